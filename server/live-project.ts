@@ -45,6 +45,8 @@ export class LiveProject {
   private reports: Promise<RunReport[]> | undefined;
   private running: Promise<void> = Promise.resolve();
   private queued: Promise<void> | undefined;
+  /** A load is under way that has yet to look at which buffers are open. */
+  private scanning = false;
   private timer: NodeJS.Timeout | undefined;
   private disposed = false;
 
@@ -66,7 +68,7 @@ export class LiveProject {
       snapshot.withBuffer(file, text === undefined ? undefined : SourceFile.of(file, text)),
     );
     // Opening or closing a file of a closed spec changes whose history is checked.
-    if (text === undefined || !snapshot.buffers.has(file)) void this.refresh();
+    if ((text === undefined || !snapshot.buffers.has(file)) && !this.scanning) void this.refresh();
     this.listener.changed(file);
   }
 
@@ -147,8 +149,7 @@ export class LiveProject {
     clearTimeout(this.timer);
   }
 
-  private async load(): Promise<void> {
-    if (this.disposed) return;
+  private async scan() {
     // Before the scan, so that no write can fall between the two.
     this.watcher.watch(foldersToWatch(this.layout));
     // A journal that cannot be finished stops changes, which say why. It need not stop the checks.
@@ -156,17 +157,22 @@ export class LiveProject {
       await finishInterrupted(this.layout).catch((error: unknown) => {
         if (!(error instanceof Refusal)) throw error;
       });
-    const saved = await rescan(this.layout, this.project.snapshot.saved);
-    const withSaved = () =>
-      saved === this.project.snapshot.saved
-        ? this.project
-        : new Project(this.project.snapshot.withSaved(saved));
-    const also = [...this.project.snapshot.buffers.keys()].flatMap(
-      (file) => ownerOf(file)?.spec ?? [],
-    );
-    const history = await loadHistory(withSaved(), this.git, { also });
+    return rescan(this.layout, this.project.snapshot.saved);
+  }
+
+  private async load(): Promise<void> {
+    if (this.disposed) return;
+    this.scanning = true;
+    const saved = await this.scan().finally(() => (this.scanning = false));
+    const before = this.project;
+    const scanned =
+      saved === before.snapshot.saved ? before : new Project(before.snapshot.withSaved(saved));
+    const also = [...before.snapshot.buffers.keys()].flatMap((file) => ownerOf(file)?.spec ?? []);
+    const history = await loadHistory(scanned, this.git, { also });
     // Files and history change together: one branch's text against another's baseline is a false alarm.
-    this.project = withSaved();
+    if (scanned !== before)
+      this.project =
+        this.project === before ? scanned : new Project(this.project.snapshot.withSaved(saved));
     if (history.head !== this.history.head) this.commits.clear();
     this.history = history;
     this.facts = this.reports = undefined;

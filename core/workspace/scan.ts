@@ -30,7 +30,7 @@ export async function rescan(
     sources.push({ path: file, absolute, read }),
   );
   for (const source of sources) {
-    if (files.size % 500 === 499) await breathe();
+    if (files.size % BATCH === 0) await breathe();
     const stamp = findStamp(source.absolute, SETTLE_MS);
     const known = previous.get(source.path);
     const same = stamp !== undefined && known?.stamp === stamp;
@@ -39,6 +39,9 @@ export async function rescan(
   }
   return changed || files.size !== previous.size ? files : previous;
 }
+
+/** Under a millisecond's work. A keystroke takes several turns of the event loop, and waits in each. */
+const BATCH = 64;
 
 /** Short, since the next event or save scans again. */
 const SETTLE_MS = 50;
