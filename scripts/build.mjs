@@ -1,7 +1,17 @@
 // Builds the bundles. `--debug` adds source maps, and `--watch` also rebuilds on change.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import * as esbuild from 'esbuild';
 
@@ -69,18 +79,40 @@ if (!watch) {
 
 /** Runs the commands whose speed matters. Each adds its functions to the cache of cli/launch.ts. */
 function saveCompiled() {
-  for (const args of [
-    ['check'],
-    ['check', '--all'],
-    ['list', '--json'],
-    ['list'],
-    ['anchor', 'fn-1.2'],
-    ['next'],
-    ['lsp', '--stdio'],
-  ]) {
-    spawnSync(process.execPath, [path.resolve('dist/cli.js'), ...args], {
-      cwd: 'examples/tool-library',
-      env: { ...process.env, SPECRILL_SAVE_COMPILED: '1' },
-    });
+  const cwd = mkdtempSync(path.join(os.tmpdir(), 'specrill-build-'));
+  const env = { PATH: process.env.PATH, SystemRoot: process.env.SystemRoot };
+  try {
+    makeProject(cwd, env);
+    for (const args of [
+      ['check'],
+      ['check', '--all'],
+      ['list', '--json'],
+      ['list'],
+      ['anchor', 'fn-1.2'],
+      ['next'],
+      ['lsp', '--stdio'],
+    ]) {
+      rmSync(path.join(cwd, '.git/specrill'), { recursive: true, force: true });
+      spawnSync(process.execPath, [path.resolve('dist/cli.js'), ...args], {
+        cwd,
+        env: { ...env, SPECRILL_SAVE_COMPILED: '1' },
+      });
+    }
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
   }
+}
+
+/** The example with a commit, and with enough closed copies of its specs to run what a real project does. */
+function makeProject(cwd, env) {
+  cpSync('examples/tool-library', cwd, { recursive: true });
+  for (const folder of ['.flow/specs', '.flow/tasks'].map((each) => path.join(cwd, each)))
+    for (const name of readdirSync(folder))
+      for (let copy = 1; copy <= 10; copy++) {
+        const renumber = (text) => text.replaceAll('fn-', `fn-${copy}0`);
+        const text = renumber(readFileSync(path.join(folder, name), 'utf8'));
+        writeFileSync(path.join(folder, renumber(name)), text.replace('"open"', '"done"'));
+      }
+  for (const args of ['init', 'add .', '-c user.name=a -c user.email=a@example.com commit -m a'])
+    spawnSync('git', args.split(' '), { cwd, env });
 }
