@@ -10,9 +10,10 @@ export function tuneForShortLife(): void {
   if (process.env.SPECRILL_SAVE_COMPILED) return;
   for (const flag of [
     '--no-turbofan',
-    '--always-sparkplug',
+
     '--semi-space-growth-factor=1',
     '--no-parallel-scavenge',
+    '--no-incremental-marking',
   ])
     setFlagsFromString(flag);
 }

@@ -78,6 +78,17 @@ export function trimSpan(text: string, span: Span): Span {
   return spanAt(span.end - content.trimStart().length, content.trim().length);
 }
 
+/** The matches of a global pattern. `matchAll` copies its pattern, which costs more than a short text. */
+export function findAll(text: string, pattern: RegExp, from = 0): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = from;
+  for (let match; (match = pattern.exec(text));) {
+    matches.push(match);
+    if (match[0] === '') pattern.lastIndex++;
+  }
+  return matches;
+}
+
 /** The span that holds `offset`, among spans that are sorted and do not overlap. */
 export function findSpan<T extends Span>(spans: readonly T[], offset: number): T | undefined {
   const span = spans[countWhile(spans, ({ start }) => start <= offset) - 1];

@@ -14,73 +14,79 @@ export type ReviewVerdict = (typeof VERDICTS)[number];
 
 export const confidenceSchema = z.literal([0, 25, 50, 75, 100]);
 
-const itemSchema = z.object({
-  id: z.string(),
-  ordinal: z.int().positive(),
-  severity: z.enum(SEVERITIES),
-  confidence: confidenceSchema,
-  classification: z.enum(['introduced', 'pre_existing']),
-  status: z.enum(['open', 'not_fixed', 'fixed', 'withdrawn']),
-  title: z.string(),
-  body: z.string(),
-  suggestion: z.string().optional(),
-  rIds: z.array(z.string()),
-  firstSeenReceiptId: z.string(),
-  lastSeenReceiptId: z.string(),
-  priorFindingId: z.string().optional(),
-  anchor: z
-    .object({
-      path: z
-        .string()
-        .refine(
-          (path) => !/^[/\\]|^\w:|(?:^|[/\\])\.\.?(?:[/\\]|$)/.test(path),
-          'expected a path inside the repository',
-        ),
-      side: z.enum(['base', 'head']),
-      startLine: z.int().positive(),
-      endLine: z.int().positive().optional(),
-    })
-    .optional(),
-});
+const itemSchema = z.lazy(() =>
+  z.object({
+    id: z.string(),
+    ordinal: z.int().positive(),
+    severity: z.enum(SEVERITIES),
+    confidence: confidenceSchema,
+    classification: z.enum(['introduced', 'pre_existing']),
+    status: z.enum(['open', 'not_fixed', 'fixed', 'withdrawn']),
+    title: z.string(),
+    body: z.string(),
+    suggestion: z.string().optional(),
+    rIds: z.array(z.string()),
+    firstSeenReceiptId: z.string(),
+    lastSeenReceiptId: z.string(),
+    priorFindingId: z.string().optional(),
+    anchor: z
+      .object({
+        path: z
+          .string()
+          .refine(
+            (path) => !/^[/\\]|^\w:|(?:^|[/\\])\.\.?(?:[/\\]|$)/.test(path),
+            'expected a path inside the repository',
+          ),
+        side: z.enum(['base', 'head']),
+        startLine: z.int().positive(),
+        endLine: z.int().positive().optional(),
+      })
+      .optional(),
+  }),
+);
 export type FindingItem = z.infer<typeof itemSchema>;
 
 const count = z.int().nonnegative().nullish();
 const text = z.string().nullish();
 
-export const receiptSchema = z.object({
-  type: z.enum(['plan_review', 'impl_review', 'completion_review', 'qa_verdict']),
-  id: z.string(),
-  verdict: z.enum(VERDICTS),
-  mode: text,
-  timestamp: text,
-  model: text,
-  review: text,
-  head: text,
-  head_sha: text,
-  plan_sha256: text,
-  introduced_count: count,
-  pre_existing_count: count,
-  suppressed_count: z.record(z.string(), z.int()).nullish(),
-  unaddressed: z.array(z.string()).nullish(),
-  qa_outcome: z.enum(['SHIP', 'NEEDS_WORK', 'BLOCKED', 'NA']).nullish(),
-  rid_coverage: z.object({ covered: count, total: count }).nullish(),
-  blocked_reason: text,
-  na_reason: text,
-  open_p0p1: z
-    .array(z.union([z.string(), z.object({ id: text, severity: text, reason: text, file: text })]))
-    .nullish(),
-  findings: z
-    .object({
-      schemaVersion: z.literal(1),
-      sourceReceiptId: z.string(),
-      supersedesReceiptId: z.string().optional(),
-      backend: z.string(),
-      round: z.int().positive(),
-      headSha: z.string(),
-      items: z.array(itemSchema).max(200),
-    })
-    .nullish(),
-});
+const receiptSchema = z.lazy(() =>
+  z.object({
+    type: z.enum(['plan_review', 'impl_review', 'completion_review', 'qa_verdict']),
+    id: z.string(),
+    verdict: z.enum(VERDICTS),
+    mode: text,
+    timestamp: text,
+    model: text,
+    review: text,
+    head: text,
+    head_sha: text,
+    plan_sha256: text,
+    introduced_count: count,
+    pre_existing_count: count,
+    suppressed_count: z.record(z.string(), z.int()).nullish(),
+    unaddressed: z.array(z.string()).nullish(),
+    qa_outcome: z.enum(['SHIP', 'NEEDS_WORK', 'BLOCKED', 'NA']).nullish(),
+    rid_coverage: z.object({ covered: count, total: count }).nullish(),
+    blocked_reason: text,
+    na_reason: text,
+    open_p0p1: z
+      .array(
+        z.union([z.string(), z.object({ id: text, severity: text, reason: text, file: text })]),
+      )
+      .nullish(),
+    findings: z
+      .object({
+        schemaVersion: z.literal(1),
+        sourceReceiptId: z.string(),
+        supersedesReceiptId: z.string().optional(),
+        backend: z.string(),
+        round: z.int().positive(),
+        headSha: z.string(),
+        items: z.array(itemSchema).max(200),
+      })
+      .nullish(),
+  }),
+);
 
 export const readReceiptFile = recordReader(receiptSchema);
 

@@ -1,5 +1,5 @@
 import { replace, insert, type TextEdit } from '../base/edits';
-import { slice, spanAt, trimSpan, wholeLines, type Span } from '../base/text';
+import { findAll, slice, spanAt, trimSpan, wholeLines, type Span } from '../base/text';
 
 /** From the opening `---` to the end of the closing one. */
 export interface Frontmatter extends Span {
@@ -54,31 +54,40 @@ export function findListField(
   const source = slice(text, frontmatter.content).replace(/(?<!\S)#.*/g, (comment) =>
     ' '.repeat(comment.length),
   );
-  const key = new RegExp(`^([ \\t]{0,3})${name}[ \\t]*:`, 'im').exec(source);
-  if (!key) return undefined;
+  const place = findKey(source, name);
+  if (!place) return undefined;
 
-  const from = key.index + key[0].length;
-  const indent = key[1]?.length ?? 0;
-  const length = source
-    .slice(from)
-    .search(new RegExp(`[\\r\\n][ \\t]{0,${indent}}["']?\\w[\\w-]*["']?[ \\t]*:`));
-  const found = trimSpan(source, { start: from, end: length < 0 ? source.length : from + length });
+  const found = trimSpan(source, place);
   const raw = slice(source, found);
-  const value = spanAt(offset + (raw === '' ? from : found.start), raw.length);
-
+  const value = spanAt(offset + (raw === '' ? place.start : found.start), raw.length);
   const style = raw.startsWith('[') ? 'brackets' : /^-(?:\s|$)/.test(raw) ? 'block' : 'bare';
   const isList = style === 'brackets' ? /^\[[^[\]{}]*\]$/.test(raw) : !/[[\]{}:]/.test(raw);
-  const listing = /^(?:null|~)$/i.test(raw)
-    ? ''
-    : raw.replace(/(?<!\S)-(?!\S)/g, style === 'block' ? ',' : '-');
-  const entries = [...listing.matchAll(/[^\s,[\]{}][^,[\]{}\r\n]*/g)].map((match) => {
-    const outer = spanAt(value.start + match.index, match[0].trimEnd().length);
-    const inner = /^(["']).*\1$/.test(slice(text, outer))
-      ? { start: outer.start + 1, end: outer.end - 1 }
-      : outer;
-    return { ...inner, text: slice(text, inner), outer };
+  const listing = style === 'block' ? raw.replace(/(?<!\S)-(?!\S)/g, ',') : raw;
+  const entries = /^(?:null|~)$/i.test(raw) ? [] : readEntries(text, listing, value.start);
+  return { key: spanAt(offset + place.keyAt, name.length), value, style, entries, isList };
+}
+
+/** The span is what follows the colon, up to the next key that is indented no further. */
+function findKey(source: string, name: string): (Span & { keyAt: number }) | undefined {
+  const keys = /^([ \t]{0,3})(["']?\w[\w-]*["']?)[ \t]*:/gm;
+  let key = keys.exec(source);
+  while (key && key[2]?.toLowerCase() !== name.toLowerCase()) key = keys.exec(source);
+  if (!key) return undefined;
+  const start = keys.lastIndex;
+  const indent = key[1]?.length ?? 0;
+  let next = keys.exec(source);
+  while (next && (next[1]?.length ?? 0) > indent) next = keys.exec(source);
+  return { keyAt: key.index + indent, start, end: next?.index ?? source.length };
+}
+
+function readEntries(text: string, listing: string, offset: number): ListEntry[] {
+  return findAll(listing, /[^\s,[\]{}][^,[\]{}\r\n]*/g).map((match) => {
+    const outer = spanAt(offset + match.index, match[0].trimEnd().length);
+    const quotes = /^(["']).*\1$/.test(slice(text, outer)) ? 1 : 0;
+    const start = outer.start + quotes;
+    const end = outer.end - quotes;
+    return { start, end, text: text.slice(start, end), outer };
   });
-  return { key: spanAt(offset + key.index + indent, name.length), value, style, entries, isList };
 }
 
 export function removeEntry(text: string, field: ListField, entry: ListEntry): TextEdit {

@@ -1,5 +1,5 @@
 import { groupBy } from '../base/collections';
-import { countWhile, slice, type Span } from '../base/text';
+import { countWhile, findAll, slice, type Span } from '../base/text';
 import { isUnclosedMarker } from './html-blocks';
 import type { Block, Outline } from './outline';
 import { parseCells } from './tables';
@@ -50,7 +50,7 @@ function scan(text: string, span: Span, opener: RegExp, inHtml: boolean): Litera
       else if (lastClose > start) end = source.indexOf('-->', start + 2) + 3;
       else if (inHtml) end = source.length;
     } else if (token.startsWith('`')) {
-      runs ??= groupBy(source.matchAll(/`+/g), (run) => run[0].length);
+      runs ??= groupBy(findAll(source, /`+/g), (run) => run[0].length);
       const candidates = runs.get(token.length) ?? [];
       const closer = candidates[countWhile(candidates, (run) => run.index <= start)];
       if (closer) end = closer.index + token.length;

@@ -1,5 +1,5 @@
 import { countWhile, slice, type Span } from '../base/text';
-import type { Heading, Outline } from './outline';
+import type { Heading } from './outline';
 
 /** The span is the content: from the heading's end to the next heading of its level or above. */
 export interface Section extends Span {
@@ -8,11 +8,10 @@ export interface Section extends Span {
   readonly name: string;
 }
 
-export function parseSections(text: string, outline: Outline): Section[] {
+export function parseSections(text: string, headings: readonly Heading[]): Section[] {
   const sections: Section[] = [];
   const ends = Array<number>(7).fill(text.length);
-  for (const heading of outline.headings.toReversed()) {
-    if (heading.nested) continue;
+  for (const heading of headings.toReversed()) {
     sections.push({
       start: heading.end,
       end: ends[heading.level] ?? text.length,

@@ -39,7 +39,7 @@ export async function loadFileLog(
   const commits: Commit[] = [];
   let changes = new Map<string, string | null>();
   for (const line of log.split('\n')) {
-    const [, blob, path] = /^:\S+ \S+ \S+ (\S+) \S+\t(.+)/.exec(line) ?? [];
+    const { 1: blob, 2: path } = /^:\S+ \S+ \S+ (\S+) \S+\t(.+)/.exec(line) ?? [];
     if (blob && path) changes.set(path, /^0+$/.test(blob) ? null : blob);
     else if (line !== '') {
       const [id = '', ...parents] = line.trim().split(' ');

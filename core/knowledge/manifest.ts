@@ -10,36 +10,38 @@ export const CONFIDENCES = ['manual', 'inferred'] as const;
 
 const filled = z.string().regex(/\S/, 'it is empty');
 
-const manifestSchema = z.looseObject({
-  fallbackTopic: z.string().nullish(),
-  topicPaths: z.record(z.string(), filled),
-  topicDependencies: z.record(z.string(), z.array(z.string())).optional(),
-  topicMetadata: z
-    .record(
-      z.string(),
-      z
-        .looseObject({
-          primary: z.enum(KINDS),
-          confidence: z.enum(CONFIDENCES),
-          tags: z.array(z.enum(KINDS)).optional(),
-        })
-        .refine(({ primary, tags = [] }) => new Set([primary, ...tags]).size > tags.length, {
-          error: 'a tag repeats another, or the primary',
-          path: ['tags'],
+const manifestSchema = z.lazy(() =>
+  z.looseObject({
+    fallbackTopic: z.string().nullish(),
+    topicPaths: z.record(z.string(), filled),
+    topicDependencies: z.record(z.string(), z.array(z.string())).optional(),
+    topicMetadata: z
+      .record(
+        z.string(),
+        z
+          .looseObject({
+            primary: z.enum(KINDS),
+            confidence: z.enum(CONFIDENCES),
+            tags: z.array(z.enum(KINDS)).optional(),
+          })
+          .refine(({ primary, tags = [] }) => new Set([primary, ...tags]).size > tags.length, {
+            error: 'a tag repeats another, or the primary',
+            path: ['tags'],
+          }),
+      )
+      .optional(),
+    taskToTopicRules: z
+      .array(
+        z.looseObject({
+          task: filled,
+          matcherId: filled,
+          matcherPath: filled,
+          topics: z.array(z.string()).min(1, 'it names no topic'),
         }),
-    )
-    .optional(),
-  taskToTopicRules: z
-    .array(
-      z.looseObject({
-        task: filled,
-        matcherId: filled,
-        matcherPath: filled,
-        topics: z.array(z.string()).min(1, 'it names no topic'),
-      }),
-    )
-    .optional(),
-});
+      )
+      .optional(),
+  }),
+);
 
 export type ManifestData = z.infer<typeof manifestSchema>;
 export const readManifestFile = recordReader(manifestSchema);
@@ -117,13 +119,15 @@ const valueOf = (node: Node | undefined, key: string) =>
 
 const phrases = z.array(z.string());
 
-const matcherSchema = z.looseObject({
-  id: z.string().optional(),
-  includeAny: phrases,
-  includeAll: phrases.optional(),
-  excludeAny: phrases.optional(),
-  excludeAll: phrases.optional(),
-});
+const matcherSchema = z.lazy(() =>
+  z.looseObject({
+    id: z.string().optional(),
+    includeAny: phrases,
+    includeAll: phrases.optional(),
+    excludeAny: phrases.optional(),
+    excludeAll: phrases.optional(),
+  }),
+);
 
 export type Matcher = z.infer<typeof matcherSchema>;
 export const readMatcherFile = recordReader(matcherSchema);

@@ -3,7 +3,7 @@ import { markdownText } from '../formats/markdown-text';
 import type { LoggedCommit } from '../history/messages';
 import { citesCriterion } from '../specs/commit-citations';
 import { coverageOf, coverageOfCriterion } from '../specs/coverage';
-import type { Criterion } from '../specs/criteria';
+import type { Criterion } from '../specs/criterion';
 import { describeFreeze, findFreeze } from '../specs/freeze';
 import type { Term } from '../specs/glossary';
 import type { History } from '../specs/history';

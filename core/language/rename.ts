@@ -4,7 +4,7 @@ import { quote } from '../base/prose';
 import { lineAround, type Span } from '../base/text';
 import { linksTo } from '../rules/satisfies-links';
 import { editsByFile, planRenumbering } from '../specs/citations';
-import type { Criterion } from '../specs/criteria';
+import type { Criterion } from '../specs/criterion';
 import { describeFreeze, findFreeze, nextUnusedNumber } from '../specs/freeze';
 import type { History } from '../specs/history';
 import type { Spec } from '../specs/project';

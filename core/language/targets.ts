@@ -2,7 +2,7 @@ import { countWhile, spanAt, touches, type Span } from '../base/text';
 import { findHome } from '../knowledge/names';
 import { ownerOf } from '../specs/catalog';
 import { findCitedSpec } from '../specs/citations';
-import type { Criterion } from '../specs/criteria';
+import type { Criterion } from '../specs/criterion';
 import { globalCriteriaOf, type GlobalCriterion } from '../specs/global-criteria';
 import type { Term } from '../specs/glossary';
 import { parseTaskId } from '../specs/ids';

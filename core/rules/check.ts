@@ -60,9 +60,7 @@ function run(
   check: (rule: Rule) => Iterable<Report> | undefined,
 ): Finding[] {
   const findings: Finding[] = [];
-  for (const rule of RULES) {
-    const chosen = project.settings.rules[rule.id];
-    if (chosen === 'off' || (errorsOnly && (chosen ?? rule.severity) !== 'error')) continue;
+  for (const { rule, chosen } of project.derive(errorsOnly ? errorRules : activeRules)) {
     let count = 0;
     for (const report of check(rule) ?? []) {
       const isLast = ++count === MAX_REPORTS;
@@ -77,10 +75,21 @@ function run(
       if (isLast) break;
     }
   }
+  if (findings.length === 0) return findings;
   return withoutIgnored(
     findings.sort((a, b) => compareText(a.file.path, b.file.path) || a.span.start - b.span.start),
   );
 }
+
+/** Each with the severity that the settings give it, if any. */
+const activeRules = ({ settings }: Project) =>
+  RULES.flatMap((rule) => {
+    const chosen = settings.rules[rule.id];
+    return chosen === 'off' ? [] : [{ rule, chosen }];
+  });
+
+const errorRules = (project: Project) =>
+  activeRules(project).filter(({ rule, chosen }) => (chosen ?? rule.severity) === 'error');
 
 export interface NotChecked {
   readonly rule: string;

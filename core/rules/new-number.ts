@@ -1,5 +1,5 @@
 import { replace } from '../base/edits';
-import type { Criterion } from '../specs/criteria';
+import type { Criterion } from '../specs/criterion';
 import type { SourceFile } from '../workspace/source-file';
 import type { Fix, SpecContext } from './rule';
 

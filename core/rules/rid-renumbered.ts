@@ -1,7 +1,7 @@
 import { replace } from '../base/edits';
 import { listed, quote } from '../base/prose';
 import { editsByFile } from '../specs/citations';
-import type { Criterion } from '../specs/criteria';
+import type { Criterion } from '../specs/criterion';
 import type { Change } from '../specs/drift';
 import { describeFrozen, nextUnusedNumber } from '../specs/freeze';
 import type { Spec } from '../specs/project';

@@ -3,7 +3,7 @@ import { findSpan } from '../base/text';
 import { addEntry } from '../formats/frontmatter';
 import { tasksSatisfying } from '../specs/coverage';
 import { coverageRowsOf } from '../specs/coverage-table';
-import type { Criterion } from '../specs/criteria';
+import type { Criterion } from '../specs/criterion';
 import { covers, mentionsOf } from '../specs/mentions';
 import type { Spec, Task } from '../specs/project';
 import { similarity, wordsOf } from '../specs/similarity';

@@ -1,6 +1,6 @@
 import type { FileEdit } from '../base/edits';
 import type { Severity } from '../config/settings';
-import type { Criterion } from '../specs/criteria';
+import type { Criterion } from '../specs/criterion';
 import type { Drift } from '../specs/drift';
 import type { Freeze } from '../specs/freeze';
 import type { History } from '../specs/history';

@@ -11,7 +11,7 @@ export interface CoverageRow extends Span {
 }
 
 export const coverageRowsOf = (file: SourceFile): readonly CoverageRow[] =>
-  file.derive(parseCoverageRows);
+  /R\d/.test(file.text) ? file.derive(parseCoverageRows) : [];
 
 function parseCoverageRows({ text, outline, sections }: SourceFile): CoverageRow[] {
   const rows: CoverageRow[] = [];

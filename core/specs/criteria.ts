@@ -1,32 +1,12 @@
-import { findSpan, lineAround, slice, spanAt, trimSpan, type Span } from '../base/text';
+import { findAll, findSpan, lineAround, slice, spanAt, trimSpan, type Span } from '../base/text';
 import { parseBlockLiterals } from '../formats/inline';
 import type { Block } from '../formats/outline';
 import { within, type Section } from '../formats/sections';
 import type { SourceFile } from '../workspace/source-file';
 import { coverageRowsOf } from './coverage-table';
-import {
-  parseLabel,
-  textAfter,
-  type Label,
-  type MalformedLabel,
-  type ReadLabel,
-} from './criterion-label';
+import { Criterion } from './criterion';
+import { hasText, parseLabel, textAfter, type Label, type MalformedLabel } from './criterion-label';
 import { isRid } from './ids';
-import { isTombstone } from './tombstones';
-
-export interface Criterion {
-  readonly id: string;
-  readonly idSpan: Span;
-  /** The whole entry: wrapped lines, sub-bullets and further paragraphs. */
-  readonly span: Span;
-  /** On one line, without the label and the source tag. */
-  readonly text: string;
-  /** `user`, `paraphrase`, `inferred` or `strategy:…`. */
-  readonly source: string | undefined;
-  readonly retired: boolean;
-  /** Absent for a criterion that only a coverage table defines. */
-  readonly label: ReadLabel | undefined;
-}
 
 export interface Criteria {
   /** In document order. A duplicated id appears more than once. */
@@ -73,14 +53,16 @@ function parseCriteria(file: SourceFile): Criteria {
     return true;
   });
 
+  const { text } = file;
   const listed: Criterion[] = [];
   const malformed: MalformedLabel[] = [];
   chosen.forEach(({ label, span }, index) => {
     if (label.kind === 'malformed') return void malformed.push(label);
     const next = chosen[index + 1]?.span.start ?? Infinity;
-    const own = trimSpan(file.text, { start: span.start, end: Math.min(span.end, next) });
-    const text = textAfter(file.text, label, own.end);
-    if (text !== '') listed.push(criterion(label.id, label.idSpan, own, text, label));
+    const own = trimSpan(text, { start: span.start, end: Math.min(span.end, next) });
+    const words = () => textAfter(text, label, own.end);
+    if (hasText(text, label, own.end))
+      listed.push(new Criterion(label.id, label.idSpan, own, label, words));
     else
       malformed.push({
         ...label,
@@ -112,7 +94,8 @@ function readNamedSections(file: SourceFile, named: readonly Section[]) {
 
 /** A heading in another language, or a misspelt one: take the first list that starts `- **R1:**`. */
 function readUnnamedSection(file: SourceFile) {
-  const first = file.outline.items.find(
+  const items = file.text.includes('**R1:**') ? file.outline.items : [];
+  const first = items.find(
     (item) => !item.parent && !item.quoted && file.text.startsWith('**R1:**', item.contentStart),
   );
   const section = first && file.sections.findLast(({ start }) => start <= first.start);
@@ -124,13 +107,14 @@ function readUnnamedSection(file: SourceFile) {
 
 function findCandidates(file: SourceFile, section: Section): Candidate[] {
   const { text } = file;
-  const headings = within(file.outline.headings, section).flatMap(({ title }): Candidate[] => {
+  const outline = file.skim.outlineOf(section);
+  const headings = within(outline.headings, section).flatMap(({ title }): Candidate[] => {
     const label = parseLabel(text, title);
     if (label?.kind !== 'read' || !label.delimited) return [];
     const reason = `A heading does not define a criterion. Write "- **${label.id}:** …".`;
     return [{ label: { ...label, kind: 'malformed', reason }, span: title, firm: false }];
   });
-  const lines = within(file.outline.blocks, section)
+  const lines = within(outline.blocks, section)
     .filter(
       ({ kind, quoted }) =>
         !quoted &&
@@ -170,13 +154,13 @@ const LOOSE_LINE = new RegExp(
 function readLooseLines(text: string, block: Block): Candidate[] {
   const source = slice(text, block);
   const inBullet = block.item?.contentStart === block.start;
-  if (inBullet && !source.includes('\n') && !source.includes('\r')) return [];
-  const matches = [...source.matchAll(LOOSE_LINE)];
-  const literals =
-    matches.length > 0 && block.kind !== 'indented' ? parseBlockLiterals(text, block) : [];
+
+  const matches = findAll(source, LOOSE_LINE, inBullet ? 1 : 0);
+  if (matches.length === 0) return [];
+  const literals = block.kind === 'indented' ? [] : parseBlockLiterals(text, block);
   return matches.flatMap((match) => {
     const start = block.start + match.index + match[0].length;
-    if ((inBullet && match.index === 0) || findSpan(literals, start)) return [];
+    if (findSpan(literals, start)) return [];
     const label = parseLabel(text, { start, end: lineAround(text, start).end });
     if (!label || (label.kind === 'read' && (!label.delimited || label.remark))) return [];
     // A wrapped line may happen to start with a reference.
@@ -195,29 +179,7 @@ function readTable(file: SourceFile): Criterion[] {
     const id = cell.replace(/[*`]/g, '');
     if (!isRid(id) || seen.has(id)) return [];
     seen.add(id);
-    return [
-      criterion(
-        id,
-        spanAt(row.idCell.start + cell.indexOf(id), id.length),
-        row,
-        row.description,
-        undefined,
-      ),
-    ];
+    const idSpan = spanAt(row.idCell.start + cell.indexOf(id), id.length);
+    return [new Criterion(id, idSpan, row, undefined, () => row.description)];
   });
-}
-
-const SOURCE_TAG = /\[(user|paraphrase|inferred|strategy:[^[\]]*)\]\.?$/i;
-
-function criterion(
-  id: string,
-  idSpan: Span,
-  span: Span,
-  written: string,
-  label: ReadLabel | undefined,
-): Criterion {
-  const tag = SOURCE_TAG.exec(written.slice(-200));
-  const text = tag ? written.slice(0, -tag[0].length).trimEnd() : written;
-  const struck = label?.emphasis.includes('~~') ?? false;
-  return { id, idSpan, span, text, source: tag?.[1], retired: struck || isTombstone(text), label };
 }

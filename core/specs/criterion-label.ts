@@ -36,7 +36,7 @@ const DELIMITER =
 export function parseLabel(text: string, span: Span): Label | undefined {
   const match = OPENING.exec(text.slice(span.start, Math.min(span.end, span.start + 80)));
   if (!match) return undefined;
-  const [whole, , emphasis = '', , written = '', number = '', suffix = ''] = match;
+  const { 0: whole, 2: emphasis = '', 4: written = '', 5: number = '', 6: suffix = '' } = match;
   const idSpan = spanAt(span.start + whole.length - written.length, written.length);
   const id = `R${number}${suffix.length === 1 ? suffix.toLowerCase() : ''}`;
   const rest = slice(text, { start: idSpan.end, end: span.end });
@@ -50,7 +50,8 @@ export function parseLabel(text: string, span: Span): Label | undefined {
       `"${written}" is not an R-ID. Write R, a number and at most one small letter, as in R7 or R7a.`,
     );
   }
-  const closer = Array.from(emphasis.replaceAll('~', '')).reverse().join('');
+  const closer =
+    emphasis === '**' ? emphasis : Array.from(emphasis.replaceAll('~', '')).reverse().join('');
   const closeAt = closer ? rest.indexOf(closer) : (delimiter?.[1]?.length ?? 0);
   if (closeAt < 0)
     return malformed(`The emphasis around ${id} is never closed. Write "**${id}:**".`);
@@ -74,6 +75,9 @@ export function textAfter(text: string, label: ReadLabel, end: number): string {
     .replace(/^ ?(?:[:：–—]|[-.)]+(?= |$))?/, '')
     .trim();
 }
+
+export const hasText = (text: string, label: ReadLabel, end: number): boolean =>
+  /^[^<]*?[a-z]/i.test(text.slice(label.idSpan.end, end)) || textAfter(text, label, end) !== '';
 
 export function withoutComments(text: string): string {
   if (!text.includes('-->')) return text;

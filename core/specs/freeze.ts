@@ -1,7 +1,8 @@
 import { quote, shortCommit } from '../base/prose';
 import type { FreezeTrigger } from '../config/settings';
 import { freezeCriterion, type Frozen } from './baseline';
-import { criteriaOf, type Criterion } from './criteria';
+import { criteriaOf } from './criteria';
+import type { Criterion } from './criterion';
 import type { History } from './history';
 import { ridNumber } from './ids';
 import type { Spec } from './project';

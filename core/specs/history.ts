@@ -7,7 +7,7 @@ import { openCache } from '../history/cache';
 import { commitsTouching, loadBlobs, loadFileLog } from '../history/file-log';
 import { findDefaultBranch, findMergeBase, findUnreachable, requireCommit } from '../history/refs';
 import { loadWorkTree } from '../history/work-tree';
-import { contentOf, readContent } from '../host/files';
+import { readContent } from '../host/files';
 import { GitError, type Git } from '../host/git';
 import { EPICS, SPECS } from '../workspace/layout';
 import { SourceFile } from '../workspace/source-file';
@@ -162,9 +162,7 @@ async function replayAll(
     // Parsed versions are dropped with their spec, and a keystroke can be served between specs.
     const files = new Map<string, SourceFile>();
     const blob = (blobId: string, file: string) => {
-      const found =
-        files.get(blobId) ??
-        new SourceFile(file, () => contentOf(blobs.get(blobId)?.toString() ?? ''));
+      const found = files.get(blobId) ?? versionOf(project, file, blobs.get(blobId));
       files.set(blobId, found);
       return found;
     };
@@ -178,4 +176,11 @@ async function replayAll(
     await breathe();
   }
   return histories;
+}
+
+/** The last version is mostly the saved file, which is parsed anyway. */
+function versionOf({ snapshot }: Project, file: string, bytes: Buffer | undefined): SourceFile {
+  const text = bytes?.toString() ?? '';
+  const saved = snapshot.saved.get(file);
+  return saved?.text === text && saved.isSound ? saved : SourceFile.of(file, text);
 }

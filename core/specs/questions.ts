@@ -68,6 +68,7 @@ function parseQuestions(file: SourceFile): Questions {
       if (literal && (literal.kind !== 'comment' || literal.start !== match.index)) return [];
       return [readMarker(file.text, literal, match)];
     });
+  if (markers.length === 0) return NONE;
   const anchors = markers.filter(({ kind }) => kind === 'question');
   const entries = anchors.map((anchor, index) => findEntry(file, anchor, anchors[index + 1]));
   const sections = outermost(file.sections.filter(isQuestionsSection));

@@ -51,7 +51,8 @@ export function replayHistory(id: string, past: Past): SpecHistory {
   let version = ABSENT;
   let highest = 0;
 
-  for (const commit of past.commits) {
+  const first = past.commits.findIndex((commit) => touching.has(commit));
+  for (const commit of first < 0 ? [] : past.commits.slice(first)) {
     version = versions.get(commit.parents[0] ?? '') ?? ABSENT;
     const parents =
       commit.parents.length > 1

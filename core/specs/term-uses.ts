@@ -1,4 +1,6 @@
 import { findSpan, spanAt, type Span } from '../base/text';
+import { parseBlockLiterals } from '../formats/inline';
+import type { Block } from '../formats/outline';
 import type { Snapshot } from '../workspace/snapshot';
 import type { SourceFile } from '../workspace/source-file';
 import { glossariesFor, termKey, termsOf, type Term } from './glossary';
@@ -92,11 +94,15 @@ const JOINED_BEFORE = /[\p{L}\p{N}_/\\@#$=<[-]$|\w[.:]$/u;
 const JOINED_AFTER = /^s?(?:[\p{L}\p{N}_/\\=(-](?<!^s)|[.:]\w)/u;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
-function scan(
-  { text, literals, outline }: SourceFile,
-  { pattern, meanings }: Vocabulary,
-): TermUse[] {
+function scan({ text, outline }: SourceFile, { pattern, meanings }: Vocabulary): TermUse[] {
   const uses: TermUse[] = [];
+  // Most blocks hold no term, and need no inline parsing.
+  let last: { block: Block; literals: readonly Span[] } | undefined;
+  const isLiteral = (offset: number) => {
+    const block = findSpan(outline.blocks, offset);
+    if (block && block !== last?.block) last = { block, literals: parseBlockLiterals(text, block) };
+    return findSpan(last?.literals ?? [], offset) !== undefined;
+  };
   for (const { 0: found, index } of pattern ? text.matchAll(pattern) : []) {
     const span = spanAt(index, found.length);
     const joined =
@@ -105,7 +111,7 @@ function scan(
     if (
       (joined && !UNSPACED.test(found)) ||
       index < (outline.frontmatter?.end ?? 0) ||
-      findSpan(literals, index)
+      isLiteral(index)
     )
       continue;
     const word = termKey(found);

@@ -1,7 +1,8 @@
 import { applyEdits, insert, replace, type TextEdit } from '../base/edits';
 import { listed } from '../base/prose';
 import { slice, type Span } from '../base/text';
-import { criteriaOf, type Criterion } from '../specs/criteria';
+import { criteriaOf } from '../specs/criteria';
+import type { Criterion } from '../specs/criterion';
 import { findDrift, MAX_COMPARED } from '../specs/drift';
 import { SourceFile } from '../workspace/source-file';
 

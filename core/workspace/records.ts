@@ -6,6 +6,7 @@ import type { SourceFile } from './source-file';
 /**
  * Makes a reader for one kind of JSON file, which parses each version once. A file that is absent,
  * unreadable or in conflict has no value and no problems here: other rules report those.
+ * Building a schema takes time at each start, so that of a rare file is wrapped in `z.lazy`.
  */
 export function recordReader<T>(
   schema: z.ZodType<T>,

@@ -5,6 +5,7 @@ import { findConflicts } from '../formats/conflicts';
 import { parseLiterals, type Literal } from '../formats/inline';
 import { parseOutline, type Outline } from '../formats/outline';
 import { parseSections, type Section } from '../formats/sections';
+import { skim, type Skim } from '../formats/skim';
 import { contentOf, type FileContent, type ReadProblem } from '../host/files';
 
 export interface Place {
@@ -65,6 +66,10 @@ export class SourceFile extends Derivable {
     return this.derive(outlineOf);
   }
 
+  get skim(): Skim {
+    return this.derive(skimOf);
+  }
+
   get sections(): readonly Section[] {
     return this.derive(sectionsOf);
   }
@@ -93,7 +98,8 @@ export class SourceFile extends Derivable {
 
 const linesOf = (file: SourceFile) => new Lines(file.text);
 const outlineOf = (file: SourceFile) => parseOutline(file.text);
-const sectionsOf = (file: SourceFile) => parseSections(file.text, file.outline);
+const skimOf = (file: SourceFile) => skim(file.text);
+const sectionsOf = (file: SourceFile) => parseSections(file.text, file.skim.headings);
 const literalsOf = (file: SourceFile) => parseLiterals(file.text, file.outline);
 const conflictsOf = (file: SourceFile) =>
   findConflicts(file.text, file.isMarkdown ? () => file.outline : undefined);

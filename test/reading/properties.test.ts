@@ -89,7 +89,14 @@ function mangled(steps: readonly Edit[]): Project {
 const view = (project: Project) => ({
   specs: project.specs.map(({ id, criteria, tasks }) => [
     id,
-    criteria.all,
+    criteria.all.map(({ id, span, label, text, source, retired }) => [
+      id,
+      span,
+      label,
+      text,
+      source,
+      retired,
+    ]),
     tasks.map((task) => [task.id, task.satisfies]),
   ]),
   findings: checkProject(project, NO_HISTORY).map(
