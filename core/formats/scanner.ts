@@ -40,7 +40,7 @@ const MAY_OPEN = Uint8Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
   return (/[->+*\d]/.test(character) ? CONTAINER : 0) | (/[-#`~<*_=|:]/.test(character) ? LEAF : 0);
 });
-const ATX = /^(#{1,6})(?:[ \t]|$)/;
+const ATX = /^#{1,6}(?:[ \t]|$)/;
 const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
 const UNDERLINE = /^(?:=+|-+)[ \t]*$/;
 const BREAK = /^(?:(?:-[ \t]*){2}-[- \t]*|(?:\*[ \t]*){2}\*[* \t]*|(?:_[ \t]*){2}_[_ \t]*)$/;
@@ -199,41 +199,36 @@ export class Scanner {
     const content = empty || this.column - afterMarker > 4 ? afterMarker + 1 : this.column;
     const width = content - this.taken;
     this.taken = content;
-    this.closeUnmatched();
+    const outer = this.closeUnmatched();
     const item = {
       start,
       end: start + length,
       contentStart: this.at,
-      parent: this.item,
-      quoted: this.quoted,
+      parent: outer?.owner,
+      quoted: outer?.quoted ?? false,
     };
     this.items.push(item);
     return this.push(item, width, empty);
   }
 
   private push(item: Container['item'], width: number, empty: boolean): true {
-    this.closeUnmatched();
+    const outer = this.closeUnmatched();
     this.matched = this.containers.push({
       item,
       width,
       empty,
-      owner: item ?? this.item,
-      quoted: !item || this.quoted,
+      owner: item ?? outer?.owner,
+      quoted: !item || outer?.quoted === true,
     });
     return true;
   }
 
-  private closeUnmatched(): void {
-    while (this.containers.length > this.matched) this.containers.pop();
+  /** Returns the innermost container that stays open. */
+  private closeUnmatched(): Container | undefined {
+    const { containers, matched } = this;
+    while (containers.length > matched) containers.pop();
     this.leaf = undefined;
-  }
-
-  private get item(): ListItem | undefined {
-    return this.containers.at(-1)?.owner;
-  }
-
-  private get quoted(): boolean {
-    return this.containers.at(-1)?.quoted ?? false;
+    return matched > 0 ? containers[matched - 1] : undefined;
   }
 
   private readLeaf(): void {
@@ -261,7 +256,7 @@ export class Scanner {
   private startMarkedBlock(): boolean {
     const { rest, leaf } = this;
     const first = rest[0];
-    const level = first === '#' && ATX.exec(rest)?.[1]?.length;
+    const level = first === '#' && ATX.test(rest) && rest.search(/[^#]|$/);
     if (level) {
       const title = trimSpan(this.text, {
         start: this.at + level,
@@ -312,8 +307,9 @@ export class Scanner {
   }
 
   private addBlock(kind: Block['kind']): Open<Block> {
-    this.closeUnmatched();
-    const block = { start: this.at, end: this.end, kind, item: this.item, quoted: this.quoted };
+    const outer = this.closeUnmatched();
+    const quoted = outer?.quoted ?? false;
+    const block = { start: this.at, end: this.end, kind, item: outer?.owner, quoted };
     this.blocks.push(block);
     return block;
   }
@@ -326,6 +322,7 @@ export class Scanner {
 /** Where the optional closing `##` of a heading line starts, else the end of the line. */
 function closingHashes(line: string, level: number): number {
   let at = line.trimEnd().length;
+  if (line[at - 1] !== '#') return line.length;
   while (at > level && line[at - 1] === '#') at--;
   return /[ \t]/.test(line.charAt(at - 1)) ? at : line.length;
 }

@@ -11,12 +11,18 @@ export interface Skim {
   outlineOf(section: Span): Omit<Outline, 'frontmatter'>;
 }
 
-/**
- * The lines that may start or end a heading, a fence or an HTML block outside any list or quote.
- * Those in the group end every list, quote and paragraph, so what stands before them has no say.
- */
-const LANDMARK =
-  /\n(?:(#{1,6}[ \t]|```[\w-]*\r?\n|<!--)| {0,3}(?:[#<]|```|~~~)|(?<!\n\r?\n) {0,3}[=-]+[ \t]*(?:\r?\n|$))/g;
+/** The lines that may start or end a heading, a fence or an HTML block outside any list or quote. */
+const LANDMARK = new RegExp(
+  String.raw`\n(?:${[
+    // These end every list, quote and paragraph, so what stands before them has no say.
+    /(#{1,6}[ \t]|```[\w-]*\r?\n)/,
+    / {0,3}(?:#|```|~~~|<(?!!--[^\n]*-->))/,
+    /(?<!\n\r?\n) {0,3}[=-]+[ \t]*(?:\r?\n|$)/,
+  ]
+    .map(({ source }) => source)
+    .join('|')})`,
+  'g',
+);
 
 /** Passes over the prose and the lists between one heading and the next. */
 export function skim(written: string): Skim {
