@@ -44,6 +44,7 @@ const common = {
   // jsonc-parser's UMD build hides its imports from the bundler.
   mainFields: ['module', 'main'],
   external: ['vscode'],
+  alias: { debug: './scripts/silent-debug.mjs' },
   plugins: [lensesApart],
   // A script run by cli/launch.ts has `require`, and no `import()`.
   supported: { 'dynamic-import': false },
@@ -74,7 +75,14 @@ for (const bundle of bundles) {
 }
 if (!watch) {
   chmodSync('dist/cli.js', 0o755);
+  if (!debug) ['dist/check.js', 'dist/quick.js'].forEach(escapeToAscii);
   saveCompiled();
+}
+
+/** esbuild leaves patterns as they are, and one wide character doubles the source that V8 holds. */
+function escapeToAscii(file) {
+  const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, escape));
 }
 
 /** Runs the commands whose speed matters. Each adds its functions to the cache of cli/launch.ts. */

@@ -11,56 +11,58 @@ export type FreezeTrigger = z.infer<typeof triggerSchema>;
 
 const VERSION = 1;
 
-export const settingsSchema = z.strictObject({
-  $schema: z.string().optional(),
-  version: z
-    .literal(VERSION, `this release reads version ${VERSION}, so update Specrill`)
-    .optional()
-    .describe('The format version of this file.'),
-  rules: z
-    .record(z.string(), z.enum([...SEVERITIES, 'off']))
-    .optional()
-    .describe('A severity, or "off", by rule id.'),
-  gates: z
-    .record(z.string().regex(/^[a-zA-Z\d][\w.-]{0,63}$/), z.string().min(1))
-    .optional()
-    .describe('A shell command by gate id, for "specrill gate run" and as a VS Code task.'),
-  agents: z
-    .record(z.string(), z.union([z.string().min(1), z.array(z.string()).min(1)]))
-    .optional()
-    .describe(
-      'Further backends by name: a shell line or an argument list that reads a prompt on standard input and prints the answer.',
-    ),
-  runs: z
-    .strictObject({
-      profile: z.enum(['full', 'light']),
-      maxCommands: z.int().min(0).max(20),
-      allowFullSuite: z.boolean(),
-      allowManual: z.boolean(),
-    })
-    .partial()
-    .optional()
-    .describe('What a guarded run starts with.'),
-  loops: z
-    .strictObject({
-      worker: z
-        .string()
-        .min(1)
-        .describe('The agent that plans and writes, as backend:model:effort.'),
-    })
-    .partial()
-    .optional()
-    .describe('What the loops work with.'),
-  freeze: z
-    .union(
-      [triggerSchema, z.array(triggerSchema)],
-      'expected "review", "ready", "merged" or a list of them',
-    )
-    .optional()
-    .describe(
-      'Freeze R-IDs before the first review: once a spec is ready, or merged into the default branch.',
-    ),
-});
+export const settingsSchema = z.lazy(() =>
+  z.strictObject({
+    $schema: z.string().optional(),
+    version: z
+      .literal(VERSION, `this release reads version ${VERSION}, so update Specrill`)
+      .optional()
+      .describe('The format version of this file.'),
+    rules: z
+      .record(z.string(), z.enum([...SEVERITIES, 'off']))
+      .optional()
+      .describe('A severity, or "off", by rule id.'),
+    gates: z
+      .record(z.string().regex(/^[a-zA-Z\d][\w.-]{0,63}$/), z.string().min(1))
+      .optional()
+      .describe('A shell command by gate id, for "specrill gate run" and as a VS Code task.'),
+    agents: z
+      .record(z.string(), z.union([z.string().min(1), z.array(z.string()).min(1)]))
+      .optional()
+      .describe(
+        'Further backends by name: a shell line or an argument list that reads a prompt on standard input and prints the answer.',
+      ),
+    runs: z
+      .strictObject({
+        profile: z.enum(['full', 'light']),
+        maxCommands: z.int().min(0).max(20),
+        allowFullSuite: z.boolean(),
+        allowManual: z.boolean(),
+      })
+      .partial()
+      .optional()
+      .describe('What a guarded run starts with.'),
+    loops: z
+      .strictObject({
+        worker: z
+          .string()
+          .min(1)
+          .describe('The agent that plans and writes, as backend:model:effort.'),
+      })
+      .partial()
+      .optional()
+      .describe('What the loops work with.'),
+    freeze: z
+      .union(
+        [triggerSchema, z.array(triggerSchema)],
+        'expected "review", "ready", "merged" or a list of them',
+      )
+      .optional()
+      .describe(
+        'Freeze R-IDs before the first review: once a spec is ready, or merged into the default branch.',
+      ),
+  }),
+);
 
 export const readSettingsFile = recordReader(settingsSchema);
 

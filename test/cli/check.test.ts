@@ -27,6 +27,11 @@ test('colour is for terminals, and a file cannot send escape codes to one', () =
   expect(coloured).not.toContain('\u001b[2J');
 });
 
+test('DEBUG, set for another program, adds nothing to the output', () => {
+  const repo = broken();
+  expect(repo.run(['check'], { env: { DEBUG: '*' } })).toEqual(repo.run(['check']));
+});
+
 test('JSON has one-based positions and root-relative files', () => {
   const repo = broken();
   expect(repo.json('check')).toMatchObject({

@@ -15,12 +15,12 @@ import { PACKAGE } from '../support/repo';
 const json = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
 
 test('the settings schema is the one that the code checks', async () => {
-  const severity = settingsSchema.shape.rules.unwrap().valueType;
+  const severity = settingsSchema.unwrap().shape.rules.unwrap().valueType;
   const rules = z.object(
     Object.fromEntries(RULES.map(({ id, summary }) => [id, severity.optional().describe(summary)])),
   );
-  const schema = settingsSchema.extend({
-    rules: rules.optional().describe(settingsSchema.shape.rules.description ?? ''),
+  const schema = settingsSchema.unwrap().extend({
+    rules: rules.optional().describe(settingsSchema.unwrap().shape.rules.description ?? ''),
   });
   await expectGenerated(
     'schemas/settings.schema.json',
@@ -89,7 +89,7 @@ test('the settings page has a row for each key, and no other', () => {
     ([, key]) => key,
   );
   expect(rows.sort()).toEqual(
-    Object.keys(settingsSchema.shape)
+    Object.keys(settingsSchema.unwrap().shape)
       .filter((key) => key !== '$schema')
       .sort(),
   );
