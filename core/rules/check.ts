@@ -5,7 +5,7 @@ import { findDrift, MAX_COMPARED } from '../specs/drift';
 import { findFreeze, nextUnusedNumber } from '../specs/freeze';
 import { NO_HISTORY, type History } from '../specs/history';
 import type { Project, Spec } from '../specs/project';
-import { withoutIgnored } from './ignores';
+import { ignoreTest } from './ignores';
 import { RULES } from './registry';
 import type { Finding, Report, Rule, SpecContext } from './rule';
 
@@ -61,8 +61,12 @@ function run(
 ): Finding[] {
   const findings: Finding[] = [];
   for (const { rule, chosen } of project.derive(errorsOnly ? errorRules : activeRules)) {
+    const reports = check(rule);
+    if (!reports) continue;
+    const isIgnored = ignoreTest(rule.id);
     let count = 0;
-    for (const report of check(rule) ?? []) {
+    for (const report of reports) {
+      if (isIgnored(report)) continue;
       const isLast = ++count === MAX_REPORTS;
       findings.push({
         ...report,
@@ -75,9 +79,8 @@ function run(
       if (isLast) break;
     }
   }
-  if (findings.length === 0) return findings;
-  return withoutIgnored(
-    findings.sort((a, b) => compareText(a.file.path, b.file.path) || a.span.start - b.span.start),
+  return findings.sort(
+    (a, b) => compareText(a.file.path, b.file.path) || a.span.start - b.span.start,
   );
 }
 

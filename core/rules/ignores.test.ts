@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { expectChanges, expectFindings, openFixture } from '../../test/support/findings';
 import { LAMP_SPEC } from '../../test/support/lamp';
+import { MAX_REPORTS } from './check';
 import { planIgnore } from './ignores';
 
 test('a comment silences the next line only', () => {
@@ -37,4 +38,21 @@ test('a finding in frontmatter is ignored from below it', () => {
   const changes = expectFindings(before).flatMap((finding) => planIgnore(finding)?.change ?? []);
   expectChanges(openFixture(before), changes, after);
   expect(expectFindings(LAMP_SPEC + after)).toEqual([]);
+});
+
+test('silenced findings do not count towards the most that a rule reports', () => {
+  const unknown = Array.from({ length: MAX_REPORTS }, (_, index) => `R${index + 10}`);
+  expectFindings(`${LAMP_SPEC}
+    === tasks/fn-1-lamp.1.md
+    ---
+    satisfies: [R1, R2, ${unknown.join(', ')}]
+    ---
+    <!-- specrill-ignore satisfies-unknown: imported -->
+    # Wire it
+    === tasks/fn-1-lamp.2.md
+    ---
+    satisfies: [R7]
+    #           ^^ satisfies-unknown
+    ---
+    # Dim it`);
 });

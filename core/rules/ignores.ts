@@ -1,6 +1,7 @@
+import { groupBy } from '../base/collections';
 import { insert, type FileEdit } from '../base/edits';
 import { findSpan, lineAround, slice } from '../base/text';
-import type { SourceFile } from '../workspace/source-file';
+import type { Place, SourceFile } from '../workspace/source-file';
 import type { Finding } from './rule';
 
 interface Ignore {
@@ -9,22 +10,21 @@ interface Ignore {
   readonly line: number | undefined;
 }
 
-/** Drops the findings that an ignore comment covers. A comment for a line covers one finding. */
-export function withoutIgnored(findings: readonly Finding[]): Finding[] {
-  const spent = new Set<Ignore>();
-  return findings.filter(({ file, span, rule }) => {
-    const ignore = file
-      .derive(parseIgnores)
-      .find(
-        (each) =>
-          each.rule === rule &&
-          (each.line === undefined ||
-            (!spent.has(each) && each.line === file.lines.positionAt(span.start).line)),
-      );
-    if (ignore) spent.add(ignore);
-    return !ignore;
-  });
+/** Makes a test of whether a comment covers one of this rule's reports. A comment for a line covers one. */
+export function ignoreTest(rule: string): (place: Place) => boolean {
+  let spent: Set<Ignore> | undefined;
+  return ({ file, span }) => {
+    const ignores = file.derive(ignoresByPlace);
+    if (ignores.size === 0) return false;
+    const { line } = file.lines.positionAt(span.start);
+    const ignore = ignores.get(keyOf({ rule, line }))?.find((each) => !spent?.has(each));
+    if (ignore) (spent ??= new Set()).add(ignore);
+    return ignore !== undefined || ignores.has(keyOf({ rule, line: undefined }));
+  };
 }
+
+const keyOf = ({ rule, line }: Ignore) => `${rule} ${line ?? ''}`;
+const ignoresByPlace = (file: SourceFile) => groupBy(parseIgnores(file), keyOf);
 
 function parseIgnores(file: SourceFile): Ignore[] {
   const { text } = file;

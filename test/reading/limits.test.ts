@@ -4,6 +4,7 @@ import { buildSync } from 'esbuild';
 import { beforeAll, expect, test } from 'vitest';
 import { readReport } from '../../core/evidence/review/answer';
 import type { CheckResult } from '../../core/operations/check';
+import { RULES } from '../../core/rules/registry';
 import { SUPPLIED_SECTIONS } from '../support/fixture';
 import { scratch } from '../support/isolate';
 import { anchor, LAMP, SIDECAR, SPEC, TASK_1 } from '../support/lamp';
@@ -125,6 +126,20 @@ test('10,000 gaps are not offered for renumbering', () => {
     message: expect.stringContaining('too many to renumber') as string,
     fixable: false,
   });
+});
+
+test('tens of thousands of findings that comments silence', () => {
+  const silence = RULES.map(({ id }) => `<!-- specrill-ignore ${id}: imported -->\n`).join('');
+  const criteria = lines(
+    (n) => `- **R${2 * n + 2}:** On.\n- R${2 * n + 2}: Off.\n- **R-${n}:** Dim.`,
+  );
+  const questions = lines((n) => `- Why? ${anchor(`q${n % 9}`, n % 2 ? 'opne' : 'answered')}`);
+  const links = each((n) => `R${2 * n + 1}, r${n}`).join(', ');
+  const repo = lamp(`${silence}${TWO}${criteria}## Notes\n${questions}`).write(
+    TASK_1,
+    `---\nsatisfies: [${links}]\n---\n${silence}# Wire it\n`,
+  );
+  expect(check(repo).findings).toEqual([]);
 });
 
 test('10,000 criteria that a table excuses, and 10,000 questions in one paragraph', () => {
