@@ -6,9 +6,12 @@ import * as vscode from 'vscode';
 export class TerminalPath {
   constructor(private readonly context: vscode.ExtensionContext) {
     // An update moves the extension, and the editor remembers the PATH.
-    const isOn = context.environmentVariableCollection.get('PATH') !== undefined;
-    if (isOn) this.writeScripts();
-    void vscode.commands.executeCommand('setContext', 'specrill.onPath', isOn);
+    if (this.isOn) this.writeScripts();
+    void vscode.commands.executeCommand('setContext', 'specrill.onPath', this.isOn);
+  }
+
+  get isOn(): boolean {
+    return this.context.environmentVariableCollection.get('PATH') !== undefined;
   }
 
   async add(): Promise<void> {

@@ -5,7 +5,9 @@ import type { Commands } from './register';
 
 export const setupCommands = (previews: Previews, terminalPath: TerminalPath): Commands => ({
   async doctor(on) {
-    const { markdown } = await on.run({ root: await on.rootToSetUp() }, 'doctor', {});
+    const { markdown } = await on.run({ root: await on.rootToSetUp() }, 'doctor', {
+      addedToTerminal: terminalPath.isOn,
+    });
     await previews.show('Doctor', markdown);
   },
   addToPath: () => terminalPath.add(),

@@ -40,7 +40,7 @@ export const CONTRACTS = {
 
   init: nothing,
   detect: nothing,
-  doctor: nothing,
+  doctor: () => z.object({ addedToTerminal: z.boolean().optional() }),
   'config.get': () => z.object({ key: text() }),
   'config.set': () => z.object({ key: z.string(), value: z.string() }),
 

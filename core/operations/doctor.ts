@@ -32,7 +32,7 @@ const unset = (text: string): Finding => ({ state: 'unset', text });
 const problem = (text: string): Finding => ({ state: 'problem', text });
 
 /** Says what is set up and what is missing. It starts no agent, and makes no request. */
-export async function doctor(_input: Input<'doctor'>, caller: Caller) {
+export async function doctor(input: Input<'doctor'>, caller: Caller) {
   const hasProject = findRoot(caller.cwd) !== undefined;
   const session = hasProject ? openSession(caller) : sessionToSetUp(caller);
   const project = await readProject(session);
@@ -66,10 +66,12 @@ export async function doctor(_input: Input<'doctor'>, caller: Caller) {
       return ok(snapshot.file(SETTINGS_FILE) ? SETTINGS_FILE : 'The defaults.');
     },
     specrill: () =>
-      program(
-        'specrill',
-        'Agents need it. In VS Code, run "Specrill: Add to the Terminal\'s PATH".',
-      ),
+      input.addedToTerminal
+        ? ok("On the PATH of the editor's terminals.")
+        : program(
+            'specrill',
+            'Agents need it. In VS Code, run "Specrill: Add to the Terminal\'s PATH".',
+          ),
     flock: () => program('flock', "Without it, flowctl's locks are not honoured."),
     gh: () => program('gh', 'Pull requests and loops need it.'),
     Gates: () =>

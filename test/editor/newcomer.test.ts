@@ -34,8 +34,11 @@ journey(
     await editor.command('Specrill: Doctor');
     const preview = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
     await preview.getByRole('cell', { name: 'with 2 specs' }).waitFor();
+    await preview.getByRole('cell', { name: 'Agents need it' }).waitFor();
     await editor.command("Specrill: Add to the Terminal's PATH");
     await editor.see('.notification-toast', 'New terminals');
+    await editor.command('Specrill: Doctor');
+    await preview.getByRole('cell', { name: "PATH of the editor's terminals" }).waitFor();
     await editor.command('Terminal: Create New Terminal');
     await editor.see('.xterm-rows', /[$#]/);
     await page.locator('.terminal-wrapper.active .xterm').click();
