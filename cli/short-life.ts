@@ -2,18 +2,13 @@
 import 'node:child_process';
 import 'node:timers/promises';
 import 'node:tty';
-import { setFlagsFromString } from 'node:v8';
+import { setV8Flags } from '../core/host/v8-flags';
 
-/** A check is over before V8's optimiser pays, and is slowed by each new page of memory. */
-export function tuneForShortLife(): void {
-  // V8 rejects compiled code that was saved under other flags.
-  if (process.env.SPECRILL_SAVE_COMPILED) return;
-  for (const flag of [
+/** A check is over before V8's optimiser or its background collection pays, and is slowed by each new page of memory. */
+export const tuneForShortLife = (): void =>
+  setV8Flags([
     '--no-turbofan',
-
     '--semi-space-growth-factor=1',
     '--no-parallel-scavenge',
     '--no-incremental-marking',
-  ])
-    setFlagsFromString(flag);
-}
+  ]);

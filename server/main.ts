@@ -1,9 +1,9 @@
-import { setFlagsFromString } from 'node:v8';
 import {
   createConnection,
   TextDocumentSyncKind,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
+import { setV8Flags } from '../core/host/v8-flags';
 import { RESCAN, type InitializationOptions } from '../core/language/messages';
 import { version } from '../package.json';
 import { serveAnnotations } from './annotations';
@@ -16,10 +16,7 @@ import { serveViews } from './views';
 import { Workspace } from './workspace';
 
 // By default V8 lets garbage pile up to save time. This process lives as long as the editor does.
-// It rejects compiled code that was saved under other flags.
-if (!process.env.SPECRILL_SAVE_COMPILED)
-  for (const flag of ['--optimize-for-size', '--semi-space-growth-factor=1'])
-    setFlagsFromString(flag);
+setV8Flags(['--optimize-for-size', '--semi-space-growth-factor=1']);
 
 const FEATURES = [
   serveCodeActions,
