@@ -3,7 +3,7 @@ import { relativePath } from '../base/paths';
 import { counted, excerpt } from '../base/prose';
 import { findingsOf, outcomeOf } from '../evidence/receipts';
 import { linkTarget } from '../formats/links';
-import { codeSpan, literalText, markdownText } from '../formats/markdown-text';
+import { codeSpan } from '../formats/markdown-text';
 import { MEMORY, type MemoryEntry } from '../specs/memory';
 import type { Spec } from '../specs/project';
 import { progressOf } from '../specs/status';
@@ -23,6 +23,7 @@ import {
   renderVerification,
 } from './review-sections';
 import { boundariesOf, firstPointOf, firstSentence, goalOf } from './spec-text';
+import { literalText, markdownText } from './user-text';
 
 /** GitHub takes 65,536. */
 export const MAX_BODY = 65_000;

@@ -1,6 +1,6 @@
 import { counted, excerpt, shortCommit } from '../base/prose';
 import { outcomeOf } from '../evidence/receipts';
-import { codeSpan, literalText, markdownText } from '../formats/markdown-text';
+import { codeSpan } from '../formats/markdown-text';
 import type { Task } from '../specs/project';
 import { readStateFile } from '../specs/sidecars';
 import { progressOf } from '../specs/status';
@@ -9,6 +9,7 @@ import { isRecord } from '../base/collections';
 import { churnOf } from './diff';
 import type { CoverageRow, EvidenceCommit, PrFacts } from './facts';
 import { BUCKET_NAMES, type RatedFile } from './risk';
+import { literalText, markdownText } from './user-text';
 
 // The sections that say what is proven and where to look. `limit` is the longest that a list may be.
 

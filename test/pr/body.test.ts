@@ -110,6 +110,15 @@ test('a walkthrough takes the place of Verification', () => {
   ]).toEqual([false, true]);
 });
 
+test("a name after @ in a spec's words notifies nobody", () => {
+  const { repo } = workedCart();
+  repo.edit(SPEC, 'It expires.', 'It expires for @shop/buyers.');
+  repo.edit(SPEC, 'No wish lists.', 'No @media or `@print` rules, nor mail to a@example.com.');
+  const shown = nodesOf(bodyOf(repo).body).map(textOf);
+  expect(shown).toContain('It expires for @\u200bshop/buyers.');
+  expect(shown).toContain('No @\u200bmedia or @print rules, nor mail to a@example.com.');
+});
+
 test('there is no body for nothing', () => {
   const { repo } = workedCart();
   const args = ['pr', 'body', 'fn-1'];
