@@ -60,6 +60,7 @@ export async function openWindow(
     XDG_CONFIG_HOME: profile.path('config'),
     XDG_DATA_HOME: profile.path('share'),
     EXTENSIONS_GALLERY: '{}',
+    NODE_COMPILE_CACHE: path.join(PACKAGE, 'node_modules/.cache/code-server'),
   };
   const folders = [
     '--user-data-dir',
@@ -99,7 +100,11 @@ export async function openWindow(
   });
 
   const window = await chromium.launch({ executablePath: browser, args: OFFLINE });
-  const page = await window.newPage({ viewport: { width: 1200, height: 720 } });
+  const page = await window.newPage({
+    viewport: { width: 1200, height: 720 },
+    // Or code-server would spend seconds compressing the workbench for each window.
+    extraHTTPHeaders: { 'Accept-Encoding': 'identity' },
+  });
   page.setDefaultTimeout(outside.CI ? 90_000 : 30_000);
   onTestFinished(async ({ task }) => {
     if (task.result?.state === 'fail')

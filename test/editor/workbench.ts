@@ -2,13 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { once } from '../../core/base/memo';
+
 import { outside } from '../support/isolate';
 import { PACKAGE, Repo } from '../support/repo';
 import { packExtension } from '../support/vsix';
 import { findCodeServer, openWindow, type WindowOptions } from './code-server';
-
-const vsix = once(packExtension);
 
 type Open = (
   repo: Repo,
@@ -26,7 +24,7 @@ export function journey(name: string, run: (open: Open) => Promise<void>): void 
       const payload = file ? { openFile: repo.path(file) } : undefined;
       const page = await openWindow(codeServer, {
         folder: repo.root,
-        vsix: vsix(),
+        vsix: packExtension(),
         payload,
         ...options,
       });

@@ -42,6 +42,7 @@ test.for([0, 1, 2, 3])(
           : undefined;
       // A check whose result was never saved has to run again, and is the only thing that may.
       const lost = recovery === 'partially_completed' ? repo.checksRun : 0;
+      if (!isThorough && classes.has(recovery) && point % 3 !== 1) continue;
       classes.add(recovery);
 
       for (let again: string[] | undefined = command; again; again = nextCommand(repo))

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
 import path from 'node:path';
-import { scratch } from './isolate';
-import { PACKAGE } from './repo';
+import { CLI, PACKAGE } from './repo';
 import { scripts } from '../../package.json';
 
 /** Runs vsce with the flags of `npm run package`. */
@@ -13,9 +13,16 @@ export function vsce(...args: string[]): string {
   });
 }
 
-/** Packs the current build, and returns the file. */
+/** Packs the current build, once for all test files, and returns the file. */
 export function packExtension(): string {
-  const file = path.join(scratch(), 'specrill.vsix');
-  vsce('package', ...(scripts.package.match(/--[\w-]+/g) ?? []), '--out', file);
+  const file = path.join(PACKAGE, 'test-results', 'specrill.vsix');
+  const modified = (each: string) => fs.statSync(each, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const inputs = [CLI, path.join(PACKAGE, 'package.json')];
+  if (inputs.every((input) => modified(input) < modified(file))) return file;
+  // Another worker may be packing or installing it.
+  const own = `${file}.${process.pid}`;
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  vsce('package', ...(scripts.package.match(/--[\w-]+/g) ?? []), '--out', own);
+  fs.renameSync(own, file);
   return file;
 }
