@@ -38,7 +38,8 @@ export function openGit(folder: string): Git {
       errors(_error, { exitCode, stdOut, stdErr }) {
         result = {
           code: exitCode,
-          stdout: Buffer.concat(stdOut),
+          // Taken out, or it would make a string of them that nobody reads.
+          stdout: Buffer.concat(stdOut.splice(0)),
           stderr: Buffer.concat(stdErr).toString(),
         };
         return undefined;
