@@ -11,9 +11,12 @@ export interface CoverageRow extends Span {
 }
 
 export const coverageRowsOf = (file: SourceFile): readonly CoverageRow[] =>
-  /R\d/.test(file.text) ? file.derive(parseCoverageRows) : [];
+  file.derive(parseCoverageRows);
 
-function parseCoverageRows({ text, outline, sections }: SourceFile): CoverageRow[] {
+function parseCoverageRows(file: SourceFile): CoverageRow[] {
+  // A spec that names no R-ID is spared its outline.
+  if (!/R\d/.test(file.text)) return [];
+  const { text, outline, sections } = file;
   const rows: CoverageRow[] = [];
   let taskColumn: number | undefined;
   for (const block of outline.blocks) {
