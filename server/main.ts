@@ -3,7 +3,6 @@ import {
   TextDocumentSyncKind,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
-import { setV8Flags } from '../core/host/v8-flags';
 import { RESCAN, type InitializationOptions } from '../core/language/messages';
 import { version } from '../package.json';
 import { serveAnnotations } from './annotations';
@@ -14,9 +13,6 @@ import { serveReviewFindings } from './review-findings';
 import { serveSymbols } from './symbols';
 import { serveViews } from './views';
 import { Workspace } from './workspace';
-
-// By default V8 lets garbage pile up to save time. This process lives as long as the editor does.
-setV8Flags(['--optimize-for-size', '--semi-space-growth-factor=1']);
 
 const FEATURES = [
   serveCodeActions,

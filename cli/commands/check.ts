@@ -45,8 +45,6 @@ async function runCheck(
   options: CheckOptions,
   command: Command,
 ): Promise<void> {
-  // Fixing may run for seconds.
-  if (!options.fix) (await import('../short-life')).tuneForShortLife();
   const result = await dispatch('check', options, caller(dir));
   await printCheck(result, wantsJson(command) ? 'json' : options.format, options.maxWarnings);
 }

@@ -38,17 +38,12 @@ export function openGit(folder: string): Git {
       errors(_error, { exitCode, stdOut, stdErr }) {
         result = {
           code: exitCode,
-          // Taken out, or it would make a string of them that nobody reads.
-          stdout: Buffer.concat(stdOut.splice(0)),
+          stdout: Buffer.concat(stdOut),
           stderr: Buffer.concat(stdErr).toString(),
         };
         return undefined;
       },
     })
-      // It waits 50 ms more for a command that printed nothing. An empty chunk tells it not to.
-      .outputHandler((_command, stdout) =>
-        stdout.once('end', () => stdout.emit('data', Buffer.alloc(0))),
-      )
       // Or people and reviewers would get every letter outside ASCII as octal escapes.
       .raw(['--no-optional-locks', '-c', 'core.quotePath=false', ...args]);
     if (!result || !Number.isInteger(result.code))

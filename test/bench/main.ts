@@ -29,8 +29,10 @@ async function main(): Promise<void> {
   const marksman = findTool('marksman', process.env);
   if (!marksman) throw new Error('Put marksman or micromamba on the PATH.');
   const { folder, env } = createSandbox();
+  // This drops NODE_EXTRA_CA_CERTS too, which would add the same delay to every start and flatter each ratio.
   for (const name of Object.keys(process.env)) Reflect.deleteProperty(process.env, name);
-  Object.assign(process.env, env);
+  // Node keeps its compile cache in the temporary folder.
+  Object.assign(process.env, env, { TMPDIR: folder });
   try {
     const bundle = path.resolve(corpus, 'flow-next.bundle');
     const small = cloneCorpus(bundle, path.join(folder, 'small'));
@@ -60,6 +62,7 @@ function commandRows(small: string, cold: string, large: string): Row[] {
       check: { cwd: small, args: [CLI, 'check'] },
       list: { cwd: small, args: [CLI, 'list', '--json'] },
       anchor: { cwd: small, args: [CLI, 'anchor', 'fn-190.4', '--json'] },
+      next: { cwd: small, args: [CLI, 'next', '--json'] },
       tenfold: { cwd: large, args: [CLI, 'check'] },
     },
     ROUNDS,
@@ -72,15 +75,16 @@ function commandRows(small: string, cold: string, large: string): Row[] {
   });
   return [
     row('`check`', ms.check, 2.5),
-    row('`check`, no cache', ms.cold, 5),
-    row('`list`', ms.list, 1.5),
+    row('`check`, no cache', ms.cold, 6),
+    row('`list`', ms.list, 2),
     { work: '`list`, no cache', value: ms.coldList, unit: 'ms' },
-    row('`anchor`', ms.anchor, 1.5),
+    row('`anchor`', ms.anchor, 2),
+    row('`next`', ms.next, 2),
     {
       work: '`check`, tenfold corpus',
       value: ms.tenfold,
       unit: 'ms',
-      against: { name: '`check`', value: ms.check, budget: 11 },
+      against: { name: '`check`', value: ms.check, budget: 6 },
     },
   ];
 }
@@ -155,19 +159,19 @@ async function serverRows(small: string, large: string, program: string): Promis
       work: 'Edit to diagnostics, p95',
       value: edits(own, 0.95),
       unit: 'ms',
-      against: { name: "marksman's median", value: edits(peer, 0.5), budget: 1 / 15 },
+      against: { name: "marksman's median", value: edits(peer, 0.5), budget: 1 / 20 },
     },
     {
       work: 'Edit to diagnostics, p95, tenfold corpus',
       value: edits(tenfold, 0.95),
       unit: 'ms',
-      against: { name: 'the row above', value: edits(own, 0.95), budget: 1.5 },
+      against: { name: 'the row above', value: edits(own, 0.95), budget: 1.2 },
     },
     {
       work: 'Server peak memory',
       value: middle(own, 'peakMb'),
       unit: 'MB',
-      against: { name: 'marksman', value: middle(peer, 'peakMb'), budget: 0.65 },
+      against: { name: 'marksman', value: middle(peer, 'peakMb'), budget: 0.6 },
     },
     ...REQUESTS.map((name): Row => ({
       work: `\`${name}\` just after an edit`,

@@ -17,7 +17,7 @@ const isPossible = spawnSync(process.execPath, [...AS_NOBODY, '-e', '0']).status
 /** The checkout may lie where only its owner can read. */
 const copyOfCli = once(() => {
   const copy = new Repo();
-  for (const name of ['cli.js', 'commands.js', 'quick.js', 'check.js'])
+  for (const name of ['cli.js', 'commands.js'])
     copy.write(name, fs.readFileSync(path.join(path.dirname(CLI), name)));
   handOver(copy);
   fs.chmodSync(path.dirname(copy.root), 0o711);
