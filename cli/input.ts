@@ -1,4 +1,4 @@
-import { Refusal } from '../core/base/errors';
+import { codeOf, Refusal } from '../core/base/errors';
 import { contentOf, readContent } from '../core/host/files';
 
 /** The text of the file that an option names, or of standard input for `-`. Nothing if it was not given. */
@@ -9,7 +9,7 @@ export async function readInput(file: unknown): Promise<string | undefined> {
     throw new Refusal(
       'input-unreadable',
       `${file === '-' ? 'The input' : file} ${problem.reason}.`,
-      'Give a UTF-8 text of at most 5 MB.',
+      'Use a UTF-8 text file of at most 5 MB.',
     );
   return text;
 }
@@ -24,7 +24,11 @@ export const isInteractive = (): boolean => process.stdin.isTTY && process.stdou
 export async function ask(question: string): Promise<string> {
   const { createInterface } = await import('node:readline/promises');
   const lines = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await lines.question(`${question} `).catch(() => '');
+  const answer = await lines.question(`${question} `).catch((error: unknown) => {
+    // Ctrl+C and Ctrl+D count as no answer.
+    if (codeOf(error) === 'ABORT_ERR') return '';
+    throw error;
+  });
   lines.close();
   return answer.trim();
 }

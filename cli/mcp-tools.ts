@@ -9,11 +9,13 @@ interface Tool {
 }
 
 const text = (description: string) => z.string().describe(description);
-const spec = text('A spec id or its start, such as fn-7.');
+const spec = text('A spec id, full or short, such as fn-7.');
 const task = text('A task id, such as fn-7.2.');
-const action = text('The "action" of the last run reply. It makes a retry safe.');
+const action = text(
+  'The "action" value from the previous run_* result, so that a retry is not applied twice.',
+);
 
-/** What an agent may do. Ready, scope, budget, brake, comprehension and cancelling are a person's, and have no tool. */
+/** What an agent may do. Only a person may mark a spec ready, answer a run's request or cancel a run, so those have no tool. */
 export const TOOLS: Readonly<Record<string, Tool>> = {
   check: {
     operation: 'check',
@@ -31,28 +33,29 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
   next: {
     operation: 'next',
     readOnly: true,
-    description: 'Name the task to work on now: yours in progress, else the first that can start.',
+    description:
+      'Get the task to work on now: the one you have in progress, or else the first that can start.',
     input: {},
   },
   anchor: {
     operation: 'anchor',
     readOnly: true,
     description:
-      'Read this before working on a task, and after any interruption: the task, its spec, its run, git state, glossary, memory and topics.',
+      "Get a task's context: the task, its spec, its run, git state, glossary, memory and topics. Call it before working on a task and after any interruption.",
     input: { task },
   },
   route_knowledge: {
     operation: 'knowledge.route',
     readOnly: true,
     description:
-      "Get the project's topics for a request, in reading order, with why each was chosen and what is missing. Call it before reading source.",
+      "Get the project's topics for a request, in reading order, with why each was chosen and what is missing. Call it before reading source code.",
     input: { request: text("The user's request, in their words.") },
   },
   resume: {
     operation: 'resume',
     readOnly: true,
     description:
-      'Find the unfinished task, run or checklist that a message is about, with its remaining steps.',
+      'Find the unfinished task, run or checklist that matches a message, with its remaining steps.',
     input: { message: text('The first message of the session.') },
   },
   list_tasks: {
@@ -66,12 +69,14 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     description: 'Add a task to an open spec.',
     input: {
       spec,
-      title: text('One line.'),
+      title: text('A one-line title.'),
       description: text(
-        'How to do it. End with a line such as "**Touches:** [src/cart/**]", which becomes its scope.',
+        'How to do it. End with a line such as "**Touches:** [src/cart/**]", which lists the paths that the task may change.',
       ),
       acceptance: text('A Markdown checklist of what to verify.'),
-      satisfies: z.array(z.string()).describe('The R-IDs that it makes true.'),
+      satisfies: z
+        .array(z.string())
+        .describe('The R-IDs of the criteria that the task satisfies, such as R1.'),
       deps: z
         .array(z.string())
         .optional()
@@ -86,7 +91,7 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
   done_task: {
     operation: 'task.done',
     description:
-      'Finish a task. If it has a run, that must be ready for delivery, and supplies the evidence.',
+      'Mark a task as done. If it has a run, the run must be ready for delivery, and the evidence is taken from the run.',
     input: {
       task,
       summary: text('What was done.'),
@@ -95,26 +100,26 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
   },
   block_task: {
     operation: 'task.block',
-    description: 'Mark a task as unable to go on.',
-    input: { task, reason: text('What it waits for.') },
+    description: 'Mark a task as blocked.',
+    input: { task, reason: text('Why the task is blocked.') },
   },
   run_open: {
     operation: 'run.open',
     description:
-      "Claim a task and start a guarded run, or resume its run. The scope is the task's Touches line; the budget is the project's.",
+      "Claim a task and start or resume its guarded run. The run may change only the paths on the task's Touches line, and may use a limited number of check commands.",
     input: { task, request: text("The user's request, in their words.").optional() },
   },
   run_status: {
     operation: 'run.status',
     readOnly: true,
     description:
-      'Read the stage, what is done or stale, the budget, blockers and the legal next step. After a lost reply, pass its action to learn whether it took effect.',
+      "Get a run's stage, what is done or stale, its remaining budget, what blocks it and its next step. If a call's result was lost, pass that call's action to learn whether it took effect.",
     input: { task, action: action.optional() },
   },
   run_check: {
     operation: 'run.check',
     description:
-      'Run one verification command and record its result against the present code. It costs one command of the budget. Changes outside the scope, or a third identical result, stop the run for a person.',
+      'Run one verification command and record its result for the current code. It uses one command of the budget. A change outside the scope, or a third identical result, stops the run until a person decides.',
     input: {
       task,
       action,
@@ -126,18 +131,20 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
         .array(z.string())
         .optional()
         .describe("The criteria that it proves. By default, all of the task's."),
-      manual: text('In place of a command: what a person should check by hand.').optional(),
+      manual: text('Instead of a command: what a person should check by hand.').optional(),
     },
   },
   run_advance: {
     operation: 'run.advance',
     description:
-      'Move the run forward, or back to whatever has gone stale. The last step finishes the task.',
+      'Move the run to its next stage, or back to a stage that is stale. The last stage marks the task as done.',
     input: {
       task,
       action,
-      via: text('To go back on purpose: one of the "transitions" of the last reply.').optional(),
-      reason: text('Why you go back.').optional(),
+      via: text(
+        'To go back to an earlier stage: one of the "transitions" in the previous result.',
+      ).optional(),
+      reason: text('The reason for going back.').optional(),
       explain: text(
         'In COMPREHENSION_REVIEW: what each changed part does, for a person to confirm.',
       ).optional(),
@@ -146,19 +153,20 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
   },
   gate_run: {
     operation: 'gate.run',
-    description: "Run one of the project's named gates, unless it has passed on this very commit.",
-    input: { gate: text('A gate from .flow/specrill.json.') },
+    description:
+      'Run a gate (a configured command that must pass, such as the tests), unless it already passed on this commit.',
+    input: { gate: text('The name of a gate in .flow/specrill.json.') },
   },
   ask_question: {
     operation: 'question.ask',
     description:
-      'Put a question to a person when only they can decide. It parks the spec until they answer.',
+      'Ask a person a question that only they can decide. Work on the spec waits until they answer.',
     input: { spec, text: text('The question, on one line.') },
   },
   inbox: {
     operation: 'inbox',
     readOnly: true,
-    description: 'List the questions and run requests that wait for a person.',
+    description: 'List the questions and run requests that need a person.',
     input: {},
   },
 };

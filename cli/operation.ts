@@ -5,15 +5,15 @@ import type { Caller } from '../core/operations/session';
 import { caller, plain, print, printJson, wantsJson, write } from './output';
 
 /** A command's arguments and options, by name. */
-export type Given = Readonly<Record<string, unknown>>;
+export type CommandValues = Readonly<Record<string, unknown>>;
 
 export interface Binding<Name extends OperationName> {
-  /** Adds to what was given. The operation's contract checks the result. */
-  readonly prepare?: (given: Given) => Given | Promise<Given>;
-  readonly render: (result: Output<Name>, given: Given) => string;
+  /** Derives more input from the arguments and options. The operation's contract checks the result. */
+  readonly prepare?: (values: CommandValues) => CommandValues | Promise<CommandValues>;
+  readonly render: (result: Output<Name>, values: CommandValues) => string;
   /** It starts a program, so it reports progress and can be interrupted. */
   readonly long?: boolean;
-  readonly exitCode?: (result: Output<Name>, given: Given) => number;
+  readonly exitCode?: (result: Output<Name>, values: CommandValues) => number;
 }
 
 /** Adds a command that runs one operation. Its arguments and options are named as the contract's fields. */
@@ -47,7 +47,7 @@ export function addChange(
   };
   return addQuery(parent, usage, description, name, { prepare, render }).option(
     '--dry-run',
-    'list the files that it would write',
+    'list the files that would change without writing them',
   );
 }
 
@@ -60,20 +60,20 @@ export async function runOperation<Name extends OperationName>(
     argument.name(),
     command.processedArgs[index],
   ]);
-  const given: Given = { ...command.opts(), ...Object.fromEntries(args) };
-  const input = { ...given, ...(await prepare?.(given)) } as Input<Name>;
+  const values: CommandValues = { ...command.opts(), ...Object.fromEntries(args) };
+  const input = { ...values, ...(await prepare?.(values)) } as Input<Name>;
   const result = await dispatch(name, input, {
     ...caller(),
-    ...(long && interactively(wantsJson(command))),
-    dryRun: given.dryRun === true,
+    ...(long && forwardSignalsAndProgress(wantsJson(command))),
+    dryRun: values.dryRun === true,
   });
   if (wantsJson(command)) printJson({ success: true, ...result });
-  else print(plain(render(result, given)));
-  process.exitCode = exitCode?.(result, given);
+  else print(plain(render(result, values)));
+  process.exitCode = exitCode?.(result, values);
 }
 
 /** A started program has a process group of its own, which Ctrl+C does not reach unless we pass it on. */
-function interactively(json: boolean): Pick<Caller, 'signal' | 'progress' | 'output'> {
+function forwardSignalsAndProgress(json: boolean): Pick<Caller, 'signal' | 'progress' | 'output'> {
   const interrupted = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
     process.on(name, () => interrupted.abort());

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 
 export function parseCount(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Expected a whole number.');
   return Number(text);
 }
 
@@ -16,7 +16,7 @@ export function parseInteger(text: string): number {
 }
 
 /** An option that may not be given together with the one that names a file for it. */
-export const either = (flags: string, description: string, other: string): Option =>
+export const exclusiveOption = (flags: string, description: string, other: string): Option =>
   new Option(flags, description).conflicts(other);
 
 /** For an option that may be given several times. */

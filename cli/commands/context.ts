@@ -6,21 +6,21 @@ export function addContextCommands(program: Command): void {
   addQuery(
     program,
     'anchor <task>',
-    'print all that an agent should read before a task',
+    'print everything an agent should read before it starts a task',
     'anchor',
     { render: ({ markdown }) => markdown },
-  ).option('--md', 'as Markdown (the default)');
-  addQuery(program, 'brief', 'sum up the project in 8,000 characters', 'brief', {
+  ).option('--md', 'print Markdown (the default)');
+  addQuery(program, 'brief', 'summarise the project in at most 8,000 characters', 'brief', {
     render: ({ markdown }) => markdown,
-  }).option('--full', 'leave nothing out');
+  }).option('--full', 'print the whole summary, however long');
 
-  const map = program.command('repo-map').description("read clawpatch's feature map");
+  const map = program.command('repo-map').description('read the feature map written by clawpatch');
   addQuery(map, 'list', 'list the features in .clawpatch/features', 'repo-map.list', {
-    render: ({ features, count }, given) =>
-      given.count
+    render: ({ features, count }, values) =>
+      values.count
         ? String(count)
         : features
-            .map(({ featureId, title }) => `${featureId}  ${excerpt(title ?? '')}`)
-            .join('\n') || 'No features are mapped.',
-  }).option('--count', 'print only their number');
+            .map(({ featureId, title }) => (title ? `${featureId}  ${excerpt(title)}` : featureId))
+            .join('\n') || 'No features found in .clawpatch/features.',
+  }).option('--count', 'print only the number of features');
 }

@@ -3,41 +3,47 @@ import { excerpt } from '../../core/base/prose';
 import { addChange, addQuery } from '../operation';
 
 const KINDS = {
-  plan: 'a spec and its tasks, before the work; this freezes its R-IDs',
+  plan: "a spec and its tasks before work starts, and freeze the spec's R-IDs",
   impl: 'the commits of a task',
-  completion: 'a finished spec, against its criteria and the standing ones',
+  completion: 'a finished spec against its own criteria and the project-wide ones',
 };
 
 export function addEvidenceCommands(program: Command): void {
-  const review = program.command('review').description('have another model review the work');
+  const review = program
+    .command('review')
+    .description('ask another model to review a plan, a task or a finished spec');
   for (const [kind, what] of Object.entries(KINDS)) {
     const command = addQuery(review, `${kind} <id>`, `review ${what}`, 'review', {
       prepare: () => ({ kind }),
       render: ({ message, receipt }) =>
-        `${message}\nReceipt: ${receipt}. "specrill receipts" lists its findings.`,
+        `${message}\nReceipt: ${receipt}. Run "specrill receipts" to list its findings.`,
       exitCode: ({ verdict }) => (verdict === 'SHIP' ? 0 : 1),
       long: true,
     })
-      .option('--backend <name[:model[:effort]]>', 'the reviewer')
-      .option('--author <model>', 'the model that wrote the work')
-      .option('--force', 'review content that has not changed');
-    if (kind !== 'plan') command.option('--base <ref>', 'where the work starts');
-    if (kind === 'impl') command.option('--no-triage', 'review even a trivial change');
+      .option('--backend <name[:model[:effort]]>', 'use this agent as the reviewer')
+      .option(
+        '--author <model>',
+        'name the model that wrote the work, to warn if it is also the reviewer',
+      )
+      .option('--force', 'review even if nothing changed since the last review');
+    if (kind !== 'plan') command.option('--base <ref>', 'review the commits after this ref');
+    if (kind === 'impl')
+      command.option('--no-triage', 'review even a trivial change, such as one to docs only');
   }
   addChange(
     review,
     'defer',
-    'put off a finding, by its number, or an unaddressed R-ID',
+    'postpone a review finding so that it no longer blocks SHIP',
     'review.defer',
   )
-    .addArgument(new Argument('<kind>', 'the review').choices(Object.keys(KINDS)))
-    .argument('<id>')
-    .argument('<finding>');
+    .addArgument(new Argument('<kind>', 'the kind of review').choices(Object.keys(KINDS)))
+    .argument('<id>', 'the spec or task that was reviewed')
+    .argument('<finding>', "the finding's number, or an R-ID that was not addressed");
 
   addQuery(
     program,
     'receipts [spec]',
-    'list review receipts, whether each is current, and its open findings',
+    'list review results with their open findings, marked current or stale',
     'receipts',
     {
       render: ({ receipts }) =>
@@ -56,43 +62,59 @@ export function addEvidenceCommands(program: Command): void {
   addQuery(
     program,
     'triage-skip',
-    'exit 0 if the change is too trivial to review, else 1',
+    'check whether a change is trivial enough to skip review; exits 1 if not',
     'triage-skip',
     {
       render: ({ skip, reason }) => `${skip ? 'SKIP' : 'REVIEW'}: ${reason}`,
       exitCode: ({ skip }) => (skip ? 0 : 1),
     },
   )
-    .option('--base <ref>', 'what to compare HEAD with; main or master by default')
-    .option('--task <id>', 'the task that the receipt is for')
-    .option('--receipt <file>', 'where to write a receipt for a skip')
-    .option('--no-llm', 'accepted for flowctl; no model is ever asked');
-  addGateCommands(program.command('gate').description('run a check once for each commit'));
+    .option('--base <ref>', 'compare HEAD with this ref (default: main or master)')
+    .option('--task <id>', 'name this task in the receipt')
+    .option('--receipt <file>', 'write a receipt to this file if the review can be skipped')
+    .option('--no-llm', 'has no effect; accepted for compatibility with flowctl');
+  addGateCommands(
+    program
+      .command('gate')
+      .description('run commands that must pass, such as tests, once per commit'),
+  );
 }
 
 function addGateCommands(gate: Command): void {
   for (const command of [
-    addQuery(gate, 'run', 'run a gate, unless a green receipt proves that it passed', 'gate.run', {
+    addQuery(gate, 'run', 'run a gate, unless it already passed on this commit', 'gate.run', {
       render: ({ message }) => message,
       exitCode: ({ passed }) => (passed ? 0 : 1),
       long: true,
     }),
-    addQuery(gate, 'check', 'exit 0 if a green receipt would be honoured, else 1', 'gate.check', {
-      render: ({ honored, reason }) => `${honored ? 'HONORED' : 'RUN'}: ${reason}`,
-      exitCode: ({ honored }) => (honored ? 0 : 1),
-    }),
-    addQuery(gate, 'receipt', 'write a green receipt without running anything', 'gate.receipt', {
+    addQuery(
+      gate,
+      'check',
+      'check whether a gate already passed on this commit; exits 1 if it must run',
+      'gate.check',
+      {
+        render: ({ honored, reason }) => `${honored ? 'HONORED' : 'RUN'}: ${reason}`,
+        exitCode: ({ honored }) => (honored ? 0 : 1),
+      },
+    ),
+    addQuery(gate, 'receipt', 'record that a gate passed, without running it', 'gate.receipt', {
       render: (result) =>
         result.written ? `Wrote ${result.path}.` : `Not written: ${result.reason}.`,
       exitCode: ({ written }) => (written ? 0 : 1),
     }),
   ]) {
     command
-      .requiredOption('--gate <id>', 'its name')
-      .option('--command <line>', 'its command, if the settings have none');
+      .requiredOption('--gate <id>', 'the name of the gate')
+      .option('--command <line>', "the gate's command, if .flow/specrill.json does not define it");
   }
-  addQuery(gate, 'classify', 'exit 0 if only documents changed, else 1', 'gate.classify', {
-    render: ({ tier, reason }) => `${tier}: ${reason}`,
-    exitCode: ({ tier }) => (tier === 'full' ? 1 : 0),
-  }).requiredOption('--base <ref>', 'where the branch started');
+  addQuery(
+    gate,
+    'classify',
+    'check whether only documentation changed; exits 1 if anything else did',
+    'gate.classify',
+    {
+      render: ({ tier, reason }) => `${tier}: ${reason}`,
+      exitCode: ({ tier }) => (tier === 'full' ? 1 : 0),
+    },
+  ).requiredOption('--base <ref>', 'look at the changes since this ref');
 }

@@ -4,11 +4,13 @@ import { addChange, addQuery } from '../operation';
 import { parseList } from '../options';
 
 export function addGlossaryCommands(program: Command): void {
-  const glossary = program.command('glossary').description('read and extend GLOSSARY.md');
+  const glossary = program
+    .command('glossary')
+    .description('list, read and add terms in GLOSSARY.md');
   addQuery(
     glossary,
     'list',
-    'list the terms of each glossary from here upwards, nearest first',
+    'list the terms in the glossaries of this folder and its parents, nearest first',
     'glossary.list',
     {
       render: ({ groups }) =>
@@ -17,19 +19,20 @@ export function addGlossaryCommands(program: Command): void {
             path,
             ...entries.map(({ term, definition }) => `  ${term}: ${excerpt(definition)}`),
           ])
-          .join('\n') || 'There is no GLOSSARY.md here or above.',
+          .join('\n') || 'No GLOSSARY.md found in this folder or its parents.',
     },
   );
-  addQuery(glossary, 'read <term>', 'print the nearest definition of a term', 'glossary.read', {
-    render: ({ markdown }) => markdown,
-  });
-  addChange(
+  addQuery(
     glossary,
-    'add <term>',
-    'add a term to the nearest glossary, or redefine it there',
-    'glossary.add',
-  )
+    'read <term>',
+    "print a term's definition from the nearest glossary that has it",
+    'glossary.read',
+    {
+      render: ({ markdown }) => markdown,
+    },
+  );
+  addChange(glossary, 'add <term>', 'add or update a term in the nearest glossary', 'glossary.add')
     .requiredOption('--definition <text>', 'what the term means')
-    .option('--avoid <a,b>', 'words not to use for it', parseList)
+    .option('--avoid <a,b>', 'words to avoid in favour of this term', parseList)
     .option('--relates-to <x,y>', 'related terms', parseList);
 }

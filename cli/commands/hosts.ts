@@ -3,21 +3,21 @@ import { Argument, type Command } from 'commander';
 import { HOSTS } from '../../core/runs/hook-payload';
 import { addChange } from '../operation';
 
-/** What an agent's host is given, and what it calls. */
+/** Setting Specrill up in an agent program, and the two commands that the program then calls. */
 export function addHostCommands(program: Command): void {
   addChange(
     program,
     'setup',
-    "add the hook, the MCP server, an entry rule and skills to a host's files",
+    "install Specrill's hook, MCP server, instructions and skills for an agent",
     'setup',
   )
-    .addArgument(new Argument('<host>', "the agent's host").choices(HOSTS))
-    .option('--remove', 'take them out');
+    .addArgument(new Argument('<host>', 'the agent program').choices(HOSTS))
+    .option('--remove', 'uninstall them instead');
   const load = (bundle: string) => () => void createRequire(__filename)(`./${bundle}.js`);
   program
     .command('hook')
-    .description("judge the write on standard input, as a host's hook")
-    .addArgument(new Argument('<host>', "the agent's host").choices(HOSTS))
+    .description("allow or deny an agent's tool call, read from standard input (used by the hook)")
+    .addArgument(new Argument('<host>', 'the agent program').choices(HOSTS))
     .action(load('hook'));
   program
     .command('mcp')

@@ -4,26 +4,26 @@ import { excerpt } from '../../core/base/prose';
 import { KINDS } from '../../core/knowledge/manifest';
 import { dispatch, type Output } from '../../core/operations/dispatch';
 import { confirm, isInteractive, readInput } from '../input';
-import { addChange, addQuery, type Given } from '../operation';
+import { addChange, addQuery, type CommandValues } from '../operation';
 import { parseList, repeated } from '../options';
 import { caller, plain, print } from '../output';
 
 export function addKnowledgeCommands(program: Command): void {
   const knowledge = program
     .command('knowledge')
-    .description('route to and maintain the topics in .Knowledge');
+    .description('find and edit the topics in .Knowledge');
   addQuery(
     knowledge,
     'route <request>',
-    'say which topics to read for a request, and why',
+    'show which topics to read for a request, and why',
     'knowledge.route',
     {
       render: ({ summary, markdown }, { read }) => (read ? markdown : summary),
     },
   )
-    .option('--read', 'print the topics too')
-    .option('--task <name>', 'a route to take by its name')
-    .option('--context <file>', 'a file that must exist; may be repeated', repeated);
+    .option('--read', 'also print the text of the topics')
+    .option('--task <name>', 'use the route with this name')
+    .option('--context <file>', 'report this file if it is missing (repeatable)', repeated);
   addQuery(knowledge, 'list', 'list the topics with their revisions', 'knowledge.list', {
     render: ({ topics }) =>
       topics
@@ -32,80 +32,92 @@ export function addKnowledgeCommands(program: Command): void {
         )
         .join('\n'),
   });
-  addChange(knowledge, 'init', 'create .Knowledge; nothing is overwritten', 'knowledge.init');
+  addChange(
+    knowledge,
+    'init',
+    'create the .Knowledge folder, keeping any existing files',
+    'knowledge.init',
+  );
   addChange(
     knowledge,
     'build',
-    "copy the topics' frontmatter into the manifest",
+    "update the routing manifest from the topics' frontmatter",
     'knowledge.build',
-  ).option('--fix-topics', 'first add the fields that a topic lacks');
+  ).option('--fix-topics', 'first add missing frontmatter fields to the topics');
   addChange(
     knowledge,
     'add <id>',
-    'create or register a topic, or give it more phrases',
+    'create a topic, register an existing file as one, or add phrases to one',
     'knowledge.add',
-    async (given) => ({
-      phrases: given.phrase,
-      body: await readInput(given.bodyFile),
+    async (values) => ({
+      phrases: values.phrase,
+      body: await readInput(values.bodyFile),
     }),
   )
-    .option('--phrase <text>', 'words that route to it; may be repeated', repeated)
-    .option('--summary <text>', 'one line')
-    .option('--body-file <file>', 'its text')
-    .option('--depends-on <a,b>', 'topics to read before it', parseList)
-    .option('--doc <file>', 'the stock-doc behind it')
-    .addOption(new Option('--primary <kind>', 'what it describes').choices(KINDS));
+    .option(
+      '--phrase <text>',
+      'route requests with this phrase to the topic (repeatable)',
+      repeated,
+    )
+    .option('--summary <text>', 'a one-line summary')
+    .option('--body-file <file>', "read the topic's text from a file")
+    .option('--depends-on <a,b>', 'topics to read before this one', parseList)
+    .option('--doc <file>', 'the longer document that the topic is based on')
+    .addOption(new Option('--primary <kind>', 'the kind of topic').choices(KINDS));
   addChange(
     knowledge,
     'rm <id>',
     'remove a topic and every reference to it',
     'knowledge.rm',
-  ).option('--fallback <id>', 'the new fallback topic, if this was it');
+  ).option('--fallback <id>', 'the new fallback topic, when removing the current one');
   addQuery(
     knowledge,
     'merge',
-    "resolve git's conflicts in the routing files; exits 1 if any are left",
+    'resolve git merge conflicts in the routing files; exits 1 if any remain',
     'knowledge.merge',
     {
       render: ({ message }, { dryRun }) =>
         dryRun ? `Nothing was written. It would say:\n${message}` : message,
       exitCode: ({ unresolved }) => Number(unresolved.length > 0),
     },
-  ).option('--dry-run', 'write nothing');
+  ).option('--dry-run', 'show the result without writing anything');
 
   addQuery(
     knowledge,
     'plan <file>',
-    "show a delta's outline and diff; exits 1 on a conflict",
+    'preview a delta (a JSON file of changes to topics); exits 1 on a conflict',
     'knowledge.plan',
     {
       prepare: async ({ file }) => ({ delta: await readInput(file) }),
       render: (plan) =>
-        `${renderPlan(plan)}${plan.ok ? `\nTo apply exactly this, give --confirm ${plan.token}.` : ''}`,
+        `${renderPlan(plan)}${plan.ok ? `\nTo apply exactly these changes, run "specrill knowledge apply" with --confirm ${plan.token}.` : ''}`,
       exitCode: ({ ok }) => Number(!ok),
     },
   );
   addChange(
     knowledge,
     'apply <file>',
-    'apply all of a delta or none; in a terminal it asks first',
+    'apply a delta completely or not at all; asks first in a terminal',
     'knowledge.apply',
-    confirmed,
+    confirmDelta,
   )
-    .option('--confirm <token>', 'only if the diff is the one that plan showed')
-    .option('--yes', 'do not ask');
+    .option(
+      '--confirm <token>',
+      'apply only if the changes still match this token from "knowledge plan"',
+    )
+    .option('--yes', 'skip the confirmation prompt');
   addQuery(
     knowledge,
     'remind',
-    'name the topics whose code is staged while they are not',
+    'list topics that may need updating for the staged changes',
     'knowledge.remind',
     {
       render: ({ message }) => message,
       exitCode: ({ outdated }, { strict }) => Number(strict === true && outdated.length > 0),
     },
   )
-    .option('--base <ref>', 'look at the commits since this ref instead')
-    .option('--strict', 'exit 1 if there are any');
+    .option('--base <ref>', 'use the commits since this ref instead of the staged changes')
+    .option('--strict', 'exit 1 if any topic is listed');
   addQuery(
     knowledge,
     'switches',
@@ -119,23 +131,27 @@ export function addKnowledgeCommands(program: Command): void {
   addQuery(
     program,
     'resume [message]',
-    'find the unfinished work that a message is about',
+    'find unfinished tasks, runs and checklists that match a message',
     'resume',
     {
       render: ({ markdown }) => markdown,
     },
   );
-  const checklist = program.command('checklist').description('deal with the checklists in .task');
-  addChange(checklist, 'import <name>', 'make a task of it', 'checklist.import').requiredOption(
-    '--spec <id>',
-    "the task's spec",
-  );
+  const checklist = program
+    .command('checklist')
+    .description("import or archive Flow2Spec's checklists in .task");
+  addChange(
+    checklist,
+    'import <name>',
+    'create a task from a checklist',
+    'checklist.import',
+  ).requiredOption('--spec <id>', 'the spec to add the task to');
   addChange(
     checklist,
     'archive <name>',
-    'move a finished one to completed/',
+    'move a finished checklist to completed/',
     'checklist.archive',
-  ).option('--force', 'even if it is not finished');
+  ).option('--force', 'archive it even if it is not finished');
 }
 
 const renderPlan = ({ outline, conflicts, diff }: Output<'knowledge.plan'>) =>
@@ -143,13 +159,18 @@ const renderPlan = ({ outline, conflicts, diff }: Output<'knowledge.plan'>) =>
     .join('\n')
     .trimEnd();
 
-async function confirmed({ file, yes, dryRun, confirm: token }: Given): Promise<Given> {
-  const delta = (await readInput(file)) ?? '';
-  if (yes || dryRun || token || !isInteractive()) return { delta };
+async function confirmDelta({
+  file,
+  yes,
+  dryRun,
+  confirm: token,
+}: CommandValues): Promise<CommandValues> {
+  const delta = await readInput(file);
+  if (delta === undefined || yes || dryRun || token || !isInteractive()) return { delta };
   const plan = await dispatch('knowledge.plan', { delta }, caller());
   if (!plan.ok) return { delta };
   print(plain(renderPlan(plan)));
-  if (await confirm('Apply this?')) return { delta, confirm: plan.token };
+  if (await confirm('Apply these changes?')) return { delta, confirm: plan.token };
   throw new Refusal(
     'not-confirmed',
     'Nothing was written.',

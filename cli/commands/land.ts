@@ -2,8 +2,13 @@ import type { Command } from 'commander';
 import { addLoop } from './loop-command';
 
 export function addLandCommand(program: Command): void {
-  addLoop(program, 'land', "take each finished spec's pull request one step on", 'land')
-    .option('--merge', 'merge a pull request that passes every gate')
-    .option('--loop', 'tick until nothing is left, or a person is needed')
-    .option('--dry-run', 'say what it would do');
+  addLoop(
+    program,
+    'land',
+    'run one step towards merging the pull request of each finished spec',
+    'land',
+  )
+    .option('--merge', 'merge a pull request once its checks and reviews pass')
+    .option('--loop', 'repeat until no work is left or a person is needed')
+    .option('--dry-run', 'show the next step without running it');
 }

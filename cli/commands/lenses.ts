@@ -3,17 +3,23 @@ import { isInteractive } from '../input';
 import { addChange } from '../operation';
 
 export function addLensCommands(program: Command): void {
-  const lens = program.command('lens').description('write a page of HTML for people to review');
+  const lens = program.command('lens').description('write a spec or pull request as an HTML page');
   addChange(
     lens,
     'spec <spec>',
-    'the spec, with its task graph and coverage',
+    'write a page with a spec, its task graph and its coverage',
     'lens',
     ({ open }) => ({ kind: 'spec', open: open ?? isInteractive() }),
   )
-    .option('--open', 'open it in Lavish if that is on the PATH; the default in a terminal')
-    .option('--no-open', 'do not open it');
-  addChange(lens, 'pr <spec>', "the branch's diff, checked against the criteria", 'lens', () => ({
-    kind: 'pr',
-  })).option('--base <ref>', 'what the branch will be merged into');
+    .option('--open', 'open the page in Lavish, if installed (the default in a terminal)')
+    .option('--no-open', 'do not open the page');
+  addChange(
+    lens,
+    'pr <spec>',
+    "write a page that compares the branch's diff with the spec's criteria",
+    'lens',
+    () => ({
+      kind: 'pr',
+    }),
+  ).option('--base <ref>', 'the branch to merge into');
 }

@@ -20,6 +20,6 @@ export const addLoop = (
     exitCode: ({ exitCode }) => exitCode,
     long: true,
   })
-    .option('--worker <backend>', 'the agent that writes')
-    .option('--review <backend>', 'the agent that reviews, or none')
-    .option('--skip-permissions', "lift the worker's permission prompts");
+    .option('--worker <backend>', 'use this agent to write the code')
+    .option('--review <backend>', 'use this agent to review, or "none" to skip reviews')
+    .option('--skip-permissions', 'let the worker run any command without asking for permission');

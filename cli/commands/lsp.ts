@@ -5,8 +5,8 @@ export function addLspCommand(program: Command): void {
   program
     .command('lsp')
     .description('run the language server, for any editor')
-    .option('--stdio', 'speak over standard input and output (the default)')
-    .option('--clientProcessId <pid>', 'exit when this process does')
+    .option('--stdio', 'communicate over standard input and output (the default)')
+    .option('--clientProcessId <pid>', 'exit when the process with this id exits')
     .action(({ stdio }: { stdio?: boolean }) => {
       // The server is a bundle of its own, and takes its transport from the command line.
       if (!stdio) process.argv.push('--stdio');

@@ -5,45 +5,54 @@ import { addChange, addQuery } from '../operation';
 import { parseList } from '../options';
 
 export function addMemoryCommands(program: Command): void {
-  const memory = program.command('memory').description('keep and find what the project has learnt');
-  addChange(memory, 'add', 'add an entry', 'memory.add', async ({ bodyFile }) => ({
+  const memory = program
+    .command('memory')
+    .description('record and search past bugs, decisions and lessons');
+  addChange(memory, 'add', 'add a memory entry', 'memory.add', async ({ bodyFile }) => ({
     body: await readInput(bodyFile),
   }))
-    .requiredOption('--track <track>', 'bug or knowledge')
-    .requiredOption('--category <name>', 'a category of that track')
-    .requiredOption('--title <text>', 'one line')
-    .option('--body-file <file>', 'its text')
-    .option('--module <path>', 'the code that it concerns')
-    .option('--tags <a,b>', 'its tags; may be repeated', (text, earlier: string[] | undefined) => [
+    .requiredOption('--track <track>', 'the kind of entry: bug or knowledge')
+    .requiredOption('--category <name>', 'the category within the track')
+    .requiredOption('--title <text>', 'a one-line title')
+    .option('--body-file <file>', "read the entry's text from a file")
+    .option('--module <path>', 'the file or folder that the entry is about')
+    .option('--tags <a,b>', 'tags to add (repeatable)', (text, earlier: string[] | undefined) => [
       ...(earlier ?? []),
       ...parseTags(text),
     ])
-    .option('--problem-type <type>', 'bug: its category by default')
-    .option('--symptoms <text>', 'bug: what was seen')
-    .option('--root-cause <text>', 'bug: why')
-    .option('--resolution-type <type>', 'bug: fix, workaround, documentation or refactor')
-    .option('--applies-when <text>', 'knowledge: when it matters')
-    .option('--decision-status <status>', 'decision: proposed, accepted or superseded')
-    .option('--superseded-by <id>', 'decision: the entry that replaces it')
-    .option('--alternatives-considered <a,b>', 'decision: what was rejected', parseList);
+    .option('--problem-type <type>', 'for a bug: the type of problem (default: from the category)')
+    .option('--symptoms <text>', 'for a bug: what went wrong')
+    .option('--root-cause <text>', 'for a bug: what caused it')
+    .option('--resolution-type <type>', 'for a bug: fix, workaround, documentation or refactor')
+    .option('--applies-when <text>', 'for knowledge: when it applies')
+    .option('--decision-status <status>', 'for a decision: proposed, accepted or superseded')
+    .option('--superseded-by <id>', 'for a decision: the entry that replaces it')
+    .option(
+      '--alternatives-considered <a,b>',
+      'for a decision: the options that were rejected',
+      parseList,
+    );
 
   const listing = (entries: readonly { entry_id: string; title: string }[]) =>
     entries.map(({ entry_id, title }) => `${entry_id}\n  ${excerpt(title, 120)}`).join('\n') ||
     'No entries.';
   for (const command of [
-    addQuery(memory, 'list', 'list the entries', 'memory.list', {
+    addQuery(memory, 'list', 'list memory entries', 'memory.list', {
       render: ({ entries }) => listing(entries),
     }),
-    addQuery(memory, 'search <query>', 'find entries, best first', 'memory.search', {
+    addQuery(memory, 'search <query>', 'search memory entries, best match first', 'memory.search', {
       render: ({ matches }) => listing(matches),
     }),
   ]) {
     command
-      .option('--track <track>', 'of one track')
-      .option('--category <name>', 'of one category')
-      .option('--status <status>', 'active (the default), stale, hardened or all');
+      .option('--track <track>', 'show only this track: bug or knowledge')
+      .option('--category <name>', 'show only this category')
+      .option(
+        '--status <status>',
+        'show only this status: active (the default), stale, hardened or all',
+      );
   }
-  addQuery(memory, 'read <id>', 'print an entry', 'memory.read', {
+  addQuery(memory, 'read <id>', 'print a memory entry', 'memory.read', {
     render: ({ title, body }) => `# ${title}\n\n${body}`,
   });
 }

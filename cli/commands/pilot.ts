@@ -6,53 +6,70 @@ import { parseCount } from '../options';
 import { addLoop } from './loop-command';
 
 export function addPilotCommands(program: Command): void {
-  const pilot = addLoop(program, 'pilot', 'take one ready spec one stage on', 'pilot')
-    .option('--spec <id>', 'only this spec')
-    .option('--backlog', 'triage first, and ask where a spec is unclear')
-    .addOption(new Option('--auto', 'the same').implies({ backlog: true }))
-    .option('--loop', 'tick until nothing is left, or a person is needed')
-    .option('--dry-run', 'say what it would do');
-  const strikes = pilot.command('strikes').description('the ticks that made no progress');
-  addQuery(strikes, 'list', 'list them by spec', 'strikes.list', {
+  const pilot = addLoop(
+    program,
+    'pilot',
+    'run one step on a ready spec: plan, review, implement, test or open a pull request',
+    'pilot',
+  )
+    .option('--spec <id>', 'work only on this spec')
+    .option('--backlog', 'check each spec first, and ask a question if it is unclear')
+    .addOption(new Option('--auto', 'same as --backlog').implies({ backlog: true }))
+    .option('--loop', 'repeat until no work is left or a person is needed')
+    .option('--dry-run', 'show the next step without running it');
+  const strikes = pilot
+    .command('strikes')
+    .description('list or clear strikes (steps that made no progress)');
+  addQuery(strikes, 'list', 'list the strikes of each spec', 'strikes.list', {
     render: (result) =>
       Object.entries(result.strikes)
         .map(
           ([id, { count, stage, reason }]) =>
-            `${id}  ${count}/2 at ${stage ?? '-'}: ${excerpt(reason ?? '', 160)}`,
+            `${id}  ${count}/2 at ${stage ?? '-'}${reason ? `: ${excerpt(reason, 160)}` : ''}`,
         )
         .join('\n') || 'No strikes.',
   });
-  addQuery(strikes, 'clear <spec>', "forget a spec's strikes", 'strikes.clear', {
+  addQuery(strikes, 'clear <spec>', "clear a spec's strikes", 'strikes.clear', {
     render: ({ message }) => message,
   });
   addQuery(program, 'loop', 'pause, resume or stop the loop in this work tree', 'loop.control', {
     render: ({ message }) => message,
-  }).addArgument(new Argument('<action>', 'what to do').choices(['pause', 'resume', 'stop']));
+  }).addArgument(
+    new Argument('<action>', 'what to do with the loop').choices(['pause', 'resume', 'stop']),
+  );
 
-  const log = program.command('pilot-log').description("keep and sum up backlog mode's decisions");
-  addChange(log, 'append', 'add a row', 'pilot-log.append')
-    .requiredOption('--id <id>', 'a spec or an issue')
+  const log = program
+    .command('pilot-log')
+    .description('record and summarise what "pilot --backlog" decided');
+  addChange(log, 'append', 'add a decision to the log', 'pilot-log.append')
+    .requiredOption('--id <id>', 'the spec or issue that the decision is about')
     .addOption(
       new Option('--action <action>', 'what happened').choices(ACTIONS).makeOptionMandatory(),
     )
-    .option('--stage <stage>', 'at which stage')
-    .option('--cost-tokens <n>', 'what the host says it cost', parseCount);
-  addQuery(log, 'summary', 'say how much moved without a person', 'pilot-log.summary', {
-    render: ({
-      count,
-      efficiency: {
-        items,
-        movedWithoutQuestion,
-        movedAfterAnswer,
-        parked,
-        changes,
-        tokensPerChange,
-      },
-    }) =>
-      [
-        `${counted(count, 'tick')} on ${counted(items, 'item')}`,
-        `${movedWithoutQuestion}% moved with no question, ${movedAfterAnswer}% after an answer, and ${parked}% are parked`,
-        `${counted(changes, 'pull request')}${tokensPerChange === null ? '' : `, at ${tokensPerChange} tokens each`}`,
-      ].join('\n'),
-  });
+    .option('--stage <stage>', 'the stage at which it happened')
+    .option('--cost-tokens <n>', 'the number of tokens that the agent reported using', parseCount);
+  addQuery(
+    log,
+    'summary',
+    "show how much work progressed without a person's help",
+    'pilot-log.summary',
+    {
+      render: ({
+        count,
+        efficiency: {
+          items,
+          movedWithoutQuestion,
+          movedAfterAnswer,
+          parked,
+          changes,
+          tokensPerChange,
+        },
+      }) =>
+        [
+          `${counted(count, 'step')} on ${counted(items, 'item')}`,
+          `${movedWithoutQuestion}% progressed without a question, ${movedAfterAnswer}% after an answer, and ${parked}% are waiting for one`,
+          `${counted(changes, 'pull request')}${tokensPerChange === null ? '' : `, at ${tokensPerChange} tokens each`}`,
+        ].join('\n'),
+    },
+  );
 }

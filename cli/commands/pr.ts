@@ -1,30 +1,38 @@
 import type { Command } from 'commander';
 import { readInput } from '../input';
-import { addQuery, type Given } from '../operation';
+import { addQuery, type CommandValues } from '../operation';
 
 export function addPrCommands(program: Command): void {
-  const pr = program.command('pr').description("write and send a spec's pull request");
-  const prepare = async ({ walkthrough }: Given) => ({ walkthrough: await readInput(walkthrough) });
+  const pr = program.command('pr').description("preview, create or update a spec's pull request");
+  const prepare = async ({ walkthrough }: CommandValues) => ({
+    walkthrough: await readInput(walkthrough),
+  });
   const sending = { prepare, render: ({ message }: { message: string }) => message, long: true };
   const commands = [
-    addQuery(pr, 'body <spec>', 'print its body', 'pr.body', {
+    addQuery(pr, 'body <spec>', 'print the pull request description', 'pr.body', {
       prepare,
       render: ({ body }) => body,
     }),
-    addQuery(pr, 'create <spec>', 'push the branch and open it with gh', 'pr.create', sending)
-      .option('--draft', 'as a draft, though nothing is open')
-      .option('--dry-run', 'send nothing'),
+    addQuery(
+      pr,
+      'create <spec>',
+      'push the branch and create the pull request with gh',
+      'pr.create',
+      sending,
+    )
+      .option('--draft', 'create a draft even if the work is complete')
+      .option('--dry-run', 'show what would happen without pushing'),
     addQuery(
       pr,
       'update <spec>',
-      'push the branch and replace its body',
+      'push the branch and replace the pull request description',
       'pr.update',
       sending,
-    ).option('--dry-run', 'send nothing'),
+    ).option('--dry-run', 'show what would happen without pushing'),
   ];
   for (const command of commands)
     command
-      .option('--base <branch>', 'what it goes into')
-      .option('--spec-only', 'the spec alone, as a draft')
-      .option('--walkthrough <file>', 'a tour of the change, in Markdown');
+      .option('--base <branch>', 'the branch to merge into')
+      .option('--spec-only', 'describe only the spec, in a draft pull request')
+      .option('--walkthrough <file>', 'include this Markdown file as a walkthrough of the change');
 }

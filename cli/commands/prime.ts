@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { dispatch } from '../../core/operations/dispatch';
 import { confirm, isInteractive } from '../input';
-import { addQuery, type Given } from '../operation';
+import { addQuery, type CommandValues } from '../operation';
 import { caller, plain } from '../output';
 
 export function addPrimeCommands(program: Command): void {
@@ -9,24 +9,23 @@ export function addPrimeCommands(program: Command): void {
   const prime = addQuery(
     program,
     'prime',
-    'say how ready this folder is for agents; asks before it runs anything, and exits 1 on a failed gate',
+    'check whether an agent can build, test and start this project; asks before running commands, and exits 1 if a required check fails',
     'prime',
     {
-      prepare: consent,
+      prepare: confirmCommands,
       render,
       long: true,
       exitCode: ({ gates }) => Number(gates.some(({ status }) => status === 'failed')),
     },
   )
     .option('--yes', 'run the commands without asking')
-    .option('--confirm <token>', 'run them only if they are the ones that plan showed');
-  addQuery(
-    prime,
-    'classify',
-    'say what kind of repository this is, with evidence',
-    'prime.classify',
-    { render },
-  );
+    .option(
+      '--confirm <token>',
+      'run the commands only if they still match this token from "prime plan"',
+    );
+  addQuery(prime, 'classify', 'show what kind of repository this is, and why', 'prime.classify', {
+    render,
+  });
   addQuery(prime, 'plan', 'list the commands that prime would run', 'prime.plan', {
     render: ({ message, skipped, token }) =>
       [
@@ -35,13 +34,13 @@ export function addPrimeCommands(program: Command): void {
           ({ step, folder, command, reason }) =>
             `Skipped in ${folder}: ${command || step} (${reason})`,
         ),
-        ...(message ? [`To run exactly this, give prime --confirm ${token}.`] : []),
+        ...(message ? [`To run exactly these commands, use prime --confirm ${token}.`] : []),
       ].join('\n'),
   });
 }
 
-async function consent({ yes, confirm: given }: Given): Promise<Given> {
-  if (yes || given) return { run: true };
+async function confirmCommands({ yes, confirm: planToken }: CommandValues): Promise<CommandValues> {
+  if (yes || planToken) return { run: true };
   if (!isInteractive()) return {};
   const { message, token } = await dispatch('prime.plan', {}, caller());
   if (!message) return {};

@@ -1,27 +1,27 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../core/base/errors';
 import { addChange, addQuery } from '../operation';
-import { either } from '../options';
+import { exclusiveOption } from '../options';
 
 export function addProjectCommands(program: Command): void {
-  addChange(program, 'init', 'create .flow, or add what it lacks', 'init');
-  addQuery(program, 'doctor', 'say what is set up and what is missing', 'doctor', {
+  addChange(program, 'init', 'create the .flow folder, or add its missing files', 'init');
+  addQuery(program, 'doctor', 'check the setup and show what is missing', 'doctor', {
     render: ({ findings }) =>
       findings.map(({ state, name, text }) => state.padEnd(9) + name.padEnd(11) + text).join('\n'),
     exitCode: ({ ok }) => Number(!ok),
   });
-  addQuery(program, 'detect', 'say whether there is a .flow folder', 'detect', {
+  addQuery(program, 'detect', 'find the .flow folder and print its path', 'detect', {
     render: ({ path, issues }) =>
-      path ? [path, ...issues].join('\n') : 'There is no .flow folder here or above.',
+      path ? [path, ...issues].join('\n') : 'No .flow folder found in this folder or its parents.',
   });
 
   const config = program
     .command('config')
-    .description("read and change flow-next's .flow/config.json");
+    .description('read and change settings in .flow/config.json');
   addQuery(
     config,
     'get [key]',
-    'print a dotted key, or everything, with defaults applied',
+    'print a setting, such as review.backend, or all settings, including defaults',
     'config.get',
     {
       render: ({ value }) => (typeof value === 'string' ? value : JSON.stringify(value, null, 2)),
@@ -30,18 +30,18 @@ export function addProjectCommands(program: Command): void {
   addChange(
     config,
     'set <key> <value>',
-    'set a key; true, false, null, digits and JSON are typed',
+    'change a setting; true, false, null, whole numbers and JSON are stored as such, not as text',
     'config.set',
   );
 
   addQuery(
     program,
     'validate',
-    "make flowctl's structural checks; exits 1 on any error",
+    'check the structure of specs and tasks as flowctl does; exits 1 on any error',
     'validate',
     {
       prepare({ spec, all }) {
-        if (!spec && !all) throw new UsageError('Give --spec or --all.');
+        if (!spec && !all) throw new UsageError('Specify --spec or --all.');
         return {};
       },
       render(result) {
@@ -57,6 +57,6 @@ export function addProjectCommands(program: Command): void {
       exitCode: ({ valid }) => (valid ? 0 : 1),
     },
   )
-    .addOption(either('--spec <id>', 'one spec', 'all'))
-    .option('--all', 'every spec');
+    .addOption(exclusiveOption('--spec <id>', 'validate this spec', 'all'))
+    .option('--all', 'validate every spec');
 }

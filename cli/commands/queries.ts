@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../core/base/errors';
 import { addQuery, runOperation } from '../operation';
-import { either } from '../options';
+import { exclusiveOption } from '../options';
 import {
   renderList,
   renderNext,
@@ -12,7 +12,9 @@ import {
 } from '../render/work';
 
 export function addQueryCommands(program: Command): void {
-  addQuery(program, 'status', 'count specs and tasks', 'status', { render: renderStatus });
+  addQuery(program, 'status', 'count specs and tasks by status', 'status', {
+    render: renderStatus,
+  });
   addQuery(program, 'specs', 'list the specs', 'specs', {
     render: ({ specs }) => renderList(specs, []),
   });
@@ -22,29 +24,37 @@ export function addQueryCommands(program: Command): void {
   addQuery(program, 'tasks', 'list tasks', 'tasks', {
     render: ({ tasks }) => renderList([], tasks),
   })
-    .option('--spec <id>', 'of one spec')
-    .option('--status <status>', 'todo, in_progress, blocked or done, as recorded');
-  addQuery(program, 'show <id>', 'print the record of a spec or task', 'show', {
+    .option('--spec <id>', "show only this spec's tasks")
+    .option(
+      '--status <status>',
+      'show only this recorded status: todo, in_progress, blocked or done',
+    );
+  addQuery(program, 'show <id>', 'show the status and other fields of a spec or task', 'show', {
     render: renderShown,
   });
-  addQuery(program, 'cat <id>', 'print the body of a spec or task', 'cat', {
+  addQuery(program, 'cat <id>', 'print the Markdown of a spec or task', 'cat', {
     render: ({ text }) => text,
   });
 
   program
     .command('ready')
-    .description('list what can be worked on')
-    .addOption(either('--spec <id>', 'the tasks of one spec', 'all'))
-    .option('--all', 'the open specs')
+    .description('list the tasks or specs that can be worked on')
+    .addOption(
+      exclusiveOption('--spec <id>', "list this spec's ready, started and blocked tasks", 'all'),
+    )
+    .option('--all', 'list the open specs')
     .action(({ spec, all }: { spec?: string; all?: boolean }, command: Command) => {
-      if (!spec && !all) throw new UsageError('Give --spec or --all.');
+      if (!spec && !all) throw new UsageError('Specify --spec or --all.');
       return spec
         ? runOperation(command, 'ready.tasks', { render: renderReady })
         : runOperation(command, 'ready.specs', { render: renderReadySpecs });
     });
 
-  addQuery(program, 'next', 'name the next thing to do', 'next', { render: renderNext })
-    .option('--specs-file <file>', 'JSON whose "specs" are the ones to look at, in order')
-    .option('--require-plan-review', 'a spec needs a shipped plan review before its tasks')
-    .option('--require-completion-review', 'a finished spec needs a shipped completion review');
+  addQuery(program, 'next', 'show what to work on next', 'next', { render: renderNext })
+    .option(
+      '--specs-file <file>',
+      'consider only the specs in this JSON file\'s "specs" list, in order',
+    )
+    .option('--require-plan-review', "require a SHIP plan review before a spec's tasks")
+    .option('--require-completion-review', "require a SHIP completion review after a spec's tasks");
 }

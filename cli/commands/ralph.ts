@@ -3,7 +3,12 @@ import { parseCount, parseList } from '../options';
 import { addLoop } from './loop-command';
 
 export function addRalphCommand(program: Command): void {
-  addLoop(program, 'ralph', 'work through the planned specs unattended, and close them', 'ralph')
-    .option('--specs <a,b>', 'only these specs, in this order', parseList)
-    .option('--max-iterations <n>', 'stop after this many', parseCount);
+  addLoop(
+    program,
+    'ralph',
+    'have agents implement and close every spec that has tasks, unattended',
+    'ralph',
+  )
+    .option('--specs <a,b>', 'work only on these specs, in this order', parseList)
+    .option('--max-iterations <n>', 'stop after this many steps', parseCount);
 }

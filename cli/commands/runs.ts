@@ -1,64 +1,79 @@
 import { Option, type Command } from 'commander';
 import { DECISIONS } from '../../core/runs/blockers';
-import { addChange, addQuery, type Given } from '../operation';
+import { addChange, addQuery, type CommandValues } from '../operation';
 import { parseCount, parseList, repeated } from '../options';
 
 const ACTION = [
   '--action <id>',
-  'the action from the last reply, which makes a retry safe',
+  'the action id from the previous output, so that a retry is not applied twice',
 ] as const;
 const render = ({ message, text }: { message?: string; text: string }) =>
   [message, text].filter(Boolean).join('\n\n');
-const plurals = ({ path, repo }: Given) => ({ paths: path, repos: repo });
+const renameRepeatedOptions = ({ path, repo }: CommandValues) => ({ paths: path, repos: repo });
 
 export function addRunCommands(program: Command): void {
-  const run = program.command('run').description('make a guarded, resumable attempt at a task');
+  const run = program
+    .command('run')
+    .description('work on a task in a resumable run that limits its paths and commands');
   const withBudget = (command: Command) =>
     command
-      .option('--max-commands <n>', 'how many checks it may run', parseCount)
-      .option('--allow-full-suite', 'it may run a whole test suite')
-      .option('--allow-manual', 'it may hand a check to a person');
+      .option('--max-commands <n>', 'allow this many check commands', parseCount)
+      .option('--allow-full-suite', 'allow running a whole test suite')
+      .option('--allow-manual', 'allow asking a person to check something by hand');
 
   withBudget(
-    addQuery(run, 'open <task>', 'claim a task and start its run, or resume it', 'run.open', {
-      prepare: plurals,
+    addQuery(run, 'open <task>', 'claim a task and start or resume its run', 'run.open', {
+      prepare: renameRepeatedOptions,
       render,
     }),
   )
-    .option('--request <text>', 'what was asked for; the task by default')
-    .option('--path <glob>', "a path in scope, in place of the task's; may be repeated", repeated)
+    .option('--request <text>', 'what the user asked for (default: taken from the task)')
+    .option(
+      '--path <glob>',
+      "allow changes to these paths instead of the task's (repeatable)",
+      repeated,
+    )
     .option(
       '--repo <name=folder>',
-      'a further repository, whose paths are name::path; may be repeated',
+      'add another repository; write its paths as name::path (repeatable)',
       repeated,
     )
     .addOption(
-      new Option('--profile <profile>', 'light has no comprehension check').choices([
-        'full',
-        'light',
-      ]),
+      new Option(
+        '--profile <profile>',
+        'use "light" to skip the step where a person confirms the explanation of the change',
+      ).choices(['full', 'light']),
     );
 
-  addQuery(run, 'status [task]', 'say where the run stands and what is next', 'run.status', {
+  addQuery(run, 'status [task]', "show a run's stage and its next step", 'run.status', {
     render,
   })
-    .option('--action <id>', 'also say what became of this action')
-    .option('--operation <name>', 'what was tried with it: advance, check or resolve');
+    .option('--action <id>', 'also show whether this action took effect')
+    .option(
+      '--operation <name>',
+      'the command that --action was used with: advance, check or resolve',
+    );
 
-  addQuery(run, 'advance [task]', 'go forward, or back to what is stale', 'run.advance', {
-    render,
-    exitCode: ({ blocker }) => (blocker?.kind === 'scope' ? 1 : 0),
-  })
+  addQuery(
+    run,
+    'advance [task]',
+    'move a run to its next stage, or back to a stage that is stale',
+    'run.advance',
+    {
+      render,
+      exitCode: ({ blocker }) => (blocker?.kind === 'scope' ? 1 : 0),
+    },
+  )
     .option(...ACTION)
-    .option('--via <transition>', 'the transition to take')
-    .option('--reason <text>', 'why the run goes back')
-    .option('--explain <text>', 'the change, explained for the comprehension check')
-    .option('--summary <text>', 'the Done summary');
+    .option('--via <transition>', 'take this transition, as listed by "run status --json"')
+    .option('--reason <text>', 'the reason for going back to an earlier stage')
+    .option('--explain <text>', 'an explanation of the change, for a person to confirm')
+    .option('--summary <text>', "the text of the task's Done summary");
 
   addQuery(
     run,
     'check [words...]',
-    'run the command after "--" as a check; a task may come before it',
+    'run a command and record its result, as in: run check [task] -- <command>',
     'run.check',
     {
       prepare: splitAtDashes,
@@ -69,30 +84,44 @@ export function addRunCommands(program: Command): void {
     },
   )
     .option(...ACTION)
-    .option('--criteria <R1,R2>', 'what it proves; all by default', parseList)
-    .option('--full', 'it is a whole suite')
-    .option('--manual <text>', 'ask a person to check this, in place of a command');
+    .option(
+      '--criteria <R1,R2>',
+      "the criteria that the command proves (default: all of the task's)",
+      parseList,
+    )
+    .option('--full', 'count the command as a whole test suite')
+    .option('--manual <text>', 'ask a person to check this instead of running a command');
 
   withBudget(
-    addQuery(run, 'resolve [task]', "give a person's decision", 'run.resolve', {
-      prepare: plurals,
-      render,
-    }),
+    addQuery(
+      run,
+      'resolve [task]',
+      "answer a run's request or raise its budget (not available to agents)",
+      'run.resolve',
+      {
+        prepare: renameRepeatedOptions,
+        render,
+      },
+    ),
   )
-    .requiredOption('--reason <text>', 'why')
-    .addOption(new Option('--decision <decision>', 'the answer').choices(DECISIONS))
-    .option('--path <glob>', 'with expand: what to add; may be repeated', repeated)
+    .requiredOption('--reason <text>', 'the reason for the decision')
+    .addOption(new Option('--decision <decision>', 'the answer to the request').choices(DECISIONS))
+    .option(
+      '--path <glob>',
+      'with --decision expand: add these paths to the scope (repeatable)',
+      repeated,
+    )
     .option(...ACTION);
   addChange(
     run,
     'cancel [task]',
-    'end the run, and leave every file as it is',
+    'cancel a run without undoing its changes',
     'run.cancel',
-  ).requiredOption('--reason <text>', 'why');
+  ).requiredOption('--reason <text>', 'the reason for cancelling');
 }
 
 /** The parser joins what stands before and after `--`. */
-function splitAtDashes({ words }: Given): Given {
+function splitAtDashes({ words }: CommandValues): CommandValues {
   const at = process.argv.indexOf('--');
   const command = at < 0 ? [] : process.argv.slice(at + 1);
   return {

@@ -1,68 +1,94 @@
 import type { Command } from 'commander';
 import { messageOf, Refusal, UsageError } from '../../core/base/errors';
 import { readInput } from '../input';
-import { addChange, type Given } from '../operation';
-import { either, parseInteger, parseList } from '../options';
+import { addChange, type CommandValues } from '../operation';
+import { exclusiveOption, parseInteger, parseList } from '../options';
 
-/** The option's own text, or that of the file given for it. */
-const textOf = async (given: Given, name: string, fileOption = `${name}File`) =>
-  (await readInput(given[fileOption])) ?? (given[name] as string | undefined);
+/** The text of an option, or of the file that its companion option names. */
+const textOf = async (values: CommandValues, name: string, fileOption = `${name}File`) =>
+  (await readInput(values[fileOption])) ?? (values[name] as string | undefined);
 
 export function addTaskCommands(program: Command): void {
   const task = program.command('task').description('create and change tasks');
-  addChange(task, 'create', 'create a task', 'task.create', async (given) => ({
-    description: await textOf(given, 'description'),
-    acceptance: await textOf(given, 'acceptance'),
+  addChange(task, 'create', 'create a task', 'task.create', async (values) => ({
+    description: await textOf(values, 'description'),
+    acceptance: await textOf(values, 'acceptance'),
   }))
-    .requiredOption('--spec <id>', 'its spec')
-    .requiredOption('--title <text>', 'its title')
-    .option('--deps <a,b>', 'tasks that it waits for', parseList)
-    .option('--satisfies <R1,R2>', 'criteria that it satisfies', parseList)
-    .option('--priority <n>', 'lower runs first', parseInteger)
-    .addOption(either('--description <text>', 'its Description', 'descriptionFile'))
-    .option('--description-file <file>', 'the same, from a file')
-    .addOption(either('--acceptance <text>', 'its Acceptance', 'acceptanceFile'))
-    .option('--acceptance-file <file>', 'the same, from a file');
+    .requiredOption('--spec <id>', 'the spec to add the task to')
+    .requiredOption('--title <text>', "the task's title")
+    .option('--deps <a,b>', 'the tasks that must be done first', parseList)
+    .option('--satisfies <R1,R2>', 'the criteria that the task satisfies', parseList)
+    .option('--priority <n>', 'the priority; lower numbers go first', parseInteger)
+    .addOption(
+      exclusiveOption(
+        '--description <text>',
+        'the text of the Description section',
+        'descriptionFile',
+      ),
+    )
+    .option('--description-file <file>', 'read the Description section from a file')
+    .addOption(
+      exclusiveOption(
+        '--acceptance <text>',
+        'the text of the Acceptance section',
+        'acceptanceFile',
+      ),
+    )
+    .option('--acceptance-file <file>', 'read the Acceptance section from a file');
   for (const section of ['Description', 'Acceptance']) {
     addChange(
       task,
       `set-${section.toLowerCase()} <task>`,
-      `replace its ${section}`,
+      `replace a task's ${section} section`,
       'task.set-section',
       async ({ file }) => ({ section, text: await readInput(file) }),
-    ).requiredOption('--file <file>', 'the new text');
+    ).requiredOption('--file <file>', 'read the new text from a file');
   }
-  addChange(task, 'reset <task>', 'take a done or blocked task back to todo', 'task.reset').option(
+  addChange(task, 'reset <task>', 'reset a done or blocked task to todo', 'task.reset').option(
     '--cascade',
-    'and the done or blocked tasks that depend on it',
+    'also reset the done or blocked tasks that depend on it',
   );
   addChange(
-    program.command('dep').description('change dependencies between tasks'),
+    program.command('dep').description('add dependencies between tasks'),
     'add <task> <on>',
-    'make a task wait for another of its spec',
+    'make a task depend on another task of the same spec',
     'task.add-dep',
   );
 
-  addChange(program, 'start <task>', 'claim a task', 'task.start')
-    .option('--resume', 'go on with a task that you hold')
-    .option('--reclaim', 'take it over from someone else')
-    .option('--force', 'even if it is blocked, waiting or held')
-    .option('--note <text>', 'a note on the claim');
-  addChange(program, 'done <task>', 'finish a task', 'task.done', async (given) => ({
-    summary: await textOf(given, 'summary'),
-    evidence: parseEvidence(await textOf(given, 'evidence', 'evidenceJson')),
+  addChange(program, 'start <task>', 'claim a task and mark it in progress', 'task.start')
+    .option('--resume', 'continue a task that you already claimed')
+    .option('--reclaim', 'take over a task that someone else claimed')
+    .option(
+      '--force',
+      'start even if the task is blocked, has unfinished dependencies or is claimed',
+    )
+    .option('--note <text>', 'add a note to the claim');
+  addChange(program, 'done <task>', 'mark a task as done', 'task.done', async (values) => ({
+    summary: await textOf(values, 'summary'),
+    evidence: parseEvidence(await textOf(values, 'evidence', 'evidenceJson')),
   }))
-    .addOption(either('--summary <text>', 'its Done summary', 'summaryFile'))
-    .option('--summary-file <file>', 'the same, from a file')
-    .addOption(either('--evidence <json>', 'an object with commits, tests and prs', 'evidenceJson'))
-    .option('--evidence-json <file>', 'the same, from a file')
-    .option('--force', 'even if it is not in progress, or is held by someone else');
-  addChange(program, 'block <task>', 'mark a task blocked', 'task.block', async (given) => ({
-    reason: (await textOf(given, 'reason')) ?? missing('--reason or --reason-file'),
+    .addOption(exclusiveOption('--summary <text>', 'a summary of what was done', 'summaryFile'))
+    .option('--summary-file <file>', 'read the summary from a file')
+    .addOption(
+      exclusiveOption(
+        '--evidence <json>',
+        'the evidence, as a JSON object with "commits", "tests" and "prs"',
+        'evidenceJson',
+      ),
+    )
+    .option('--evidence-json <file>', 'read the evidence from a file')
+    .option('--force', 'finish even if the task is not in progress or someone else claimed it');
+  addChange(program, 'block <task>', 'mark a task as blocked', 'task.block', async (values) => ({
+    reason: (await textOf(values, 'reason')) ?? missing('--reason or --reason-file'),
   }))
-    .addOption(either('--reason <text>', 'what it waits for', 'reasonFile'))
-    .option('--reason-file <file>', 'the same, from a file');
-  addChange(program, 'unblock <task>', 'take a blocked task back to where it was', 'task.unblock');
+    .addOption(exclusiveOption('--reason <text>', 'why the task is blocked', 'reasonFile'))
+    .option('--reason-file <file>', 'read the reason from a file');
+  addChange(
+    program,
+    'unblock <task>',
+    'return a blocked task to its previous status',
+    'task.unblock',
+  );
 }
 
 function parseEvidence(text: string | undefined): unknown {
@@ -78,5 +104,5 @@ function parseEvidence(text: string | undefined): unknown {
 }
 
 function missing(options: string): never {
-  throw new UsageError(`Give ${options}.`);
+  throw new UsageError(`Specify ${options}.`);
 }

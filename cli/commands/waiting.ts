@@ -5,23 +5,32 @@ import { addChange, addQuery } from '../operation';
 
 /** What waits for a person. */
 export function addWaitingCommands(program: Command): void {
-  addQuery(program, 'inbox', 'list what waits for a person', 'inbox', {
-    render: ({ items }) =>
-      items
-        .map(
-          (item) =>
-            `${'task' in item ? `${item.task} ${item.kind}` : `${item.spec} ${item.id}`}  ${excerpt(item.text, item.kind === 'conflict' ? 1000 : 200)}`,
-        )
-        .join('\n') || 'Nothing waits for you.',
-  });
-  const question = program
-    .command('question')
-    .description('park a spec on a question, and release it');
-  addChange(question, 'ask <spec> <text>', 'add an open question', 'question.ask');
+  addQuery(
+    program,
+    'inbox',
+    'list the questions, requests and conflicts that need a person',
+    'inbox',
+    {
+      render: ({ items }) =>
+        items
+          .map(
+            (item) =>
+              `${'task' in item ? `${item.task} ${item.kind}` : `${item.spec} ${item.id}`}  ${excerpt(item.text, item.kind === 'conflict' ? 1000 : 200)}`,
+          )
+          .join('\n') || 'The inbox is empty.',
+    },
+  );
+  const question = program.command('question').description('ask and answer questions about a spec');
+  addChange(
+    question,
+    'ask <spec> <text>',
+    'add a question to a spec, which parks the spec until it is answered',
+    'question.ask',
+  );
   addChange(
     question,
     'answer <spec> <id> <answer>',
-    'write the answer and flip the anchor',
+    'answer a question and mark it as answered',
     'question.answer',
   );
 }
@@ -30,11 +39,11 @@ export function addWaitingCommands(program: Command): void {
 export function addVerdictCommands(program: Command): void {
   const verdict = program
     .command('verdict')
-    .description('keep and list the verdicts of loop ticks');
+    .description('record and list the results of loop steps');
   addQuery(
     verdict,
     'record',
-    'keep the last verdict line of the transcript on standard input',
+    'record the last verdict line of a loop transcript read from standard input',
     'verdict.record',
     {
       prepare: async () => ({ transcript: await readStandardInput() }),

@@ -3,7 +3,7 @@ import { parseCount } from '../options';
 import { addLoop } from './loop-command';
 
 export function addWorkCommand(program: Command): void {
-  addLoop(program, 'work <spec>', "have agents carry out a spec's tasks", 'work')
-    .option('--parallel <n>', 'up to n at once, each in a work tree of its own', parseCount)
-    .option('--dry-run', 'say which tasks it would start with');
+  addLoop(program, 'work <spec>', "have agents implement a spec's tasks", 'work')
+    .option('--parallel <n>', 'run up to n tasks at once, each in its own work tree', parseCount)
+    .option('--dry-run', 'show which tasks would start first');
 }

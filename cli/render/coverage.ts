@@ -33,7 +33,7 @@ function renderSpec({ id, title, broken, criteria, inferredDone }: SpecCoverage)
     ...(inferredDone.length > 0
       ? [
           colours.dim(
-            `  ${counted(inferredDone.length, 'task')} read as done from committed files; there is no runtime state.`,
+            `  ${counted(inferredDone.length, 'task')} counted as done from the committed files; this clone has no task status of its own.`,
           ),
         ]
       : []),

@@ -14,7 +14,10 @@ export function renderList(specs: readonly SpecSummary[], tasks: readonly TaskSu
           ...(bySpec.get(spec.id) ?? []).map((task) => `  ${taskLine(task)}`),
         ]);
   const note = tasks.some(isInferred)
-    ? ['', '* Read from committed files: this clone has no runtime state for it.']
+    ? [
+        '',
+        '* Done according to the committed files; this clone has no status of its own for the task.',
+      ]
     : [];
   return [...lines, ...note].join('\n') || 'Nothing to list.';
 }
@@ -48,7 +51,7 @@ export function renderStatus({
   effective_tasks,
   runs,
 }: Output<'status'>): string {
-  if (!flow_exists) return 'There is no .flow folder here or above.';
+  if (!flow_exists) return 'No .flow folder found in this folder or its parents.';
   const counts = (record: Record<string, number>) =>
     Object.entries(record)
       .map(([name, count]) => `${count} ${name.replace('_', ' ')}`)
@@ -112,4 +115,4 @@ export const renderReadySpecs = ({ specs }: Output<'ready.specs'>): string =>
 export const renderNext = ({ status, spec, task, reason }: Output<'next'>): string =>
   spec
     ? `${status} ${task ?? spec} (${reason.replaceAll('_', ' ')})`
-    : `Nothing to do${reason === 'none' ? '' : ': the open specs wait for others'}.`;
+    : `Nothing to do${reason === 'none' ? '' : ': the open specs depend on unfinished specs'}.`;
