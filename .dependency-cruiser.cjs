@@ -30,7 +30,10 @@ module.exports = {
     }),
     forbid('client-takes-only-types-and-messages', '^client/', {
       path: '^core/',
-      pathNot: '^core/language/messages',
+      pathNot: '^core/protocol\\.ts$',
+      dependencyTypesNot: ['type-only'],
+    }),
+    forbid('protocol-takes-only-types', '^core/protocol\\.ts$', {
       dependencyTypesNot: ['type-only'],
     }),
     forbid('source-imports-no-tests', '.', { path: '^test/' }),

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Input, OperationName } from '../core/operations/contracts';
 import { dispatch, type Output } from '../core/operations/dispatch';
 import type { Caller } from '../core/operations/session';
+import type { OperationReturning } from '../core/protocol';
 import { caller, plain, print, printJson, wantsJson, write } from './output';
 
 /** A command's arguments and options, by name. */
@@ -28,23 +29,23 @@ export function addQuery<Name extends OperationName>(
   return command.action(() => runOperation(command, name, binding));
 }
 
-/** The same for an operation that writes. It prints its message, and takes `--dry-run`. */
+interface ChangeResult {
+  readonly message: string;
+  readonly would_write?: readonly string[];
+}
+
+/** Adds a command for an operation that writes. It prints its message, and takes `--dry-run`. */
 export function addChange(
   parent: Command,
   usage: string,
   description: string,
-  name: OperationName,
+  name: OperationReturning<ChangeResult>,
   prepare?: Binding<OperationName>['prepare'],
 ): Command {
-  const render = (result: object) => {
-    const { message = '', would_write: paths } = result as {
-      message?: string;
-      would_write?: string[];
-    };
-    return paths
+  const render = ({ message, would_write: paths }: ChangeResult) =>
+    paths
       ? ['Nothing was written. This would write:', ...paths.map((path) => `  ${path}`)].join('\n')
       : message;
-  };
   return addQuery(parent, usage, description, name, { prepare, render }).option(
     '--dry-run',
     'list the files that would change without writing them',

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { SUMMARY } from '../core/protocol';
 import { cliTask } from './cli-task';
 import type { Server } from './server';
 
@@ -13,7 +14,7 @@ export function provideGateTasks(server: Server, cli: string): vscode.Disposable
   return vscode.tasks.registerTaskProvider('specrill', {
     async provideTasks() {
       if (!vscode.workspace.isTrusted || !(await server.isInUse())) return [];
-      const { gates } = await server.request('specrill/summary', {});
+      const { gates } = await server.request(SUMMARY, {});
       return gates.map(({ root, gate }) => taskOf({ type: 'specrill', gate }, root));
     },
     resolveTask: ({ definition, scope }) =>

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { ListName, Row, Subject } from '../core/language/messages';
 import type { Input, OperationName } from '../core/operations/contracts';
-import type { Output } from '../core/operations/dispatch';
+import { LIST, SUBJECT, SUMMARY, type OperationReturning, type Outputs } from '../core/protocol';
 import {
   Cancelled,
-  given,
+  orCancel,
   pickFolder,
   pickRow,
   reveal,
@@ -12,12 +12,10 @@ import {
   withoutLinks,
 } from './prompts';
 import type { Server } from './server';
+import { hasFields, subjectOfRow, type SpecSubject, type TaskSubject } from './subject';
 
 /** A tree row and a lens give a subject, the editor's menu gives a file, and the palette gives nothing. */
 export type Argument = Partial<Row> | vscode.Uri | undefined;
-
-export type SpecSubject = Subject & { readonly spec: string };
-export type TaskSubject = SpecSubject & { readonly task: string };
 
 /** One run of a command: what it acts on, and its way to the server. */
 export class Invocation {
@@ -35,7 +33,7 @@ export class Invocation {
   }
 
   async root(): Promise<string> {
-    const { roots } = await this.server.request('specrill/summary', {});
+    const { roots } = await this.server.request(SUMMARY, {});
     const [only, ...others] = roots;
     if (!only)
       throw new Error('There is no .flow folder here. Run "Specrill: Initialise Project" first.');
@@ -43,52 +41,46 @@ export class Invocation {
       (await this.subject())?.root ??
       (others.length === 0
         ? only
-        : given(await vscode.window.showQuickPick(roots, { title: this.title })))
+        : orCancel(await vscode.window.showQuickPick(roots, { title: this.title })))
     );
   }
 
   /** A project, else a folder of the workspace. */
   async rootToSetUp(): Promise<string> {
-    const { roots } = await this.server.request('specrill/summary', {});
+    const { roots } = await this.server.request(SUMMARY, {});
     return roots.length > 0 ? this.root() : pickFolder();
   }
 
   async spec(): Promise<SpecSubject> {
     const subject = await this.subject();
-    return (
-      subject?.spec
-        ? subject
-        : (await this.pick('specs', 'There is no spec yet. Run "Specrill: New Spec".')).subject
-    ) as SpecSubject;
+    if (hasFields(subject, 'spec')) return subject;
+    const row = await this.pick('specs', 'There are no specs yet. Run "Specrill: New Spec".');
+    return subjectOfRow(row, 'spec');
   }
 
   /** Tasks with the likeliest status are listed first. The others are listed too, and say why not if chosen. */
-  async task(likely?: string): Promise<TaskSubject> {
+  async task(likelyStatus?: string): Promise<TaskSubject> {
     const subject = await this.subject();
-    return (
-      subject?.task
-        ? subject
-        : (
-            await this.pick(
-              'tasks',
-              'There is no task yet. Run "Specrill: New Task".',
-              subject,
-              likely,
-            )
-          ).subject
-    ) as TaskSubject;
+    if (hasFields(subject, 'spec', 'task')) return subject;
+    const whenEmpty = 'There are no tasks yet. Run "Specrill: New Task".';
+    return subjectOfRow(await this.pick('tasks', whenEmpty, subject, likelyStatus), 'spec', 'task');
   }
 
   list(list: ListName, within?: Subject): Promise<Row[]> {
-    return this.server.request('specrill/list', { list, within });
+    return this.server.request(LIST, { list, within });
   }
 
   /** What belongs to the active editor comes first. */
-  async pick(list: ListName, whenEmpty: string, within?: Subject, likely?: string): Promise<Row> {
+  async pick(
+    list: ListName,
+    whenEmpty: string,
+    within?: Subject,
+    likelyStatus?: string,
+  ): Promise<Row> {
     const uri = vscode.window.activeTextEditor?.document.uri;
     const [rows, active] = await Promise.all([this.list(list, within), uri && this.subjectOf(uri)]);
     const rank = ({ subject, context }: Row) =>
-      4 * Number(context === `task ${likely ?? ''}`) +
+      4 * Number(likelyStatus !== undefined && context === `task ${likelyStatus}`) +
       (active && subject?.root === active.root
         ? 2 * Number(subject.spec === active.spec) + Number(subject.task === active.task)
         : 0);
@@ -104,54 +96,58 @@ export class Invocation {
     { root, spec }: Subject,
     name: Name,
     input: Input<Name>,
-    dryRun = false,
-    token?: vscode.CancellationToken,
-  ): Promise<Output<Name>> {
+    { dryRun, token }: { dryRun?: boolean; token?: vscode.CancellationToken } = {},
+  ): Promise<Outputs[Name]> {
     await this.saveFirst(root, (subject) => subject.spec === spec);
-    return this.server.request(
-      'specrill/operate',
-      { cwd: root, name, input, dryRun },
-      token,
-    ) as Promise<Output<Name>>;
+    return this.server.operate({ cwd: root, name, input, dryRun }, token);
   }
 
-  /** The same behind a notification, which shows the progress and can cancel it. */
-  runLong<Name extends OperationName>(
+  /** Writes nothing. A command calls it before it prompts, so that a refusal comes before the typing. */
+  dryRun<Name extends OperationName>(
     subject: Subject,
     name: Name,
     input: Input<Name>,
-  ): Promise<Output<Name>> {
+  ): Promise<Outputs[Name]> {
+    return this.run(subject, name, input, { dryRun: true });
+  }
+
+  /** Runs an operation behind a notification, which shows the progress and can cancel it. */
+  async runLong<Name extends OperationName>(
+    subject: Subject,
+    name: Name,
+    input: Input<Name>,
+  ): Promise<Outputs[Name]> {
     const options = {
       location: vscode.ProgressLocation.Notification,
       title: this.title,
       cancellable: true,
     };
-    return vscode.window.withProgress<unknown>(options, async (progress, token) => {
+    return vscode.window.withProgress(options, async (progress, token) => {
       const listener = this.server.onProgress((text) =>
         progress.report({ message: withoutLinks(text) }),
       );
       try {
-        return await this.run(subject, name, input, false, token);
+        return await this.run(subject, name, input, { token });
       } catch (error) {
         throw token.isCancellationRequested ? new Cancelled() : error;
       } finally {
         listener.dispose();
       }
-    }) as Promise<Output<Name>>;
+    });
   }
 
   async saveFirst(
     root: string,
     matters: (subject: Subject) => boolean = () => true,
   ): Promise<void> {
-    const dirty = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty);
-    const subjects = await Promise.all(dirty.map(({ uri }) => this.subjectOf(uri)));
-    const unsaved = dirty.filter(
+    const modified = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty);
+    const subjects = await Promise.all(modified.map(({ uri }) => this.subjectOf(uri)));
+    const unsaved = modified.filter(
       (_, index) => subjects[index]?.root === root && matters(subjects[index]),
     );
     if (unsaved.length > 0) {
       const detail = unsaved.map(({ uri }) => vscode.workspace.asRelativePath(uri)).join('\n');
-      given(
+      orCancel(
         await vscode.window.showWarningMessage(
           `${this.title} works on the saved files.`,
           { modal: true, detail },
@@ -164,16 +160,13 @@ export class Invocation {
   }
 
   /** Runs an operation, and shows its message for a moment. */
-  async change<Name extends OperationName>(
+  async change<Name extends OperationReturning<{ message: string }>>(
     subject: Subject,
     name: Name,
     input: Input<Name>,
-  ): Promise<Output<Name>> {
+  ): Promise<Outputs[Name]> {
     const result = await this.run(subject, name, input);
-    vscode.window.setStatusBarMessage(
-      withoutIcons((result as { message: string }).message.split('\n')[0] ?? ''),
-      4000,
-    );
+    vscode.window.setStatusBarMessage(withoutIcons(result.message.replace(/\n.*/s, '')), 4000);
     return result;
   }
 
@@ -183,6 +176,6 @@ export class Invocation {
   }
 
   private async subjectOf(uri: vscode.Uri): Promise<Subject | undefined> {
-    return (await this.server.request('specrill/subject', { uri: uri.toString() })) ?? undefined;
+    return (await this.server.request(SUBJECT, { uri: uri.toString() })) ?? undefined;
   }
 }

@@ -1,20 +1,21 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
+import { LENS } from '../core/protocol';
 import type { Commands } from './commands/register';
-import type { SpecSubject } from './invocation';
-import { withoutLinks } from './prompts';
+import { showFailure } from './failures';
 import type { Server } from './server';
+import type { SpecSubject } from './subject';
 
 export function lensCommands(context: vscode.ExtensionContext): Commands {
   const panels = new Map<string, LensPanel>();
   context.subscriptions.push({ dispose: () => panels.forEach(({ view }) => void view.dispose()) });
   return {
-    async showLens(on) {
-      const subject = await on.spec();
+    async showLens(invocation) {
+      const subject = await invocation.spec();
       const key = JSON.stringify([subject.root, subject.spec]);
       const open = panels.get(key);
       if (open) return open.view.reveal();
-      const panel = new LensPanel(on.server, subject);
+      const panel = new LensPanel(invocation.server, subject);
       panels.set(key, panel);
       panel.view.onDidDispose(() => panels.delete(key));
     },
@@ -22,13 +23,13 @@ export function lensCommands(context: vscode.ExtensionContext): Commands {
 }
 
 /** From the page: it has loaded, or a link to a file was followed. */
-type Message = { type: 'ready' } | { type: 'open'; file: string; line: number };
+type PageMessage = { type: 'ready' } | { type: 'open'; file: string; line: number };
 
 /** The spec lens of one spec, drawn again as its files and buffers change. */
 class LensPanel {
   readonly view: vscode.WebviewPanel;
   private readonly sourceColumn = vscode.window.activeTextEditor?.viewColumn;
-  private latest = 0;
+  private drawCount = 0;
 
   constructor(
     private readonly server: Server,
@@ -40,23 +41,23 @@ class LensPanel {
       vscode.ViewColumn.Beside,
       { enableScripts: true, enableForms: false, enableFindWidget: true, localResourceRoots: [] },
     );
-    const changes = server.onChange(() => this.view.visible && this.draw().catch(report));
+    const changes = server.onChange(() => this.view.visible && this.draw().catch(showFailure));
     this.view.onDidDispose(() => {
       changes.dispose();
-      this.latest++;
+      this.drawCount++;
     });
     // A hidden panel loses its page, and says "ready" again when it is shown.
-    this.view.webview.onDidReceiveMessage((message: Message) =>
-      (message.type === 'ready' ? this.draw() : this.open(message)).catch(report),
+    this.view.webview.onDidReceiveMessage((message: PageMessage) =>
+      (message.type === 'ready' ? this.draw() : this.open(message)).catch(showFailure),
     );
     this.view.webview.html = shell(randomBytes(16).toString('base64'));
   }
 
   private async draw(): Promise<void> {
-    const turn = ++this.latest;
+    const thisDraw = ++this.drawCount;
     const { root, spec } = this.subject;
-    const lens = await this.server.request('specrill/lens', { root, spec });
-    if (turn === this.latest) await this.view.webview.postMessage({ lens });
+    const lens = await this.server.request(LENS, { root, spec });
+    if (thisDraw === this.drawCount) await this.view.webview.postMessage({ lens });
   }
 
   private async open({ file, line }: { file: string; line: number }): Promise<void> {
@@ -72,11 +73,6 @@ class LensPanel {
     });
   }
 }
-
-const report = (error: unknown) =>
-  void vscode.window.showWarningMessage(
-    withoutLinks(error instanceof Error ? error.message : String(error)),
-  );
 
 /** The content arrives in messages, so that a redraw keeps the scroll position. */
 const shell = (nonce: string) => `<!doctype html>

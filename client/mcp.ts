@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { SUMMARY } from '../core/protocol';
 import type { Server } from './server';
 
 /** The part of VS Code 1.101's API that we use. Older editors and forks lack it. */
@@ -24,10 +25,10 @@ interface McpApi {
 export function provideMcp(server: Server, cli: string): vscode.ExtensionContext['subscriptions'] {
   const api = vscode as unknown as McpApi;
   const changed = new vscode.EventEmitter<void>();
-  let known = '';
+  let knownRoots: string | undefined;
   const roots = async () =>
     vscode.workspace.isTrusted && (await server.isInUse())
-      ? (await server.request('specrill/summary', {})).roots
+      ? (await server.request(SUMMARY, {})).roots
       : [];
   const registration = api.lm?.registerMcpServerDefinitionProvider?.('specrill', {
     onDidChangeMcpServerDefinitions: changed.event,
@@ -46,10 +47,10 @@ export function provideMcp(server: Server, cli: string): vscode.ExtensionContext
         ),
       ),
   });
-  const following = server.onHealth((health) => {
-    const now = health?.projects.map(({ root }) => root).join() ?? '';
-    if (now !== known) changed.fire();
-    known = now;
+  const subscription = server.onHealth((health) => {
+    const currentRoots = health?.projects.map(({ root }) => root).join();
+    if (currentRoots !== knownRoots) changed.fire();
+    knownRoots = currentRoots;
   });
-  return [changed, following, ...(registration ? [registration] : [])];
+  return [changed, subscription, ...(registration ? [registration] : [])];
 }

@@ -8,7 +8,8 @@ export class Previews implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   private readonly provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
     onDidChange: this.changed.event,
-    provideTextDocumentContent: ({ path }) => this.texts.get(path) ?? '',
+    provideTextDocumentContent: ({ path }) =>
+      this.texts.get(path) ?? 'This preview has expired. Run its command again.',
   });
 
   async show(name: string, markdown: string): Promise<void> {

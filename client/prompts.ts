@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import type { Destination, Row } from '../core/language/messages';
-import { iconOf } from './tree';
+import { iconOf } from './icons';
 
 /** The user pressed Escape. The command ends, and says nothing. */
 export class Cancelled extends Error {}
 
-export function given<T>(answer: T | undefined): T {
+/** A prompt resolves to nothing when it is dismissed. */
+export function orCancel<T>(answer: T | undefined): T {
   if (answer === undefined) throw new Cancelled();
   return answer;
 }
@@ -23,7 +24,7 @@ export async function askText(
 ): Promise<string> {
   const validateInput = (text: string) =>
     options.optional || text.trim() !== '' ? undefined : 'Type something, or press Escape.';
-  return given(
+  return orCancel(
     await vscode.window.showInputBox({
       title,
       prompt: withoutLinks(prompt),
@@ -38,7 +39,7 @@ export async function askText(
 const itemOf = (row: Row) => ({
   row,
   label: withoutIcons(row.label),
-  description: withoutIcons(row.description ?? ''),
+  description: row.description && withoutIcons(row.description),
   iconPath: iconOf(row),
 });
 
@@ -48,14 +49,14 @@ export async function pickRow(
   whenEmpty: string,
 ): Promise<Row> {
   if (rows.length === 0) throw new Error(whenEmpty);
-  return given(
+  return orCancel(
     await vscode.window.showQuickPick(rows.map(itemOf), { title, matchOnDescription: true }),
   ).row;
 }
 
 export async function pickRows(title: string, rows: readonly Row[]): Promise<Row[]> {
   if (rows.length === 0) return [];
-  return given(
+  return orCancel(
     await vscode.window.showQuickPick(rows.map(itemOf), { title, canPickMany: true }),
   ).map(({ row }) => row);
 }
@@ -76,6 +77,6 @@ export async function openFile(root: string, file: string): Promise<void> {
 export async function pickFolder(): Promise<string> {
   const [first, ...others] = vscode.workspace.workspaceFolders ?? [];
   if (!first) throw new Error('Open a folder first.');
-  return (others.length === 0 ? first : given(await vscode.window.showWorkspaceFolderPick())).uri
+  return (others.length === 0 ? first : orCancel(await vscode.window.showWorkspaceFolderPick())).uri
     .fsPath;
 }

@@ -7,17 +7,23 @@ import {
   type Location,
   type Position,
 } from 'vscode-languageclient/node';
+import type { OperationName } from '../core/operations/contracts';
 import {
   CHANGED,
-  PROGRESS,
   HEALTH,
-  type Requests,
+  OPERATE,
+  PROGRESS,
   RESCAN,
   SECRET,
   SHOW_TASKS,
+  type ClientRequests,
   type Health,
   type InitializationOptions,
-} from '../core/language/messages';
+  type OperateParams,
+  type Outputs,
+  type ServerNotifications,
+  type ServerRequests,
+} from '../core/protocol';
 import type { Tokens } from './tokens';
 
 export const FLOW_FILES = [{ scheme: 'file', pattern: '**/{.flow,.Knowledge}/**/*.{md,json}' }];
@@ -64,17 +70,15 @@ export class Server {
     context.subscriptions.push(
       this.changed,
       this.progressed,
-      this.client.onNotification(PROGRESS, (text: string) => this.progressed.fire(text)),
-      this.client.onRequest(SECRET, ({ type, site }: { type: string; site: string }) =>
-        tokens.find(type, site),
-      ),
+      this.onNotification(PROGRESS, (text) => this.progressed.fire(text)),
+      this.onRequest(SECRET, async ({ type, site }) => (await tokens.find(type, site)) ?? null),
       // Any saved file may make a receipt stale.
       vscode.workspace.onDidSaveTextDocument(async () => {
         if (this.client.isRunning()) await this.client.sendNotification(RESCAN);
       }),
-      this.client.onNotification(CHANGED, () => this.changed.fire()),
+      this.onNotification(CHANGED, () => this.changed.fire()),
       this.healthChanged,
-      this.client.onNotification(HEALTH, (health: Health) => this.healthChanged.fire(health)),
+      this.onNotification(HEALTH, (health) => this.healthChanged.fire(health)),
       this.client.onDidChangeState(({ newState }) => {
         if (newState === State.Stopped) this.healthChanged.fire(undefined);
       }),
@@ -98,13 +102,21 @@ export class Server {
     return this.starting !== undefined;
   }
 
-  async request<Method extends keyof Requests>(
+  async request<Method extends Exclude<keyof ClientRequests, typeof OPERATE>>(
     method: Method,
-    params: Requests[Method][0],
-    token?: vscode.CancellationToken,
-  ): Promise<Requests[Method][1]> {
+    params: ClientRequests[Method]['params'],
+  ): Promise<ClientRequests[Method]['result']> {
     await this.start();
-    return this.client.sendRequest(method, params, token ?? CancellationToken.None);
+    return this.client.sendRequest(method, params);
+  }
+
+  /** The result's type follows from the operation's name. */
+  async operate<Name extends OperationName>(
+    params: OperateParams<Name>,
+    token?: vscode.CancellationToken,
+  ): Promise<Outputs[Name]> {
+    await this.start();
+    return this.client.sendRequest(OPERATE, params, token ?? CancellationToken.None);
   }
 
   start(): Promise<void> {
@@ -117,12 +129,31 @@ export class Server {
   }
 
   async stop(): Promise<void> {
-    await this.starting?.catch(() => undefined);
+    // Whoever started it has been told of a failure.
+    await Promise.allSettled([this.starting]);
     if (this.client.isRunning()) await this.client.stop();
   }
 
   showLog(): void {
     this.client.outputChannel.show();
+  }
+
+  logError(message: string, error: unknown): void {
+    this.client.error(message, error, false);
+  }
+
+  private onNotification<Method extends keyof ServerNotifications>(
+    method: Method,
+    handle: (...params: ServerNotifications[Method]) => void,
+  ): vscode.Disposable {
+    return this.client.onNotification(method, handle);
+  }
+
+  private onRequest<Method extends keyof ServerRequests>(
+    method: Method,
+    handle: (params: ServerRequests[Method]['params']) => Promise<ServerRequests[Method]['result']>,
+  ): vscode.Disposable {
+    return this.client.onRequest(method, handle);
   }
 
   private async showTasks(uri: string, position: Position, locations: Location[]): Promise<void> {
@@ -149,7 +180,3 @@ async function hasFlowFolder(): Promise<boolean> {
   );
   return found.length > 0;
 }
-
-/** The code of a refusal that came back from the server. */
-export const codeOf = (error: unknown): string | undefined =>
-  (error as { data?: { code?: string } }).data?.code;

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Filter } from '../core/language/messages';
+import { SUMMARY } from '../core/protocol';
 import { withoutIcons } from './prompts';
 import { ScopeMarks } from './scope-marks';
 import type { Server } from './server';
@@ -25,11 +26,15 @@ export function showSidebar(server: Server): vscode.Disposable {
   item.name = 'Specrill';
 
   let timer: NodeJS.Timeout | undefined;
-  const refresh = () => void redraw().catch(() => item.hide());
+  const refresh = () =>
+    void redraw().catch((error: unknown) => {
+      item.hide();
+      server.logError('Updating the sidebar failed.', error);
+    });
 
   async function redraw(): Promise<void> {
     for (const tree of trees) tree.refresh();
-    const { uses, waiting, status, outOfScope } = await server.request('specrill/summary', {});
+    const { uses, waiting, status, outOfScope } = await server.request(SUMMARY, {});
     marks.show(outOfScope);
     // A loop that is killed changes no file, so nothing else would stop the spinner.
     clearTimeout(timer);

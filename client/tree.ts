@@ -1,19 +1,10 @@
 import * as vscode from 'vscode';
-import type { Appearance, Filter, Row, ViewName } from '../core/language/messages';
+import type { Filter, Row, ViewName } from '../core/language/messages';
+import { ROWS } from '../core/protocol';
+import { iconOf } from './icons';
 import type { Server } from './server';
 
-const COLOURS = {
-  good: 'charts.green',
-  active: 'charts.blue',
-  warning: 'list.warningForeground',
-  bad: 'list.errorForeground',
-  muted: 'disabledForeground',
-};
-
 const LABEL_WIDTH = 40;
-
-export const iconOf = ({ icon, tone }: Appearance): vscode.ThemeIcon =>
-  new vscode.ThemeIcon(icon, tone && new vscode.ThemeColor(COLOURS[tone]));
 
 /** One of the views. The server decides what its rows are. */
 export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
@@ -39,7 +30,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
 
   async getChildren(parent?: Row): Promise<Row[]> {
     if (!(await this.server.isInUse())) return [];
-    return this.server.request('specrill/rows', {
+    return this.server.request(ROWS, {
       view: this.name,
       path: parent?.path ?? [],
       filter: this.filter,

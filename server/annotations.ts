@@ -6,12 +6,13 @@ import {
   type Location,
   type ServerCapabilities,
 } from 'vscode-languageserver';
+import { messageOf } from '../core/base/errors';
 import { URI } from 'vscode-uri';
 import { touches } from '../core/base/text';
 import { staysInside } from '../core/host/files';
 import { actionLensesOf } from '../core/language/action-lenses';
 import { hintsOf, lensesOf, pathLinksOf, retiredSpans } from '../core/language/annotations';
-import { SHOW_TASKS } from '../core/language/messages';
+import { SHOW_TASKS } from '../core/protocol';
 import type { Workspace } from './workspace';
 
 /** Lets typing pause before every visible editor is asked to redraw. */
@@ -108,7 +109,11 @@ export function serveAnnotations(
     const { codeLens, inlayHint, semanticTokens } = client.workspace ?? {};
     for (const [name, feature] of Object.entries({ codeLens, inlayHint, semanticTokens }))
       if (feature?.refreshSupport)
-        connection.sendRequest(`workspace/${name}/refresh`).catch(() => undefined);
+        connection
+          .sendRequest(`workspace/${name}/refresh`)
+          .catch((error: unknown) =>
+            connection.console.warn(`The editor did not refresh ${name}: ${messageOf(error)}`),
+          );
   }, REFRESH_DELAY_MS).unref();
   workspace.onChange(() => redraw.refresh());
 

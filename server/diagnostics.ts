@@ -96,7 +96,7 @@ export class Diagnostics {
       );
     } catch (error) {
       this.connection.console.error(
-        `Checking ${unit || project.root} failed: ${error instanceof Error ? (error.stack ?? '') : String(error)}`,
+        `Checking ${unit || project.root} failed: ${(error instanceof Error ? error.stack : undefined) ?? String(error)}`,
       );
     }
   }

@@ -97,7 +97,10 @@ export class LiveProject {
     const { project, git } = this;
     const load = () =>
       loadReceipts(project).length + loadGreenFiles(project.root).length > 0
-        ? loadEvidenceFacts(project, git).catch(() => NO_FACTS)
+        ? loadEvidenceFacts(project, git).catch((error: unknown) => {
+            this.listener.failed(error);
+            return NO_FACTS;
+          })
         : NO_FACTS;
     return (this.facts ??= Promise.resolve(load()));
   }
@@ -113,7 +116,11 @@ export class LiveProject {
       (this.git ? loadLiveRuns(this.layout) : []).map(({ task }) =>
         dispatch('run.status', { task }, caller).then(
           (report) => ({ ...report, outOfScopeFiles: report.outOfScopeFiles.map(asOpened) }),
-          () => [],
+          (error: unknown) => {
+            // A run may end, or its task be removed, between the listing and this call.
+            if (!(error instanceof Refusal)) this.listener.failed(error);
+            return [];
+          },
         ),
       );
     return (this.reports ??= Promise.all(read()).then((reports) => reports.flat()));

@@ -3,7 +3,7 @@ import {
   TextDocumentSyncKind,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
-import { RESCAN, type InitializationOptions } from '../core/language/messages';
+import { RESCAN, type InitializationOptions } from '../core/protocol';
 import { version } from '../package.json';
 import { serveAnnotations } from './annotations';
 import { serveCodeActions } from './code-actions';

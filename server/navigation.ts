@@ -16,7 +16,7 @@ import { planRename, requireRenamable } from '../core/language/rename';
 import { findDefinition, findReference, type Target } from '../core/language/targets';
 import type { Place } from '../core/workspace/source-file';
 import type { LiveProject } from './live-project';
-import { explained, gather } from './requests';
+import { withReadableErrors, gather } from './requests';
 import type { Workspace } from './workspace';
 
 /** A hover waits no longer than this for the log of a large repository. The next one has it. */
@@ -97,7 +97,7 @@ export function serveNavigation(
       return { ...found, plan: (to: string) => planKnowledgeRename(target, to) };
     if (target.kind !== 'criterion') return undefined;
     const history = await live.historyWith(target.spec);
-    await explained(() => requireRenamable(target.spec, target.criterion, history));
+    await withReadableErrors(() => requireRenamable(target.spec, target.criterion, history));
     const plan = async (to: string) => {
       // Reads the files in slices, so that the plan itself is quick.
       await gather(searchReferences(project, target), token);
@@ -118,7 +118,7 @@ export function serveNavigation(
   connection.onRenameRequest(async (params, token) => {
     const found = await renamableAt(params, token);
     if (!found) return null;
-    const changes = await explained(() => found.plan(params.newName));
+    const changes = await withReadableErrors(() => found.plan(params.newName));
     return found.translate.edit(changes, client.workspace?.workspaceEdit?.documentChanges ?? false);
   });
 

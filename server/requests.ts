@@ -1,7 +1,8 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { LSPErrorCodes, ResponseError, type CancellationToken } from 'vscode-languageserver';
 import { Refusal } from '../core/base/errors';
 import { explainDiskFault } from '../core/host/write-failure';
+import type { RefusalData } from '../core/protocol';
 
 /** The longest that any scan runs before other messages are read. */
 export const SLICE_MS = 3;
@@ -22,7 +23,7 @@ export async function gather<T>(
   for (const batch of search) {
     for (const item of batch) if (found.push(item) >= limit) return found;
     if (performance.now() < deadline) continue;
-    await breathe();
+    await setImmediate();
     stopIfCancelled(token);
     deadline = performance.now() + SLICE_MS;
   }
@@ -30,11 +31,13 @@ export async function gather<T>(
 }
 
 /** Turns a refusal into an error that the editor shows as it is. */
-export async function explained<T>(work: () => Promise<T> | T): Promise<T> {
+export async function withReadableErrors<T>(work: () => Promise<T> | T): Promise<T> {
   try {
     return await work();
   } catch (error) {
     if (!(error instanceof Refusal)) throw explainDiskFault(error);
-    throw new ResponseError(LSPErrorCodes.RequestFailed, error.message, { code: error.code });
+    throw new ResponseError<RefusalData>(LSPErrorCodes.RequestFailed, error.message, {
+      code: error.code,
+    });
   }
 }

@@ -53,7 +53,7 @@ export function serveReviewFindings(
   workspace.onChange((live, edited) => {
     if (edited === undefined)
       update(live).catch((error: unknown) =>
-        connection.console.warn(`Receipts were not read: ${messageOf(error)}`),
+        connection.console.warn(`Reading the receipts failed: ${messageOf(error)}`),
       );
   });
   return {};

@@ -1,25 +1,8 @@
 import path from 'node:path';
-import {
-  LSPErrorCodes,
-  ResponseError,
-  type CancellationToken,
-  type Connection,
-  type ServerCapabilities,
-} from 'vscode-languageserver';
-import { UsageError } from '../core/base/errors';
+import type { Connection, ServerCapabilities } from 'vscode-languageserver';
 import type { EvidenceFacts } from '../core/evidence/currency';
 import type { RunReport } from '../core/runs/report';
-import {
-  CHANGED,
-  PROGRESS,
-  SECRET,
-  type Filter,
-  type ListName,
-  type Requests,
-  type Row,
-  type Subject,
-  type ViewName,
-} from '../core/language/messages';
+import type { Filter, ListName, Row, Subject, ViewName } from '../core/language/messages';
 import { greenView } from '../core/language/views/green';
 import { inboxView, questionNodes, requestNodes, syncNodes } from '../core/language/views/inbox';
 import { knowledgeView, topicNodes } from '../core/language/views/knowledge';
@@ -28,14 +11,14 @@ import { receiptsView } from '../core/language/views/receipts';
 import { criterionNode, specNode, specsView, taskNode } from '../core/language/views/specs';
 import { statusOf, verdictsView } from '../core/language/views/status';
 import { usesOf } from '../core/language/views/uses';
-import { CONTRACTS, type OperationName } from '../core/operations/contracts';
-import { dispatch } from '../core/operations/dispatch';
+import { CHANGED, LENS, LIST, ROWS, SUBJECT, SUMMARY } from '../core/protocol';
 import { ownerOf } from '../core/specs/catalog';
 import { coverageOf } from '../core/specs/coverage';
 import type { Project } from '../core/specs/project';
 import { KNOWLEDGE } from '../core/workspace/layout';
 import type { LiveProject } from './live-project';
-import { explained } from './requests';
+import { serveOperations } from './operations';
+import { onRequest, sendNotification } from './own-messages';
 import type { Workspace } from './workspace';
 
 /** Lets typing pause before the views are drawn again. */
@@ -43,20 +26,7 @@ const REDRAW_DELAY_MS = 150;
 
 /** The requests of our own client. */
 export function serveViews(connection: Connection, workspace: Workspace): ServerCapabilities {
-  function on<Method extends keyof Requests>(
-    method: Method,
-    handle: (params: Requests[Method][0], token: CancellationToken) => Promise<Requests[Method][1]>,
-  ) {
-    connection.onRequest(method, handle);
-  }
-
-  const findSecret = async (type: string, site: string) =>
-    workspace.ownClient
-      ? ((await connection.sendRequest<string | null>(SECRET, { type, site }).catch(() => null)) ??
-        undefined)
-      : undefined;
-
-  async function loaded() {
+  async function loadProjects() {
     return Promise.all(
       workspace.projects.map(async (live) => {
         await live.whenLoaded('');
@@ -92,12 +62,12 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
     };
   }
 
-  on('specrill/rows', async ({ view, path: [root, ...keys], filter }) => {
-    const all = await loaded();
+  onRequest(connection, ROWS, async ({ view, path: [root, ...keys], filter }) => {
+    const all = await loadProjects();
     // With several projects, each is a top row.
     if (root === undefined && all.length > 1)
       return all
-        .filter((each) => topOf(view, each, filter).length > 0)
+        .filter((each) => topNodes(view, each, filter).length > 0)
         .map(({ project }) => ({
           path: [project.root],
           label: path.basename(project.root),
@@ -108,22 +78,22 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
     return all
       .filter(({ project }) => project.root === (root ?? project.root))
       .flatMap((each) =>
-        nodesAt(topOf(view, each, filter), keys).map((node) =>
+        nodesAt(topNodes(view, each, filter), keys).map((node) =>
           toRow(each.live, [each.project.root, ...keys], node),
         ),
       );
   });
 
-  on('specrill/list', async ({ list, within }) =>
-    (await loaded())
+  onRequest(connection, LIST, async ({ list, within }) =>
+    (await loadProjects())
       .filter(({ project }) => project.root === (within?.root ?? project.root))
       .flatMap(({ live, project }) =>
-        listOf(list, project, within).map((node) => toRow(live, [project.root], node)),
+        listNodes(list, project, within).map((node) => toRow(live, [project.root], node)),
       ),
   );
 
-  on('specrill/summary', async () => {
-    const all = await loaded();
+  onRequest(connection, SUMMARY, async () => {
+    const all = await loadProjects();
     return {
       roots: all.map(({ project }) => project.root),
       uses: usesOf(all),
@@ -136,14 +106,14 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
     };
   });
 
-  on('specrill/subject', async ({ uri }, token) => {
+  onRequest(connection, SUBJECT, async ({ uri }, token) => {
     const document = await workspace.open(uri, token);
     const owner = document && ownerOf(document.file.path);
     const isKnowledge = document?.file.path.startsWith(KNOWLEDGE);
     return document && (owner ?? isKnowledge) ? { root: document.project.root, ...owner } : null;
   });
 
-  on('specrill/lens', async ({ root, spec: id }) => {
+  onRequest(connection, LENS, async ({ root, spec: id }) => {
     const { renderSpecPanel } = await import('../core/lenses/render');
     const live = workspace.projects.find(({ project }) => project.root === root);
     await live?.whenLoaded('');
@@ -151,46 +121,17 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
     return spec?.body ? renderSpecPanel(spec, spec.body) : null;
   });
 
-  on('specrill/operate', async ({ cwd, name, input, dryRun }, token) => {
-    const cancelled = new AbortController();
-    const stop = () => cancelled.abort();
-    token.onCancellationRequested(stop);
-    // An agent has a process group of its own, and would outlive us.
-    process.once('exit', stop);
-    const progress = (text: string) => void connection.sendNotification(PROGRESS, text);
-    try {
-      if (!Object.hasOwn(CONTRACTS, name)) throw new UsageError(`There is no operation ${name}.`);
-      return await explained(() =>
-        dispatch(name as OperationName, input, {
-          cwd,
-          dryRun,
-          env: process.env,
-          trusted: workspace.trusted,
-          signal: cancelled.signal,
-          progress,
-          findSecret,
-        }),
-      );
-    } catch (error) {
-      throw error instanceof UsageError
-        ? new ResponseError(LSPErrorCodes.RequestFailed, error.message)
-        : error;
-    } finally {
-      process.off('exit', stop);
-      // So that the client's next request sees what this one did.
-      if (!dryRun) await workspace.reload();
-    }
-  });
+  serveOperations(connection, workspace);
 
   const redraw = setTimeout(
-    () => workspace.ownClient && void connection.sendNotification(CHANGED),
+    () => workspace.ownClient && sendNotification(connection, CHANGED),
     REDRAW_DELAY_MS,
   ).unref();
   workspace.onChange(() => redraw.refresh());
   return {};
 }
 
-function topOf(
+function topNodes(
   view: ViewName,
   {
     project,
@@ -212,7 +153,7 @@ function topOf(
   }
 }
 
-function listOf(list: ListName, project: Project, within: Subject | undefined): Node[] {
+function listNodes(list: ListName, project: Project, within: Subject | undefined): Node[] {
   const { specs: all } = project;
   const specs = [
     ...all.filter(({ done }) => !done),

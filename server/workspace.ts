@@ -12,7 +12,7 @@ import { relativePath } from '../core/base/paths';
 import { FolderWatcher } from '../core/host/folder-watcher';
 import { openGit } from '../core/host/git';
 import type { Cursor, Document } from '../core/language/cursor';
-import { HEALTH, type Health } from '../core/language/messages';
+import { HEALTH, type Health } from '../core/protocol';
 import {
   findRoot,
   findRoots,
@@ -23,6 +23,7 @@ import {
 } from '../core/workspace/layout';
 import { Diagnostics } from './diagnostics';
 import { LiveProject } from './live-project';
+import { sendNotification } from './own-messages';
 import { Publisher } from './publisher';
 import { stopIfCancelled } from './requests';
 import { Translator, type Identify } from './translate';
@@ -184,7 +185,7 @@ export class Workspace {
     };
     if (JSON.stringify(health) === this.lastHealth) return;
     this.lastHealth = JSON.stringify(health);
-    void this.connection.sendNotification(HEALTH, health);
+    sendNotification(this.connection, HEALTH, health);
     for (const { root, notChecked } of health.projects) {
       if (notChecked)
         this.connection.console.warn(`Renumbering is not fully checked in ${root}: ${notChecked}.`);

@@ -1,19 +1,14 @@
 import type { Command } from 'commander';
-import type { OperationName } from '../../core/operations/contracts';
-import type { Output } from '../../core/operations/dispatch';
 import type { LoopResult } from '../../core/operations/loop-runner';
+import type { OperationReturning } from '../../core/protocol';
 import { addQuery } from '../operation';
-
-type LoopName = {
-  [Name in OperationName]: Output<Name> extends LoopResult ? Name : never;
-}[OperationName];
 
 /** A command that runs agents, and prints its verdict line last. */
 export const addLoop = (
   parent: Command,
   usage: string,
   description: string,
-  name: LoopName,
+  name: OperationReturning<LoopResult>,
 ): Command =>
   addQuery(parent, usage, description, name, {
     render: ({ line }) => line,

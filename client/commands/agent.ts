@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { given } from '../prompts';
+import { orCancel } from '../prompts';
 import type { TerminalPath } from '../terminal-path';
 import type { Commands } from './register';
 
@@ -19,25 +19,25 @@ export const agentCommands = (
   { storageUri, globalStorageUri }: vscode.ExtensionContext,
   terminalPath: TerminalPath,
 ): Commands => ({
-  async copyAnchor(on) {
-    const subject = await on.task();
+  async copyAnchor(invocation) {
+    const subject = await invocation.task();
     await vscode.env.clipboard.writeText(
-      (await on.run(subject, 'anchor', { task: subject.task })).markdown,
+      (await invocation.run(subject, 'anchor', { task: subject.task })).markdown,
     );
     vscode.window.setStatusBarMessage(`Copied the anchor of ${subject.task}.`, 4000);
   },
 
-  async handToAgent(on) {
-    const subject = await on.task('todo');
+  async handToAgent(invocation) {
+    const subject = await invocation.task('todo');
     const { root, task } = subject;
     // A refusal comes first. It also covers a workspace that is not trusted.
-    await on.run(subject, 'task.start', { task, resume: true }, true);
+    await invocation.dryRun(subject, 'task.start', { task, resume: true });
     const [program, ...args] = await chooseAgent(root);
     if (!program && !(await vscode.commands.getCommands()).includes(CHAT))
       throw new Error('This editor has no chat. Set "specrill.agent.command" to an agent CLI.');
-    await on.change(subject, 'task.start', { task, resume: true });
+    await invocation.change(subject, 'task.start', { task, resume: true });
 
-    let { markdown: anchor } = await on.run(subject, 'anchor', { task });
+    let { markdown: anchor } = await invocation.run(subject, 'anchor', { task });
     if (anchor.length > MAX_INLINE) {
       const file = vscode.Uri.joinPath(storageUri ?? globalStorageUri, `anchor-${task}.md`);
       await vscode.workspace.fs.writeFile(file, Buffer.from(anchor));
@@ -67,7 +67,7 @@ async function chooseAgent(root: string): Promise<readonly string[]> {
   const settings = vscode.workspace.getConfiguration('specrill', vscode.Uri.file(root));
   const configured = settings.get<string[] | null>('agent.command');
   if (configured) return configured;
-  const { command } = given(
+  const { command } = orCancel(
     await vscode.window.showQuickPick(AGENTS, { title: 'Which agent takes tasks?' }),
   );
   await settings.update('agent.command', command, vscode.ConfigurationTarget.Global);

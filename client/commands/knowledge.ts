@@ -1,14 +1,19 @@
 import * as vscode from 'vscode';
-import { askText, given, openFile, withoutIcons, withoutLinks } from '../prompts';
+import { askText, orCancel, openFile, withoutIcons, withoutLinks } from '../prompts';
+import { hasFields, subjectOfRow } from '../subject';
 import type { Commands } from './register';
 
 export const KNOWLEDGE_COMMANDS: Commands = {
-  async routeRequest(on) {
-    const root = await on.root();
-    const request = await askText(on.title, 'What do you want to do?');
-    const { reading, candidates, fallback, missing } = await on.run({ root }, 'knowledge.route', {
-      request,
-    });
+  async routeRequest(invocation) {
+    const root = await invocation.root();
+    const request = await askText(invocation.title, 'What do you want to do?');
+    const { reading, candidates, fallback, missing } = await invocation.run(
+      { root },
+      'knowledge.route',
+      {
+        request,
+      },
+    );
     if (missing.length > 0)
       void vscode.window.showWarningMessage(
         withoutLinks(`Missing: ${missing.map(({ reason }) => reason).join('; ')}.`),
@@ -21,47 +26,51 @@ export const KNOWLEDGE_COMMANDS: Commands = {
     if (reading.length > 1) await offerFiles(root, 'The topics, in reading order', reading);
   },
 
-  async addTopic(on) {
-    const root = await on.rootToSetUp();
-    const id = await askText(on.title, 'Its id, such as refunds');
-    await on.change({ root }, 'knowledge.init', {});
-    await on.run({ root }, 'knowledge.add', { id }, true);
-    const phrases = (await askText(on.title, 'Which phrases lead to it? Put commas between them.'))
+  async addTopic(invocation) {
+    const root = await invocation.rootToSetUp();
+    const id = await askText(invocation.title, 'Its id, such as refunds');
+    await invocation.change({ root }, 'knowledge.init', {});
+    await invocation.dryRun({ root }, 'knowledge.add', { id });
+    const phrases = (
+      await askText(invocation.title, 'Which phrases lead to it? Put commas between them.')
+    )
       .split(/[,，、]/)
       .flatMap((phrase) => phrase.trim() || []);
-    await on.change({ root }, 'knowledge.add', { id, phrases });
-    const { topics } = await on.run({ root }, 'knowledge.list', {});
-    await openFile(root, given(topics.find((topic) => topic.id === id)?.path ?? undefined));
+    await invocation.change({ root }, 'knowledge.add', { id, phrases });
+    const { topics } = await invocation.run({ root }, 'knowledge.list', {});
+    const path = topics.find((topic) => topic.id === id)?.path;
+    if (path) await openFile(root, path);
   },
 
-  async removeTopic(on) {
-    const subject = given(
-      (await on.subject()) ?? (await on.pick('topics', 'There is no topic.')).subject,
-    );
-    const id = given(subject.topic);
-    const { files } = await on.run(subject, 'knowledge.rm', { id }, true);
+  async removeTopic(invocation) {
+    const invokedOn = await invocation.subject();
+    const subject = hasFields(invokedOn, 'topic')
+      ? invokedOn
+      : subjectOfRow(await invocation.pick('topics', 'There are no topics yet.'), 'topic');
+    const id = subject.topic;
+    const { files } = await invocation.dryRun(subject, 'knowledge.rm', { id });
     const detail = `This changes or deletes:\n${files.join('\n')}`;
-    given(
+    orCancel(
       await vscode.window.showWarningMessage(`Remove ${id}?`, { modal: true, detail }, 'Remove'),
     );
-    await on.change(subject, 'knowledge.rm', { id });
+    await invocation.change(subject, 'knowledge.rm', { id });
   },
 
-  async resume(on) {
-    const root = await on.root();
+  async resume(invocation) {
+    const root = await invocation.root();
     const message = await askText(
-      on.title,
+      invocation.title,
       'What were you working on? Leave this empty to see all.',
       { optional: true },
     );
-    const { matches } = await on.run({ root }, 'resume', { message });
+    const { matches } = await invocation.run({ root }, 'resume', { message });
     if (matches.length === 0) throw new Error('No unfinished work matches.');
     const files = matches.map(({ title, path, remaining, next }) => ({
       id: title,
       path,
       reason: remaining[0] ?? next,
     }));
-    await offerFiles(root, on.title, files);
+    await offerFiles(root, invocation.title, files);
   },
 };
 
@@ -75,6 +84,6 @@ export async function offerFiles(
     description: withoutIcons(reason),
     path,
   }));
-  const { path } = given(await vscode.window.showQuickPick(items, { title }));
+  const { path } = orCancel(await vscode.window.showQuickPick(items, { title }));
   if (path) await openFile(root, path);
 }

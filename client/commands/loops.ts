@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { cliTask } from '../cli-task';
 import type { Invocation } from '../invocation';
-import { given } from '../prompts';
+import { orCancel } from '../prompts';
 import type { Commands } from './register';
 
 const LOOPS = [
@@ -17,14 +17,14 @@ const RALPH = { label: 'Ralph', detail: 'Works through planned specs', args: ['r
 
 /** A loop is a process of its own, so it outlives a reload of the server. */
 export function loopCommands(cli: string): Commands {
-  async function start(on: Invocation, flag?: '--dry-run' | '--loop'): Promise<void> {
+  async function start(invocation: Invocation, flag?: '--dry-run' | '--loop'): Promise<void> {
     if (!vscode.workspace.isTrusted)
       throw new Error('A loop starts programs. Trust the workspace first.');
-    const root = await on.root();
-    await on.saveFirst(root);
-    const choice = given(
+    const root = await invocation.root();
+    await invocation.saveFirst(root);
+    const choice = orCancel(
       await vscode.window.showQuickPick(flag === '--loop' ? [...LOOPS, RALPH] : LOOPS, {
-        title: on.title,
+        title: invocation.title,
       }),
     );
     const isOn = (name: string) =>
@@ -39,12 +39,12 @@ export function loopCommands(cli: string): Commands {
       cliTask(cli, { type: 'specrill-loop', command: args.join(' ') }, root, args),
     );
   }
-  const control = (action: 'pause' | 'resume' | 'stop') => async (on: Invocation) =>
-    on.change({ root: await on.root() }, 'loop.control', { action });
+  const control = (action: 'pause' | 'resume' | 'stop') => async (invocation: Invocation) =>
+    invocation.change({ root: await invocation.root() }, 'loop.control', { action });
   return {
-    tick: (on) => start(on),
-    dryRunTick: (on) => start(on, '--dry-run'),
-    startLoop: (on) => start(on, '--loop'),
+    tick: (invocation) => start(invocation),
+    dryRunTick: (invocation) => start(invocation, '--dry-run'),
+    startLoop: (invocation) => start(invocation, '--loop'),
     pauseLoop: control('pause'),
     resumeLoop: control('resume'),
     stopLoop: control('stop'),

@@ -1,22 +1,22 @@
 import * as vscode from 'vscode';
 import type { Invocation } from '../invocation';
 import type { Previews } from '../previews';
-import { given, pickFolder, withoutLinks } from '../prompts';
+import { orCancel, pickFolder, withoutLinks } from '../prompts';
 import type { Commands } from './register';
 
 export const primeCommands = (previews: Previews): Commands => ({
-  prime: (on) => prime(on, previews),
+  prime: (invocation) => prime(invocation, previews),
 });
 
 const RUN = 'Run the commands';
 
-async function prime(on: Invocation, previews: Previews): Promise<void> {
+async function prime(invocation: Invocation, previews: Previews): Promise<void> {
   const subject = { root: await pickFolder() };
-  const { message, token } = await on.run(subject, 'prime.plan', {});
+  const { message, token } = await invocation.run(subject, 'prime.plan', {});
   const run =
     vscode.workspace.isTrusted &&
     message !== '' &&
-    given(
+    orCancel(
       await vscode.window.showWarningMessage(
         "Readiness is measured by running the project's own commands.",
         { modal: true, detail: withoutLinks(message) },
@@ -24,6 +24,6 @@ async function prime(on: Invocation, previews: Previews): Promise<void> {
         'Report without running',
       ),
     ) === RUN;
-  const { markdown } = await on.runLong(subject, 'prime', { run, confirm: token });
+  const { markdown } = await invocation.runLong(subject, 'prime', { run, confirm: token });
   await previews.show('Readiness', markdown);
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { contributes } from '../../package.json';
+import { showFailure } from '../failures';
 import { Invocation, type Argument } from '../invocation';
-import { Cancelled, withoutLinks } from '../prompts';
 import type { Server } from '../server';
 
 /** By command id, without `specrill.`. */
@@ -17,10 +17,7 @@ export function registerCommands(server: Server, commands: Commands): vscode.Dis
       try {
         await run(new Invocation(server, title, argument));
       } catch (error) {
-        if (!(error instanceof Cancelled))
-          void vscode.window.showWarningMessage(
-            withoutLinks(error instanceof Error ? error.message : String(error)),
-          );
+        showFailure(error);
       }
     });
   });

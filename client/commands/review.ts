@@ -1,14 +1,24 @@
 import * as vscode from 'vscode';
 import type { Subject } from '../../core/language/messages';
+import type { Input } from '../../core/operations/contracts';
+import { isRefusal } from '../failures';
 import type { Invocation } from '../invocation';
-import { given, withoutLinks } from '../prompts';
-import { codeOf } from '../server';
+import { orCancel, withoutLinks } from '../prompts';
 import type { Commands } from './register';
 
 export const REVIEW_COMMANDS: Commands = {
-  reviewPlan: async (on) => review(on, 'plan', await on.spec()),
-  reviewTask: async (on) => review(on, 'impl', await on.task('in_progress')),
-  reviewCompletion: async (on) => review(on, 'completion', await on.spec()),
+  async reviewPlan(invocation) {
+    const subject = await invocation.spec();
+    await review(invocation, subject, { kind: 'plan', id: subject.spec });
+  },
+  async reviewTask(invocation) {
+    const subject = await invocation.task('in_progress');
+    await review(invocation, subject, { kind: 'impl', id: subject.task });
+  },
+  async reviewCompletion(invocation) {
+    const subject = await invocation.spec();
+    await review(invocation, subject, { kind: 'completion', id: subject.spec });
+  },
 };
 
 const BACKENDS = {
@@ -20,25 +30,23 @@ const BACKENDS = {
 };
 
 async function review(
-  on: Invocation,
-  kind: 'plan' | 'impl' | 'completion',
+  invocation: Invocation,
   subject: Subject,
-  backend?: string,
+  input: Input<'review'>,
 ): Promise<void> {
-  const id = (kind === 'impl' ? subject.task : subject.spec) ?? '';
   try {
-    const { verdict, message } = await on.runLong(subject, 'review', { kind, id, backend });
+    const { verdict, message } = await invocation.runLong(subject, 'review', input);
     // The view is hidden until its first receipt has been seen.
     await vscode.commands.executeCommand('setContext', 'specrill.hasReceipts', true);
     await vscode.commands.executeCommand('specrill.receipts.focus');
-    if (verdict === 'SHIP') vscode.window.setStatusBarMessage(`SHIP for ${id}`, 8000);
+    if (verdict === 'SHIP') vscode.window.setStatusBarMessage(`SHIP for ${input.id}`, 8000);
     else void vscode.window.showWarningMessage(withoutLinks(message));
   } catch (error) {
-    if (codeOf(error) !== 'backend-unset' || backend) throw error;
+    if (!isRefusal(error, 'backend-unset') || input.backend) throw error;
     const choice = await vscode.window.showQuickPick(
       Object.entries(BACKENDS).map(([name, label]) => ({ name, label })),
       { title: 'Who reviews? "review.backend" in .flow/config.json saves this question.' },
     );
-    await review(on, kind, subject, given(choice).name);
+    await review(invocation, subject, { ...input, backend: orCancel(choice).name });
   }
 }

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import type { Decision } from '../../core/runs/blockers';
 import type { Invocation } from '../invocation';
-import { askText, given } from '../prompts';
+import { askText, orCancel } from '../prompts';
+import { hasFields, subjectOfRow } from '../subject';
 import type { Commands } from './register';
 
 const LABELS: Record<Decision, string> = {
@@ -15,25 +16,25 @@ const LABELS: Record<Decision, string> = {
 };
 
 export const RUN_COMMANDS: Commands = {
-  async openRun(on) {
-    const subject = await on.task('todo');
-    await on.change(subject, 'run.open', { task: subject.task });
+  async openRun(invocation) {
+    const subject = await invocation.task('todo');
+    await invocation.change(subject, 'run.open', { task: subject.task });
   },
 
-  decide: (on) => decide(on),
-  allowOnce: (on) => decide(on, 'allow-once'),
+  decide: (invocation) => decide(invocation),
+  allowOnce: (invocation) => decide(invocation, 'allow-once'),
 
-  async cancelRun(on) {
-    const subject = await on.task('in_progress');
-    await on.run(subject, 'run.cancel', { task: subject.task, reason: 'x' }, true);
-    await on.change(subject, 'run.cancel', {
+  async cancelRun(invocation) {
+    const subject = await invocation.task('in_progress');
+    await invocation.dryRun(subject, 'run.cancel', { task: subject.task, reason: 'x' });
+    await invocation.change(subject, 'run.cancel', {
       task: subject.task,
-      reason: await askText(on.title, 'Why? No file is touched.'),
+      reason: await askText(invocation.title, 'Why? No file is touched.'),
     });
   },
 
-  async setUpHost(on) {
-    const root = await on.root();
+  async setUpHost(invocation) {
+    const root = await invocation.root();
     const hosts = [
       { host: 'claude', label: 'Claude Code' },
       { host: 'codex', label: 'Codex' },
@@ -41,34 +42,35 @@ export const RUN_COMMANDS: Commands = {
       { host: 'copilot', label: 'GitHub Copilot in VS Code' },
       { host: 'deepseek', label: 'DeepSeek Harness' },
     ] as const;
-    await on.change({ root }, 'setup', {
-      host: given(await vscode.window.showQuickPick(hosts, { title: on.title })).host,
+    await invocation.change({ root }, 'setup', {
+      host: orCancel(await vscode.window.showQuickPick(hosts, { title: invocation.title })).host,
     });
   },
 };
 
-async function decide(on: Invocation, chosen?: Decision): Promise<void> {
-  const subject = given(
-    (await on.subject()) ?? (await on.pick('requests', 'No run waits for you.')).subject,
-  );
+async function decide(invocation: Invocation, chosen?: Decision): Promise<void> {
+  const invokedOn = await invocation.subject();
+  const subject = hasFields(invokedOn, 'task')
+    ? invokedOn
+    : subjectOfRow(await invocation.pick('requests', 'No run needs a decision.'), 'task');
   const { task } = subject;
-  const { blocker, conflict, action, next } = await on.run(subject, 'run.status', { task });
+  const { blocker, conflict, action, next } = await invocation.run(subject, 'run.status', { task });
   const choices = conflict ? (['accept-history'] as const) : blocker?.choices;
   if (!choices) throw new Error('This run waits for no decision.');
   const ask = () =>
     vscode.window.showInformationMessage(
-      `Run of ${task ?? ''}`,
+      `Run of ${task}`,
       { modal: true, detail: next?.why },
       ...choices.map((decision) => ({ decision, title: LABELS[decision] })),
     );
-  const decision = chosen ?? given(await ask()).decision;
+  const decision = chosen ?? orCancel(await ask()).decision;
   // The agent acts on the reason for a no.
   const reason =
     decision === 'reject' || decision === 'simplify'
-      ? await askText(on.title, 'Why?')
+      ? await askText(invocation.title, 'Why?')
       : 'Decided in the editor.';
   // With the action that was on screen, so that a request which has replaced it is not answered unseen.
-  await on.change(subject, 'run.resolve', {
+  await invocation.change(subject, 'run.resolve', {
     task,
     decision,
     reason,

@@ -4,8 +4,8 @@ import type { TerminalPath } from '../terminal-path';
 import type { Commands } from './register';
 
 export const setupCommands = (previews: Previews, terminalPath: TerminalPath): Commands => ({
-  async doctor(on) {
-    const { markdown } = await on.run({ root: await on.rootToSetUp() }, 'doctor', {
+  async doctor(invocation) {
+    const { markdown } = await invocation.run({ root: await invocation.rootToSetUp() }, 'doctor', {
       addedToTerminal: terminalPath.isOn,
     });
     await previews.show('Doctor', markdown);

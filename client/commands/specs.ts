@@ -1,111 +1,126 @@
-import { askText, given, pickFolder, pickRow, reveal } from '../prompts';
+import { askText, pickFolder, pickRow, reveal } from '../prompts';
+import { hasFields, subjectOfRow } from '../subject';
 import type { Commands } from './register';
 
 export const SPEC_COMMANDS: Commands = {
-  async init(on) {
-    await on.change({ root: await pickFolder() }, 'init', {});
+  async init(invocation) {
+    await invocation.change({ root: await pickFolder() }, 'init', {});
   },
 
-  async newSpec(on) {
-    const root = await on.root();
-    const { id } = await on.change({ root }, 'spec.create', {
-      title: await askText(on.title, 'What is the feature called?'),
+  async newSpec(invocation) {
+    const root = await invocation.root();
+    const { id } = await invocation.change({ root }, 'spec.create', {
+      title: await askText(invocation.title, 'What is the feature called?'),
     });
-    await on.open({ root, spec: id });
+    await invocation.open({ root, spec: id });
   },
 
-  async addCriterion(on) {
-    const subject = await on.spec();
-    const { criterion } = await on.run(
-      subject,
-      'spec.add-criterion',
-      { spec: subject.spec, text: 'x' },
-      true,
-    );
-    await on.change(subject, 'spec.add-criterion', {
+  async addCriterion(invocation) {
+    const subject = await invocation.spec();
+    const { criterion } = await invocation.dryRun(subject, 'spec.add-criterion', {
       spec: subject.spec,
-      text: await askText(on.title, `${criterion}: what must be true?`),
+      text: 'x',
+    });
+    await invocation.change(subject, 'spec.add-criterion', {
+      spec: subject.spec,
+      text: await askText(invocation.title, `${criterion}: what must be true?`),
     });
   },
 
-  async markReady(on) {
-    const subject = await on.spec();
-    await on.change(subject, 'spec.ready', { spec: subject.spec, ready: true });
+  async markReady(invocation) {
+    const subject = await invocation.spec();
+    await invocation.change(subject, 'spec.ready', { spec: subject.spec, ready: true });
   },
 
-  async markUnready(on) {
-    const subject = await on.spec();
-    await on.change(subject, 'spec.ready', { spec: subject.spec, ready: false });
+  async markUnready(invocation) {
+    const subject = await invocation.spec();
+    await invocation.change(subject, 'spec.ready', { spec: subject.spec, ready: false });
   },
 
-  async closeSpec(on) {
-    const subject = await on.spec();
-    await on.change(subject, 'spec.close', { spec: subject.spec });
+  async closeSpec(invocation) {
+    const subject = await invocation.spec();
+    await invocation.change(subject, 'spec.close', { spec: subject.spec });
   },
 
-  async addDependency(on) {
+  async addDependency(invocation) {
     const rows = async () =>
-      [...(await on.list('specs')), ...(await on.list('tasks'))].filter(
+      [...(await invocation.list('specs')), ...(await invocation.list('tasks'))].filter(
         ({ context }) => !context?.includes('closed'),
       );
-    const subject =
-      (await on.subject()) ??
-      (await pickRow('Which spec or task has to wait?', await rows(), 'No spec is open.')).subject;
-    const { root, spec = '', task } = given(subject);
+    const invokedOn = await invocation.subject();
+    const { root, spec, task } = hasFields(invokedOn, 'spec')
+      ? invokedOn
+      : subjectOfRow(
+          await pickRow(
+            'Add a dependency to which spec or task?',
+            await rows(),
+            'There are no open specs.',
+          ),
+          'spec',
+        );
     const others = (
-      await on.list(task ? 'tasks' : 'specs', task ? { root, spec } : { root })
+      await invocation.list(task ? 'tasks' : 'specs', task ? { root, spec } : { root })
     ).filter((row) => (row.subject?.task ?? row.subject?.spec) !== (task ?? spec));
-    const other = given(
-      (await pickRow(`${task ?? spec} waits for…`, others, 'There is nothing else to wait for.'))
-        .subject,
+    const other = await pickRow(
+      `${task ?? spec} depends on…`,
+      others,
+      'There is nothing else that it could depend on.',
     );
-    if (task) await on.change({ root, spec }, 'task.add-dep', { task, on: other.task ?? '' });
-    else await on.change({ root, spec }, 'spec.add-dep', { spec, on: other.spec ?? '' });
+    if (task)
+      await invocation.change({ root, spec }, 'task.add-dep', {
+        task,
+        on: subjectOfRow(other, 'task').task,
+      });
+    else
+      await invocation.change({ root, spec }, 'spec.add-dep', {
+        spec,
+        on: subjectOfRow(other, 'spec').spec,
+      });
   },
 
-  async askQuestion(on) {
-    const subject = await on.spec();
-    await on.run(subject, 'question.ask', { spec: subject.spec, text: 'x' }, true);
-    await on.change(subject, 'question.ask', {
+  async askQuestion(invocation) {
+    const subject = await invocation.spec();
+    await invocation.dryRun(subject, 'question.ask', { spec: subject.spec, text: 'x' });
+    await invocation.change(subject, 'question.ask', {
       spec: subject.spec,
-      text: await askText(on.title, 'It parks the spec until someone answers.'),
+      text: await askText(invocation.title, 'It parks the spec until someone answers.'),
     });
   },
 
-  async answerQuestion(on) {
-    const subject = await on.subject();
-    const chosen = (await on.list('questions', subject)).find(
+  async answerQuestion(invocation) {
+    const subject = await invocation.subject();
+    const chosen = (await invocation.list('questions', subject)).find(
       (row) => row.subject?.spec === subject?.spec && row.subject?.question === subject?.question,
     );
-    const row = chosen ?? (await on.pick('questions', 'No question is open.'));
-    const { root, spec = '', question: id = '' } = given(row.subject);
-    await on.change({ root, spec }, 'question.answer', {
+    const row = chosen ?? (await invocation.pick('questions', 'No question is open.'));
+    const { root, spec, question: id } = subjectOfRow(row, 'spec', 'question');
+    await invocation.change({ root, spec }, 'question.answer', {
       spec,
       id,
-      answer: await askText(on.title, row.label),
+      answer: await askText(invocation.title, row.label),
     });
   },
 
-  async goTo(on) {
-    const subject = await on.subject();
-    if (subject) return on.open(subject);
+  async goTo(invocation) {
+    const subject = await invocation.subject();
+    if (subject) return invocation.open(subject);
     await reveal(
       (
         await pickRow(
-          on.title,
-          [...(await on.list('specs')), ...(await on.list('tasks'))],
+          invocation.title,
+          [...(await invocation.list('specs')), ...(await invocation.list('tasks'))],
           'There is no spec yet.',
         )
       ).destination,
     );
   },
 
-  async showVerdicts(on) {
+  async showVerdicts(invocation) {
     await reveal(
       (
         await pickRow(
           'Verdicts, newest first',
-          await on.list('verdicts'),
+          await invocation.list('verdicts'),
           'No loop has reported a verdict yet.',
         )
       ).destination,

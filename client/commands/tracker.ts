@@ -1,62 +1,69 @@
 import * as vscode from 'vscode';
 import type { Subject } from '../../core/language/messages';
 import type { Output } from '../../core/operations/dispatch';
+import { isRefusal } from '../failures';
 import type { Invocation } from '../invocation';
-import { askText, given, withoutLinks } from '../prompts';
-import { codeOf } from '../server';
+import { askText, orCancel, withoutLinks } from '../prompts';
 import type { Tokens } from '../tokens';
 import type { Commands } from './register';
 
 export const trackerCommands = (tokens: Tokens): Commands => ({
-  setUpTracker: (on) => setUp(on, tokens),
-  async linkIssue(on) {
-    const subject = await on.spec();
+  setUpTracker: (invocation) => setUp(invocation, tokens),
+  async linkIssue(invocation) {
+    const subject = await invocation.spec();
     const issue = await askText(
-      on.title,
+      invocation.title,
       'The issue, such as #12 or WOR-12. Leave it empty for a new one.',
       {
         optional: true,
       },
     );
-    show(
-      await on.runLong(subject, 'tracker.link', { spec: subject.spec, issue: issue || undefined }),
+    showSyncResult(
+      await invocation.runLong(subject, 'tracker.link', {
+        spec: subject.spec,
+        issue: issue || undefined,
+      }),
     );
   },
-  async importIssue(on) {
-    const root = await on.root();
-    const issue = await askText(on.title, 'The issue, such as #12 or WOR-12');
-    const result = await on.runLong({ root }, 'tracker.pull', { spec: issue });
-    show(result);
-    await on.open({ root, spec: result.specs[0]?.spec });
+  async importIssue(invocation) {
+    const root = await invocation.root();
+    const issue = await askText(invocation.title, 'The issue, such as #12 or WOR-12');
+    const result = await invocation.runLong({ root }, 'tracker.pull', { spec: issue });
+    showSyncResult(result);
+    await invocation.open({ root, spec: result.specs[0]?.spec });
   },
-  syncTracker: (on) => exchange(on, 'tracker.sync'),
-  pushToTracker: (on) => exchange(on, 'tracker.push'),
-  pullFromTracker: (on) => exchange(on, 'tracker.pull'),
-  async openIssue(on) {
-    const subject = await on.spec();
-    const url = (await on.run({ root: subject.root }, 'tracker.status', { spec: subject.spec }))
-      .links[0]?.url;
+  syncTracker: (invocation) => syncWithTracker(invocation, 'tracker.sync'),
+  pushToTracker: (invocation) => syncWithTracker(invocation, 'tracker.push'),
+  pullFromTracker: (invocation) => syncWithTracker(invocation, 'tracker.pull'),
+  async openIssue(invocation) {
+    const subject = await invocation.spec();
+    const url = (
+      await invocation.run({ root: subject.root }, 'tracker.status', { spec: subject.spec })
+    ).links[0]?.url;
     // The address comes from a file of the repository.
     if (!url || !/^https?:/.test(url)) throw new Error(`${subject.spec} has no issue.`);
     await vscode.env.openExternal(vscode.Uri.parse(url));
   },
-  async settleConflict(on) {
-    const named = await on.subject();
+  async settleConflict(invocation) {
+    const named = await invocation.subject();
     const subject = named?.spec
       ? named
-      : (await on.pick('conflicts', 'No spec has a sync conflict.')).subject;
-    if (subject) await settle(on, subject);
+      : (await invocation.pick('conflicts', 'No spec has a sync conflict.')).subject;
+    if (subject) await resolveConflict(invocation, subject);
   },
 });
 
 /** On a row, that spec. From the palette, every linked one. */
-async function exchange(on: Invocation, name: 'tracker.sync' | 'tracker.push' | 'tracker.pull') {
-  const subject = (await on.subject()) ?? { root: await on.root() };
-  if (!subject.spec) await on.saveFirst(subject.root);
-  show(await on.runLong(subject, name, { spec: subject.spec }));
+async function syncWithTracker(
+  invocation: Invocation,
+  name: 'tracker.sync' | 'tracker.push' | 'tracker.pull',
+) {
+  const subject = (await invocation.subject()) ?? { root: await invocation.root() };
+  if (!subject.spec) await invocation.saveFirst(subject.root);
+  showSyncResult(await invocation.runLong(subject, name, { spec: subject.spec }));
 }
 
-function show({ ok, specs, message }: Output<'tracker.sync'>): void {
+function showSyncResult({ ok, specs, message }: Output<'tracker.sync'>): void {
   const notes = specs.flatMap(({ spec, conflicts, failure, warnings }) =>
     [
       ...conflicts.map((text) => `${text} It waits in the Inbox.`),
@@ -69,18 +76,18 @@ function show({ ok, specs, message }: Output<'tracker.sync'>): void {
   else void vscode.window.showWarningMessage(withoutLinks(notes.join(' ')));
 }
 
-async function settle(on: Invocation, subject: Subject): Promise<void> {
+async function resolveConflict(invocation: Invocation, subject: Subject): Promise<void> {
   const { root, spec } = subject;
-  const [link] = (await on.run({ root }, 'tracker.status', { spec })).links;
+  const [link] = (await invocation.run({ root }, 'tracker.status', { spec })).links;
   if (!link) return;
   if (link.trackerSide)
     await vscode.commands.executeCommand(
       'vscode.diff',
       vscode.Uri.file(link.trackerSide),
       vscode.Uri.joinPath(vscode.Uri.file(root), `.flow/specs/${link.spec}.md`),
-      `${link.identifier ?? ''} ↔ ${link.spec}`,
+      `${link.identifier ?? 'Issue'} ↔ ${link.spec}`,
     );
-  const choice = given(
+  const choice = orCancel(
     await vscode.window.showWarningMessage(
       withoutLinks(
         `${link.conflicts.map(({ text }) => text).join(' ')}${link.trackerSide ? ' You can edit the spec first. Text that loses goes to its Sync Log.' : ''}`,
@@ -89,46 +96,51 @@ async function settle(on: Invocation, subject: Subject): Promise<void> {
       'Keep the Issue',
     ),
   );
-  show(
-    await on.runLong(subject, 'tracker.sync', {
+  showSyncResult(
+    await invocation.runLong(subject, 'tracker.sync', {
       spec,
       keep: choice === 'Keep the Spec' ? 'flow' : 'tracker',
     }),
   );
 }
 
-async function setUp(on: Invocation, tokens: Tokens): Promise<void> {
-  const subject = { root: await on.root() };
-  const { signals, trackers, configured } = await on.run(subject, 'tracker.discover', {});
-  const items = trackers.map((known) => ({
-    known,
-    label: known.name,
-    description: known.type === configured ? 'set up' : undefined,
+async function setUp(invocation: Invocation, tokens: Tokens): Promise<void> {
+  const subject = { root: await invocation.root() };
+  const { signals, trackers, configured } = await invocation.run(subject, 'tracker.discover', {});
+  const items = trackers.map((tracker) => ({
+    tracker,
+    label: tracker.name,
+    description: tracker.type === configured ? 'set up' : undefined,
     detail: signals
-      .filter(({ type }) => type === known.type)
+      .filter(({ type }) => type === tracker.type)
       .map(({ name, present }) => `${present ? '$(check) Present' : '$(dash) Absent'}: ${name}`)
       .join('   '),
   }));
-  const { known } = given(await vscode.window.showQuickPick(items, { title: on.title }));
+  const { tracker } = orCancel(
+    await vscode.window.showQuickPick(items, { title: invocation.title }),
+  );
   const url =
-    known.urlIsFixed && known.url
-      ? known.url
-      : await askText(on.title, 'Its address', { value: known.url ?? '' });
-  const project = await askText(on.title, known.projectHint, { value: known.project ?? '' });
-  given(
+    tracker.urlIsFixed && tracker.url
+      ? tracker.url
+      : await askText(invocation.title, 'Its address', { value: tracker.url ?? undefined });
+  const project = await askText(invocation.title, tracker.projectHint, {
+    value: tracker.project ?? undefined,
+  });
+  orCancel(
     await vscode.window.showInformationMessage(
       `Sync with ${project}?`,
       {
         modal: true,
-        detail: `Your ${known.name} token will go to ${url}. The tracker keys are written to .flow/config.json.`,
+        detail: `Your ${tracker.name} token will go to ${url}. The tracker keys are written to .flow/config.json.`,
       },
       'Confirm',
     ),
   );
-  const confirm = () => on.change(subject, 'tracker.setup', { type: known.type, url, project });
+  const confirm = () =>
+    invocation.change(subject, 'tracker.setup', { type: tracker.type, url, project });
   await confirm().catch(async (error: unknown) => {
-    if (codeOf(error) !== 'tracker-auth') throw error;
-    await tokens.renew(on.title, known.type, url);
+    if (!isRefusal(error, 'tracker-auth')) throw error;
+    await tokens.renew(invocation.title, tracker.type, url);
     await confirm();
   });
 }

@@ -1,36 +1,4 @@
-/** The messages that Specrill's own client and server add to LSP. No editor needs them. */
-
-export interface InitializationOptions {
-  /** False in an untrusted workspace, where no program is started. Absent means trusted. */
-  readonly trusted?: boolean;
-  /** The client has our views and commands. */
-  readonly ownClient?: boolean;
-}
-
-/** Client to server, when the window gains focus: a watcher may have missed something. */
-export const RESCAN = 'specrill/rescan';
-
-/** Server to client, whenever the projects or the reach of their checks change. */
-export const HEALTH = 'specrill/health';
-
-export interface Health {
-  readonly projects: readonly { readonly root: string; readonly notChecked?: string }[];
-}
-
-/**
- * The command of a criterion's code lens, with a URI, a position and the locations of its tasks.
- * The server opens the first. Our client steps in and offers them all.
- */
-export const SHOW_TASKS = 'specrill.showTasks';
-
-/** Server to client, when the views and the status bar may be out of date. */
-export const CHANGED = 'specrill/changed';
-
-/** Server to client, with a sentence on what a long operation is doing. */
-export const PROGRESS = 'specrill/progress';
-
-/** Server to client, with a tracker's type and address: asks for the token that the editor keeps for it. */
-export const SECRET = 'specrill/secret';
+/** The data behind the editor's views, quick picks and status bar. */
 
 /** What a command acts on. */
 export interface Subject {
@@ -94,18 +62,3 @@ export interface Summary {
 
 export type ListName =
   'specs' | 'tasks' | 'criteria' | 'questions' | 'requests' | 'conflicts' | 'verdicts' | 'topics';
-
-/** Client to server: the requests behind the views and commands. */
-export interface Requests {
-  /** The children of a row, or the top rows for an empty path. */
-  'specrill/rows': [{ view: ViewName; path: readonly string[]; filter?: Filter }, Row[]];
-  /** The choices of a quick pick, across all projects or within one spec. */
-  'specrill/list': [{ list: ListName; within?: Subject }, Row[]];
-  'specrill/summary': [object, Summary];
-  /** What a file is the body or sidecar of. */
-  'specrill/subject': [{ uri: string }, Subject | null];
-  /** The spec lens as a panel shows it, unsaved edits included. Null once the spec is gone. */
-  'specrill/lens': [{ root: string; spec: string }, { html: string; style: string } | null];
-  /** Runs an operation on the saved files. A refusal is an error with its `code` in `data`. */
-  'specrill/operate': [{ cwd: string; name: string; input: object; dryRun?: boolean }, unknown];
-}

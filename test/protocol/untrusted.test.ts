@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import type { ResponseError } from 'vscode-languageserver';
-import type { Requests } from '../../core/language/messages';
 import { CONTRACTS, type Input, type OperationName } from '../../core/operations/contracts';
 import { dispatch } from '../../core/operations/dispatch';
+import type { ClientRequests } from '../../core/protocol';
 import { EditorClient } from '../support/editor-client';
 import { SPEC, TASK_2 } from '../support/lamp';
 import { PACKAGE, Repo } from '../support/repo';
@@ -106,7 +106,9 @@ function standardRequests(client: EditorClient, file: string): Record<string, [s
   };
 }
 
-function ownRequests(client: EditorClient): { [Method in keyof Requests]: Requests[Method][0][] } {
+function ownRequests(client: EditorClient): {
+  [Method in keyof ClientRequests]: ClientRequests[Method]['params'][];
+} {
   const { root } = client.repo;
   const views = ['specs', 'inbox', 'receipts', 'knowledge'] as const;
   const lists = [

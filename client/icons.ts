@@ -1,0 +1,13 @@
+import * as vscode from 'vscode';
+import type { Appearance } from '../core/language/messages';
+
+const COLOURS = {
+  good: 'charts.green',
+  active: 'charts.blue',
+  warning: 'list.warningForeground',
+  bad: 'list.errorForeground',
+  muted: 'disabledForeground',
+};
+
+export const iconOf = ({ icon, tone }: Appearance): vscode.ThemeIcon =>
+  new vscode.ThemeIcon(icon, tone && new vscode.ThemeColor(COLOURS[tone]));

@@ -1,0 +1,94 @@
+/**
+ * The messages that Specrill's own client and server add to LSP. Other editors need none of them.
+ * The client loads this file, so it must import only types.
+ */
+import type { Filter, ListName, Row, Subject, Summary, ViewName } from './language/messages';
+import type { Input, OperationName } from './operations/contracts';
+import type { Output } from './operations/dispatch';
+
+export interface InitializationOptions {
+  /** False in an untrusted workspace, where no program is started. Absent means trusted. */
+  readonly trusted?: boolean;
+  /** The client has our views and commands. */
+  readonly ownClient?: boolean;
+}
+
+export const ROWS = 'specrill/rows';
+export const LIST = 'specrill/list';
+export const SUMMARY = 'specrill/summary';
+export const SUBJECT = 'specrill/subject';
+export const LENS = 'specrill/lens';
+export const OPERATE = 'specrill/operate';
+
+/** Requests that the client sends, for its views and commands. */
+export interface ClientRequests {
+  /** The children of a row, or the top rows for an empty path. */
+  [ROWS]: { params: { view: ViewName; path: readonly string[]; filter?: Filter }; result: Row[] };
+  /** The choices of a quick pick, across all projects or within one spec. */
+  [LIST]: { params: { list: ListName; within?: Subject }; result: Row[] };
+  /** What the status bar, the badges and the context keys show. */
+  [SUMMARY]: { params: Record<string, never>; result: Summary };
+  /** The spec or task that a file belongs to. */
+  [SUBJECT]: { params: { uri: string }; result: Subject | null };
+  /** The spec lens as a panel shows it, unsaved edits included. Null once the spec is gone. */
+  [LENS]: {
+    params: { root: string; spec: string };
+    result: { html: string; style: string } | null;
+  };
+  /** Runs an operation on the saved files. A refusal is an error that carries `RefusalData`. */
+  [OPERATE]: { params: OperateParams<OperationName>; result: Outputs[OperationName] };
+}
+
+export interface OperateParams<Name extends OperationName> {
+  readonly cwd: string;
+  readonly name: Name;
+  readonly input: Input<Name>;
+  readonly dryRun?: boolean;
+}
+
+/** Each operation's result. Unlike `Output<Name>`, its fields can be read while `Name` is generic. */
+export type Outputs = { [Name in OperationName]: Output<Name> };
+
+/** The names of the operations whose result has this shape. */
+export type OperationReturning<Shape> = {
+  [Name in OperationName]: Outputs[Name] extends Shape ? Name : never;
+}[OperationName];
+
+export interface RefusalData {
+  readonly code: string;
+}
+
+/** The client's one notification. Sent on a save and on focus, since a watcher may miss changes. */
+export const RESCAN = 'specrill/rescan';
+
+export const SECRET = 'specrill/secret';
+
+/** Requests that the server sends. */
+export interface ServerRequests {
+  /** Asks for the token that the editor keeps for a tracker at this address. */
+  [SECRET]: { params: { type: string; site: string }; result: string | null };
+}
+
+export const HEALTH = 'specrill/health';
+export const CHANGED = 'specrill/changed';
+export const PROGRESS = 'specrill/progress';
+
+/** Notifications that the server sends, with their arguments. */
+export interface ServerNotifications {
+  /** The list of projects changed, or what can be checked in one of them. */
+  [HEALTH]: [health: Health];
+  /** The views and the status bar may be out of date. */
+  [CHANGED]: [];
+  /** A sentence on what a long operation is doing. */
+  [PROGRESS]: [text: string];
+}
+
+export interface Health {
+  readonly projects: readonly { readonly root: string; readonly notChecked?: string }[];
+}
+
+/**
+ * The command of a criterion's code lens, with a URI, a position and the locations of its tasks.
+ * The server opens the first. Our client intercepts it and offers them all.
+ */
+export const SHOW_TASKS = 'specrill.showTasks';

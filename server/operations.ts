@@ -1,0 +1,53 @@
+import { LSPErrorCodes, ResponseError, type Connection } from 'vscode-languageserver';
+import { messageOf, UsageError } from '../core/base/errors';
+import { CONTRACTS } from '../core/operations/contracts';
+import { dispatch } from '../core/operations/dispatch';
+import { OPERATE, PROGRESS, SECRET } from '../core/protocol';
+import { onRequest, sendNotification, sendRequest } from './own-messages';
+import { withReadableErrors } from './requests';
+import type { Workspace } from './workspace';
+
+/** Runs the operations that the client's commands ask for. */
+export function serveOperations(connection: Connection, workspace: Workspace): void {
+  onRequest(connection, OPERATE, async ({ cwd, name, input, dryRun }, token) => {
+    const cancelled = new AbortController();
+    const stop = () => cancelled.abort();
+    token.onCancellationRequested(stop);
+    // An agent has a process group of its own, and would outlive us.
+    process.once('exit', stop);
+    const progress = (text: string) => sendNotification(connection, PROGRESS, text);
+    try {
+      if (!Object.hasOwn(CONTRACTS, name)) throw new UsageError(`There is no operation ${name}.`);
+      return await withReadableErrors(() =>
+        dispatch(name, input, {
+          cwd,
+          dryRun,
+          env: process.env,
+          trusted: workspace.trusted,
+          signal: cancelled.signal,
+          progress,
+          findSecret,
+        }),
+      );
+    } catch (error) {
+      throw error instanceof UsageError
+        ? new ResponseError(LSPErrorCodes.RequestFailed, error.message)
+        : error;
+    } finally {
+      process.off('exit', stop);
+      // So that the client's next request sees what this one did.
+      if (!dryRun) await workspace.reload();
+    }
+  });
+
+  /** When the editor cannot give a token, the tracker's other sources are still tried. */
+  async function findSecret(type: string, site: string): Promise<string | undefined> {
+    if (!workspace.ownClient) return undefined;
+    try {
+      return (await sendRequest(connection, SECRET, { type, site })) ?? undefined;
+    } catch (error) {
+      connection.console.warn(`Reading the editor's token for ${site} failed: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+}
