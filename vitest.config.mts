@@ -1,9 +1,31 @@
 import { availableParallelism } from 'node:os';
-import { defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig } from 'vitest/config';
+
+const ALL = ['{core,cli,server,client,test}/**/*.test.ts'];
+
+/** In memory and quick. They need no build. */
+const UNIT = [
+  '{core,cli,server,client}/**/*.test.ts',
+  'test/docs/**/*.test.ts',
+  'test/loops/{parallel-plans,ralph-decisions}.test.ts',
+  'test/package/grammar.test.ts',
+  'test/reading/{fuzz,skim}.test.ts',
+];
+
+const EDITOR = ['test/editor/**/*.test.ts'];
+
+/** Races, kills, huge inputs and long random searches. */
+const STRESS = [
+  'test/stress/**/*.test.ts',
+  'test/protocol/endurance.test.ts',
+  'test/reading/{limits,properties}.test.ts',
+  'test/runs/interruption.test.ts',
+  'test/trackers/properties.test.ts',
+  'test/writing/{durability,many-writers}.test.ts',
+];
 
 export default defineConfig({
   test: {
-    include: ['{core,cli,server,client,test}/**/*.test.ts'],
     setupFiles: ['test/support/isolate.ts'],
     reporters: ['default', './test/support/tally.ts'],
     // Most tests wait for a process, so even two cores are best shared by two workers.
@@ -12,5 +34,29 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 600_000,
     expect: { poll: { timeout: 30_000, interval: 20 } },
+    projects: [
+      { extends: true, test: { name: 'unit', include: UNIT } },
+      {
+        extends: true,
+        test: {
+          name: 'integration',
+          // Whatever no other project takes, so that a new file is never left out.
+          include: ALL,
+          exclude: [...defaultExclude, ...UNIT, ...EDITOR, ...STRESS],
+        },
+      },
+      { extends: true, test: { name: 'stress', include: STRESS } },
+      {
+        extends: true,
+        test: {
+          name: 'editor',
+          include: EDITOR,
+          globalSetup: ['test/editor/code-server.ts'],
+          // The windows share one profile, so they take turns.
+          maxWorkers: 1,
+          sequence: { groupOrder: 1 },
+        },
+      },
+    ],
   },
 });

@@ -145,7 +145,11 @@ test('every relative link in the docs leads to a file', () => {
   const pages = fs
     .readdirSync(path.join(PACKAGE, 'docs'), { recursive: true, encoding: 'utf8' })
     .map((file) => `docs/${file}`);
-  const links = ['README.md', ...pages.filter((file) => file.endsWith('.md'))].flatMap((page) =>
+  const links = [
+    'README.md',
+    'CONTRIBUTING.md',
+    ...pages.filter((file) => file.endsWith('.md')),
+  ].flatMap((page) =>
     [
       ...readProjectFile(page)
         .replace(/^```[^]*?^```/gm, '')

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
 import { buildSync } from 'esbuild';
-import { expect, test, type TestContext } from 'vitest';
+import { expect, inject, test, type TestContext } from 'vitest';
 import { outside, scratch } from '../support/isolate';
 import { FROZEN_LAMP, SPEC } from '../support/lamp';
 import { PACKAGE, Repo } from '../support/repo';
-import { findCodeServer, openWindow } from './code-server';
+import { openWindow } from './window';
 
 test('the in-host suite passes in a real VS Code', { timeout: 600_000 }, async (context) => {
   const { code, log } = await runSuite(Repo.of(FROZEN_LAMP), context);
@@ -30,7 +30,7 @@ async function runSuite(
     external: ['vscode'],
   });
   const paths = { extensionDevelopmentPath: PACKAGE, extensionTestsPath: suite };
-  const codeServer = findCodeServer();
+  const codeServer = inject('codeServer');
   if (!codeServer) return runInElectron(workspace, paths, context);
 
   let log = '';

@@ -1,5 +1,5 @@
 import { MANIFEST, shop } from '../knowledge/shop';
-import { photograph } from './code-server';
+import { photograph } from './window';
 import { journey } from './workbench';
 
 journey(

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { photograph } from './code-server';
+import { photograph } from './window';
 import { exampleRepo, journey } from './workbench';
 
 journey('the lens follows unsaved edits, and a click in it opens the source', async (open) => {

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { Crew } from '../loops/crew';
-import { photograph } from './code-server';
+import { photograph } from './window';
 import { journey } from './workbench';
 
 journey(

@@ -1,4 +1,4 @@
-import { photograph } from './code-server';
+import { photograph } from './window';
 import { exampleRepo, journey } from './workbench';
 
 journey('completion, hover, definition, the lens and strike-through are seen', async (open) => {

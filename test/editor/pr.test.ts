@@ -1,5 +1,5 @@
 import { workedCart } from '../pr/branch';
-import { photograph } from './code-server';
+import { photograph } from './window';
 import { journey } from './workbench';
 
 journey(

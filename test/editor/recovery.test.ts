@@ -1,20 +1,12 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { expect } from 'vitest';
+import { expect, inject } from 'vitest';
 import { Repo } from '../support/repo';
+import { findProcess } from './window';
 import { exampleRepo, journey } from './workbench';
 
-/** Among the processes below this test, so that no other editor's is found. */
 function findServer(): number | undefined {
-  const rows = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' })
-    .split('\n')
-    .map((line) => {
-      const [pid, parent] = line.trim().split(/\s+/).map(Number);
-      return { pid, parent, isServer: line.includes('dist/server.js') };
-    });
-  const below = (pid: number | undefined): typeof rows =>
-    rows.filter(({ parent }) => parent === pid).flatMap((row) => [row, ...below(row.pid)]);
-  return below(process.pid).find(({ isServer }) => isServer)?.pid;
+  const codeServer = inject('codeServer');
+  return codeServer && findProcess(codeServer, 'dist/server.js');
 }
 
 journey(

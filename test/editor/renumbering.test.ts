@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { photograph } from './code-server';
+import { photograph } from './window';
 import { exampleRepo, journey } from './workbench';
 
 journey('a renumbering is underlined, fixed and brought back by undo', async (open) => {

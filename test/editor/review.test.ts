@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { answerOf, finding, Reviewer, workedLamp } from '../support/reviewer';
-import { photograph } from './code-server';
+import { photograph } from './window';
 import { journey } from './workbench';
 
 journey(

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { Guarded } from '../runs/guarded';
-import { photograph } from './code-server';
+import { photograph } from './window';
 import { journey } from './workbench';
 
 const REQUEST = /Write to src\/other\.js.*fn-1\.1 · scope/;

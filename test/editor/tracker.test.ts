@@ -4,7 +4,7 @@ import { Repo } from '../support/repo';
 import { Board, TOKEN } from '../trackers/board';
 import { LINEAR } from '../trackers/linear';
 import { Mirror, ROOM } from '../trackers/mirror';
-import { photograph } from './code-server';
+import { photograph } from './window';
 import { journey } from './workbench';
 
 journey('a tracker is set up with a stored token, and a conflict opens as a diff', async (open) => {

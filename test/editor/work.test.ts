@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { cloneBundle, describeCorpus } from '../support/corpus';
 import { isThorough } from '../support/isolate';
 import { Repo } from '../support/repo';
-import { photograph } from './code-server';
+import { photograph } from './window';
 import { exampleRepo, journey } from './workbench';
 
 journey('from an empty repository to a closed spec, by commands alone', async (open) => {

@@ -1,12 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Locator, Page } from 'playwright-core';
-import { expect, test } from 'vitest';
+import { expect, inject, test } from 'vitest';
 
 import { outside } from '../support/isolate';
 import { PACKAGE, Repo } from '../support/repo';
-import { packExtension } from '../support/vsix';
-import { findCodeServer, openWindow, type WindowOptions } from './code-server';
+import { openWindow, type WindowOptions } from './window';
 
 type Open = (
   repo: Repo,
@@ -16,7 +15,7 @@ type Open = (
 /** A test of what a person sees, with the packed extension installed. */
 export function journey(name: string, run: (open: Open) => Promise<void>): void {
   test(name, { timeout: 600_000 }, async (context) => {
-    const codeServer = findCodeServer();
+    const codeServer = inject('codeServer');
     const missing = 'journeys need chromium, and code-server or micromamba';
     if (!codeServer && outside.CI) throw new Error(missing);
     if (!codeServer) return context.skip(missing);
@@ -24,7 +23,6 @@ export function journey(name: string, run: (open: Open) => Promise<void>): void 
       const payload = file ? { openFile: repo.path(file) } : undefined;
       const page = await openWindow(codeServer, {
         folder: repo.root,
-        vsix: packExtension(),
         payload,
         ...options,
       });

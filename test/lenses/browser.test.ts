@@ -3,7 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium, type Browser, type Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { OFFLINE, photograph } from '../editor/code-server';
+import { OFFLINE, photograph } from '../editor/window';
 import { cloneBundle, describeCorpus } from '../support/corpus';
 import { outside } from '../support/isolate';
 import { SPEC, TASK_1 } from '../support/lamp';

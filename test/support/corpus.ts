@@ -4,6 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import { describe } from 'vitest';
 import { outside } from './isolate';
 import { Repo } from './repo';
+import { NO_CORPUS } from './tally';
 
 const folder = outside.SPECRILL_CORPUS && path.resolve(outside.SPECRILL_CORPUS);
 
@@ -11,7 +12,7 @@ export const FLOW_BUNDLES = ['flow-next', 'containai', 'miobridge'] as const;
 
 export function describeCorpus(name: string, define: () => void): void {
   if (folder) describe(name, define);
-  else describe.skip(`${name} (skipped: SPECRILL_CORPUS is not set)`, define);
+  else describe.skip(name + NO_CORPUS, define);
 }
 
 export function cloneBundle(name: string): Repo {
