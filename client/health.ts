@@ -13,7 +13,7 @@ export function showHealth(server: Server): vscode.Disposable {
     item.busy = false;
     item.severity = !health ? Error : notChecked ? Warning : Information;
     item.detail = !health
-      ? 'The server has stopped'
+      ? 'The language server has stopped'
       : notChecked
         ? `Renumbering is not fully checked: ${notChecked}`
         : 'Checking as you type';

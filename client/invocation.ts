@@ -36,7 +36,9 @@ export class Invocation {
     const { roots } = await this.server.request(SUMMARY, {});
     const [only, ...others] = roots;
     if (!only)
-      throw new Error('There is no .flow folder here. Run "Specrill: Initialise Project" first.');
+      throw new Error(
+        'This workspace has no .flow folder. Run "Specrill: Initialise Project" first.',
+      );
     return (
       (await this.subject())?.root ??
       (others.length === 0
@@ -149,7 +151,7 @@ export class Invocation {
       const detail = unsaved.map(({ uri }) => vscode.workspace.asRelativePath(uri)).join('\n');
       orCancel(
         await vscode.window.showWarningMessage(
-          `${this.title} works on the saved files.`,
+          `Save these files before running "${this.title}"?`,
           { modal: true, detail },
           'Save and continue',
         ),

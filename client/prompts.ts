@@ -23,7 +23,9 @@ export async function askText(
   options: { optional?: boolean; value?: string; password?: boolean } = {},
 ): Promise<string> {
   const validateInput = (text: string) =>
-    options.optional || text.trim() !== '' ? undefined : 'Type something, or press Escape.';
+    options.optional || text.trim() !== ''
+      ? undefined
+      : 'Enter a value, or press Escape to cancel.';
   return orCancel(
     await vscode.window.showInputBox({
       title,

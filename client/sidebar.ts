@@ -6,12 +6,12 @@ import { ScopeMarks } from './scope-marks';
 import type { Server } from './server';
 import { Tree } from './tree';
 
-const SHOWN: Record<NonNullable<Filter['show']>, string> = {
+const FILTER_LABELS: Record<NonNullable<Filter['show']>, string> = {
   all: 'All specs',
   open: 'Open',
   ready: 'Marked ready',
   active: 'With a task in progress',
-  blocked: 'Blocked or parked',
+  blocked: 'Blocked or waiting for an answer',
 };
 
 const LOOP_POLL_MS = 5000;
@@ -56,7 +56,7 @@ export function showSidebar(server: Server): vscode.Disposable {
 
   async function setFilter(change: Filter): Promise<void> {
     const { search, show = 'all' } = (specs.filter = { ...specs.filter, ...change });
-    specs.view.description = [show === 'all' ? '' : SHOWN[show], search && `"${search}"`]
+    specs.view.description = [show === 'all' ? '' : FILTER_LABELS[show], search && `"${search}"`]
       .filter(Boolean)
       .join(', ');
     await setContext('filtered', specs.view.description !== '');
@@ -72,17 +72,17 @@ export function showSidebar(server: Server): vscode.Disposable {
     vscode.commands.registerCommand('specrill.search', async () => {
       const search = await vscode.window.showInputBox({
         title: 'Search specs',
-        prompt: 'Words in an id, a title, a criterion or a task',
+        prompt: 'Words to find in ids, titles, criteria and tasks',
         value: specs.filter.search,
       });
       if (search !== undefined) await setFilter({ search });
     }),
     vscode.commands.registerCommand('specrill.filter', async () => {
-      const choices = Object.entries(SHOWN).map(([show, label]) => ({
+      const choices = Object.entries(FILTER_LABELS).map(([show, label]) => ({
         label,
         show: show as Filter['show'],
       }));
-      const choice = await vscode.window.showQuickPick(choices, { title: 'Show' });
+      const choice = await vscode.window.showQuickPick(choices, { title: 'Filter specs' });
       if (choice) await setFilter({ show: choice.show });
     }),
     vscode.commands.registerCommand('specrill.clearFilter', () =>

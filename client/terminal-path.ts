@@ -23,7 +23,9 @@ export class TerminalPath {
       applyAtShellIntegration: true,
     });
     await vscode.commands.executeCommand('setContext', 'specrill.onPath', true);
-    void vscode.window.showInformationMessage('New terminals have the specrill command.');
+    void vscode.window.showInformationMessage(
+      'New terminals will have the specrill command on their PATH.',
+    );
   }
 
   async remove(): Promise<void> {

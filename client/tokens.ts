@@ -21,7 +21,7 @@ export class Tokens {
       await vscode.authentication.getSession('github', SCOPES, { forceNewSession: true });
       return;
     }
-    const prompt = `A token for ${site}${type === 'jira' ? '. For Jira Cloud, write email:token' : ''}`;
+    const prompt = `Enter an API token for ${site}${type === 'jira' ? '. For Jira Cloud, use the form email:token' : ''}`;
     await this.secrets.store(keyOf(type, site), await askText(title, prompt, { password: true }));
   }
 }

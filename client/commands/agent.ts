@@ -24,7 +24,10 @@ export const agentCommands = (
     await vscode.env.clipboard.writeText(
       (await invocation.run(subject, 'anchor', { task: subject.task })).markdown,
     );
-    vscode.window.setStatusBarMessage(`Copied the anchor of ${subject.task}.`, 4000);
+    vscode.window.setStatusBarMessage(
+      `Copied the context of ${subject.task} to the clipboard.`,
+      4000,
+    );
   },
 
   async handToAgent(invocation) {
@@ -43,7 +46,7 @@ export const agentCommands = (
       await vscode.workspace.fs.writeFile(file, Buffer.from(anchor));
       anchor = `Read all of ${file.fsPath} first. It holds the task, its spec and the state of the repository.`;
     }
-    const prompt = `Carry out task ${task}, which is already claimed for you. Keep to its scope. When its acceptance holds, commit, and finish it with "specrill done ${task}" or flowctl's "done", giving a summary and evidence.${MAX_INLINE > 0 ? '\n\n' : ' '}${anchor}`;
+    const prompt = `Carry out task ${task}, which is already claimed for you. Change only what the task covers. When its Acceptance section is met, commit, then mark it done with "specrill done ${task}" or flowctl's "done", giving a summary and evidence.${MAX_INLINE > 0 ? '\n\n' : ' '}${anchor}`;
     if (!program)
       return vscode.commands.executeCommand(CHAT, { query: prompt, isPartialQuery: true });
     // The agent is the terminal's own process, so no shell reads the prompt.
@@ -68,7 +71,7 @@ async function chooseAgent(root: string): Promise<readonly string[]> {
   const configured = settings.get<string[] | null>('agent.command');
   if (configured) return configured;
   const { command } = orCancel(
-    await vscode.window.showQuickPick(AGENTS, { title: 'Which agent takes tasks?' }),
+    await vscode.window.showQuickPick(AGENTS, { title: 'Select the agent to hand tasks to' }),
   );
   await settings.update('agent.command', command, vscode.ConfigurationTarget.Global);
   return command;

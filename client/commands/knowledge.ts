@@ -6,7 +6,10 @@ import type { Commands } from './register';
 export const KNOWLEDGE_COMMANDS: Commands = {
   async routeRequest(invocation) {
     const root = await invocation.root();
-    const request = await askText(invocation.title, 'What do you want to do?');
+    const request = await askText(
+      invocation.title,
+      'What do you want to do? Specrill opens the topics that match.',
+    );
     const { reading, candidates, fallback, missing } = await invocation.run(
       { root },
       'knowledge.route',
@@ -19,20 +22,24 @@ export const KNOWLEDGE_COMMANDS: Commands = {
         withoutLinks(`Missing: ${missing.map(({ reason }) => reason).join('; ')}.`),
       );
     const best = reading.find(({ id }) => id === candidates[0]?.topics.at(-1)) ?? reading.at(-1);
-    if (!best?.path) throw new Error('No route matches, and there is no fallback topic.');
+    if (!best?.path)
+      throw new Error('No topic matches this request, and there is no fallback topic.');
     await openFile(root, best.path);
     if (fallback)
-      vscode.window.setStatusBarMessage('No route matches. This is the fallback topic.', 8000);
-    if (reading.length > 1) await offerFiles(root, 'The topics, in reading order', reading);
+      vscode.window.setStatusBarMessage('No topic matches. Showing the fallback topic.', 8000);
+    if (reading.length > 1) await offerFiles(root, 'Matching topics, in reading order', reading);
   },
 
   async addTopic(invocation) {
     const root = await invocation.rootToSetUp();
-    const id = await askText(invocation.title, 'Its id, such as refunds');
+    const id = await askText(invocation.title, 'Enter an id for the topic, such as refunds');
     await invocation.change({ root }, 'knowledge.init', {});
     await invocation.dryRun({ root }, 'knowledge.add', { id });
     const phrases = (
-      await askText(invocation.title, 'Which phrases lead to it? Put commas between them.')
+      await askText(
+        invocation.title,
+        'Which phrases in a request should select this topic? Separate them with commas.',
+      )
     )
       .split(/[,，、]/)
       .flatMap((phrase) => phrase.trim() || []);
@@ -49,9 +56,13 @@ export const KNOWLEDGE_COMMANDS: Commands = {
       : subjectOfRow(await invocation.pick('topics', 'There are no topics yet.'), 'topic');
     const id = subject.topic;
     const { files } = await invocation.dryRun(subject, 'knowledge.rm', { id });
-    const detail = `This changes or deletes:\n${files.join('\n')}`;
+    const detail = `These files will be changed or deleted:\n${files.join('\n')}`;
     orCancel(
-      await vscode.window.showWarningMessage(`Remove ${id}?`, { modal: true, detail }, 'Remove'),
+      await vscode.window.showWarningMessage(
+        `Remove the topic ${id}?`,
+        { modal: true, detail },
+        'Remove',
+      ),
     );
     await invocation.change(subject, 'knowledge.rm', { id });
   },
@@ -60,7 +71,7 @@ export const KNOWLEDGE_COMMANDS: Commands = {
     const root = await invocation.root();
     const message = await askText(
       invocation.title,
-      'What were you working on? Leave this empty to see all.',
+      'What were you working on? Leave this empty to list all unfinished work.',
       { optional: true },
     );
     const { matches } = await invocation.run({ root }, 'resume', { message });

@@ -5,21 +5,35 @@ import { orCancel } from '../prompts';
 import type { Commands } from './register';
 
 const LOOPS = [
-  { label: 'Pilot', detail: 'Takes a ready spec towards a pull request', args: ['pilot'] },
+  {
+    label: 'Pilot',
+    detail: 'Plan, implement and review a ready spec, then open its pull request',
+    args: ['pilot'],
+  },
   {
     label: 'Backlog',
-    detail: 'The same, and asks you where a spec is unclear',
+    detail: 'Like Pilot, but first ask you about anything unclear in the spec',
     args: ['pilot', '--backlog'],
   },
-  { label: 'Land', detail: 'Takes an open pull request towards its merge', args: ['land'] },
+  {
+    label: 'Land',
+    detail: 'Get an open pull request through CI and review, ready to merge',
+    args: ['land'],
+  },
 ];
-const RALPH = { label: 'Ralph', detail: 'Works through planned specs', args: ['ralph'] };
+const RALPH = {
+  label: 'Ralph',
+  detail: 'Implement and close every spec that has tasks',
+  args: ['ralph'],
+};
 
 /** A loop is a process of its own, so it outlives a reload of the server. */
 export function loopCommands(cli: string): Commands {
   async function start(invocation: Invocation, flag?: '--dry-run' | '--loop'): Promise<void> {
     if (!vscode.workspace.isTrusted)
-      throw new Error('A loop starts programs. Trust the workspace first.');
+      throw new Error(
+        'Loops run programs, so they need a trusted workspace. Trust the workspace first.',
+      );
     const root = await invocation.root();
     await invocation.saveFirst(root);
     const choice = orCancel(

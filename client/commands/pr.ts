@@ -13,8 +13,8 @@ export const prCommands = (previews: Previews): Commands => ({
     const { spec } = subject;
     orCancel(
       await vscode.window.showInformationMessage(
-        `This is the pull request of ${spec}${specOnly ? ', with the spec alone since there is no work yet' : ''}.`,
-        'Push and Send',
+        `Previewing the pull request for ${spec}.${specOnly ? ' It describes only the spec, since there is no work yet.' : ''}`,
+        'Push and Create Pull Request',
       ),
     );
     const send = (name: 'pr.create' | 'pr.update') =>
@@ -23,7 +23,7 @@ export const prCommands = (previews: Previews): Commands => ({
       if (!isRefusal(error, 'pr-open')) throw error;
       orCancel(
         await vscode.window.showWarningMessage(
-          'It is open already. Replace its body?',
+          'A pull request is already open for this spec. Replace its description?',
           { modal: true },
           'Replace',
         ),

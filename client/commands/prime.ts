@@ -18,7 +18,7 @@ async function prime(invocation: Invocation, previews: Previews): Promise<void> 
     message !== '' &&
     orCancel(
       await vscode.window.showWarningMessage(
-        "Readiness is measured by running the project's own commands.",
+        'Run these commands to check that an agent can build, test and start the project?',
         { modal: true, detail: withoutLinks(message) },
         RUN,
         'Report without running',

@@ -39,13 +39,14 @@ async function review(
     // The view is hidden until its first receipt has been seen.
     await vscode.commands.executeCommand('setContext', 'specrill.hasReceipts', true);
     await vscode.commands.executeCommand('specrill.receipts.focus');
-    if (verdict === 'SHIP') vscode.window.setStatusBarMessage(`SHIP for ${input.id}`, 8000);
+    if (verdict === 'SHIP')
+      vscode.window.setStatusBarMessage(`The review of ${input.id} passed (SHIP).`, 8000);
     else void vscode.window.showWarningMessage(withoutLinks(message));
   } catch (error) {
     if (!isRefusal(error, 'backend-unset') || input.backend) throw error;
     const choice = await vscode.window.showQuickPick(
       Object.entries(BACKENDS).map(([name, label]) => ({ name, label })),
-      { title: 'Who reviews? "review.backend" in .flow/config.json saves this question.' },
+      { title: 'Select a reviewer (set "review.backend" in .flow/config.json to skip this step)' },
     );
     await review(invocation, subject, { ...input, backend: orCancel(choice).name });
   }

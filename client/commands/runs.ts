@@ -9,10 +9,10 @@ const LABELS: Record<Decision, string> = {
   'allow-once': 'Allow once',
   expand: 'Expand the scope',
   reject: 'Reject',
-  release: 'Release the brake',
+  release: 'Let the run continue',
   confirm: 'Confirm',
-  simplify: 'Too complex: simplify it',
-  'accept-history': 'Accept the new history',
+  simplify: 'Ask for a simpler change',
+  'accept-history': 'Accept the changed git history',
 };
 
 export const RUN_COMMANDS: Commands = {
@@ -29,7 +29,7 @@ export const RUN_COMMANDS: Commands = {
     await invocation.dryRun(subject, 'run.cancel', { task: subject.task, reason: 'x' });
     await invocation.change(subject, 'run.cancel', {
       task: subject.task,
-      reason: await askText(invocation.title, 'Why? No file is touched.'),
+      reason: await askText(invocation.title, 'Why cancel the run? Its changes to files are kept.'),
     });
   },
 
@@ -56,20 +56,20 @@ async function decide(invocation: Invocation, chosen?: Decision): Promise<void> 
   const { task } = subject;
   const { blocker, conflict, action, next } = await invocation.run(subject, 'run.status', { task });
   const choices = conflict ? (['accept-history'] as const) : blocker?.choices;
-  if (!choices) throw new Error('This run waits for no decision.');
+  if (!choices) throw new Error('This run does not need a decision.');
   const ask = () =>
     vscode.window.showInformationMessage(
-      `Run of ${task}`,
+      `The run of ${task} needs a decision.`,
       { modal: true, detail: next?.why },
       ...choices.map((decision) => ({ decision, title: LABELS[decision] })),
     );
   const decision = chosen ?? orCancel(await ask()).decision;
-  // The agent acts on the reason for a no.
+  // The agent needs to know why it was turned down.
   const reason =
     decision === 'reject' || decision === 'simplify'
-      ? await askText(invocation.title, 'Why?')
+      ? await askText(invocation.title, 'Give a reason. The agent will read it.')
       : 'Decided in the editor.';
-  // With the action that was on screen, so that a request which has replaced it is not answered unseen.
+  // Sending the action that was on screen keeps this from answering a newer request.
   await invocation.change(subject, 'run.resolve', {
     task,
     decision,

@@ -83,7 +83,10 @@ export const SPEC_COMMANDS: Commands = {
     await invocation.dryRun(subject, 'question.ask', { spec: subject.spec, text: 'x' });
     await invocation.change(subject, 'question.ask', {
       spec: subject.spec,
-      text: await askText(invocation.title, 'It parks the spec until someone answers.'),
+      text: await askText(
+        invocation.title,
+        'Enter the question. Work on the spec waits until it is answered.',
+      ),
     });
   },
 
@@ -92,7 +95,7 @@ export const SPEC_COMMANDS: Commands = {
     const chosen = (await invocation.list('questions', subject)).find(
       (row) => row.subject?.spec === subject?.spec && row.subject?.question === subject?.question,
     );
-    const row = chosen ?? (await invocation.pick('questions', 'No question is open.'));
+    const row = chosen ?? (await invocation.pick('questions', 'There are no open questions.'));
     const { root, spec, question: id } = subjectOfRow(row, 'spec', 'question');
     await invocation.change({ root, spec }, 'question.answer', {
       spec,
@@ -109,7 +112,7 @@ export const SPEC_COMMANDS: Commands = {
         await pickRow(
           invocation.title,
           [...(await invocation.list('specs')), ...(await invocation.list('tasks'))],
-          'There is no spec yet.',
+          'There are no specs yet.',
         )
       ).destination,
     );

@@ -35,7 +35,7 @@ export const TASK_COMMANDS: Commands = {
     const summary = await askText(invocation.title, 'What was done?');
     const commits = await askText(
       invocation.title,
-      'Which commits show it? Give their hashes, or leave this empty.',
+      'Which commits contain the work? Enter their hashes, or leave this empty.',
       { optional: true },
     );
     const tests = await askText(
@@ -53,7 +53,11 @@ export const TASK_COMMANDS: Commands = {
       },
     });
     if (outdated.length > 0)
-      await offerFiles(subject.root, 'Done. Are these still true?', outdated);
+      await offerFiles(
+        subject.root,
+        'Task done. These topics and memory entries may need updating',
+        outdated,
+      );
   },
 
   async blockTask(invocation) {
@@ -61,7 +65,7 @@ export const TASK_COMMANDS: Commands = {
     await invocation.dryRun(subject, 'task.block', { task: subject.task, reason: 'x' });
     await invocation.change(subject, 'task.block', {
       task: subject.task,
-      reason: await askText(invocation.title, 'What does it wait for?'),
+      reason: await askText(invocation.title, 'Why is the task blocked?'),
     });
   },
 

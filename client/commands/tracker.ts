@@ -13,7 +13,7 @@ export const trackerCommands = (tokens: Tokens): Commands => ({
     const subject = await invocation.spec();
     const issue = await askText(
       invocation.title,
-      'The issue, such as #12 or WOR-12. Leave it empty for a new one.',
+      'Enter an issue, such as #12 or WOR-12. Leave it empty to create one.',
       {
         optional: true,
       },
@@ -27,7 +27,7 @@ export const trackerCommands = (tokens: Tokens): Commands => ({
   },
   async importIssue(invocation) {
     const root = await invocation.root();
-    const issue = await askText(invocation.title, 'The issue, such as #12 or WOR-12');
+    const issue = await askText(invocation.title, 'Enter an issue, such as #12 or WOR-12');
     const result = await invocation.runLong({ root }, 'tracker.pull', { spec: issue });
     showSyncResult(result);
     await invocation.open({ root, spec: result.specs[0]?.spec });
@@ -41,7 +41,10 @@ export const trackerCommands = (tokens: Tokens): Commands => ({
       await invocation.run({ root: subject.root }, 'tracker.status', { spec: subject.spec })
     ).links[0]?.url;
     // The address comes from a file of the repository.
-    if (!url || !/^https?:/.test(url)) throw new Error(`${subject.spec} has no issue.`);
+    if (!url || !/^https?:/.test(url))
+      throw new Error(
+        `${subject.spec} is not linked to an issue. Run "Specrill: Link Spec to Issue".`,
+      );
     await vscode.env.openExternal(vscode.Uri.parse(url));
   },
   async settleConflict(invocation) {
@@ -66,7 +69,7 @@ async function syncWithTracker(
 function showSyncResult({ ok, specs, message }: Output<'tracker.sync'>): void {
   const notes = specs.flatMap(({ spec, conflicts, failure, warnings }) =>
     [
-      ...conflicts.map((text) => `${text} It waits in the Inbox.`),
+      ...conflicts.map((text) => `${text} Resolve it from the Inbox.`),
       ...(failure ? [failure.message] : []),
       ...warnings,
     ].map((text) => `${spec}: ${text}`),
@@ -90,7 +93,7 @@ async function resolveConflict(invocation: Invocation, subject: Subject): Promis
   const choice = orCancel(
     await vscode.window.showWarningMessage(
       withoutLinks(
-        `${link.conflicts.map(({ text }) => text).join(' ')}${link.trackerSide ? ' You can edit the spec first. Text that loses goes to its Sync Log.' : ''}`,
+        `${link.conflicts.map(({ text }) => text).join(' ')}${link.trackerSide ? " You can edit the spec first. The text that you do not keep is saved in the spec's Sync Log." : ''}`,
       ),
       'Keep the Spec',
       'Keep the Issue',
@@ -122,7 +125,9 @@ async function setUp(invocation: Invocation, tokens: Tokens): Promise<void> {
   const url =
     tracker.urlIsFixed && tracker.url
       ? tracker.url
-      : await askText(invocation.title, 'Its address', { value: tracker.url ?? undefined });
+      : await askText(invocation.title, "The tracker's address", {
+          value: tracker.url ?? undefined,
+        });
   const project = await askText(invocation.title, tracker.projectHint, {
     value: tracker.project ?? undefined,
   });
@@ -131,7 +136,7 @@ async function setUp(invocation: Invocation, tokens: Tokens): Promise<void> {
       `Sync with ${project}?`,
       {
         modal: true,
-        detail: `Your ${tracker.name} token will go to ${url}. The tracker keys are written to .flow/config.json.`,
+        detail: `Your ${tracker.name} token will be sent to ${url}. The tracker settings will be saved in .flow/config.json.`,
       },
       'Confirm',
     ),

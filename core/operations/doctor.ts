@@ -70,7 +70,7 @@ export async function doctor(input: Input<'doctor'>, caller: Caller) {
         ? ok("On the PATH of the editor's terminals.")
         : program(
             'specrill',
-            'Agents need it. In VS Code, run "Specrill: Add to the Terminal\'s PATH".',
+            'Agents need it. In VS Code, run "Specrill: Add CLI to Terminal PATH".',
           ),
     flock: () => program('flock', "Without it, flowctl's locks are not honoured."),
     gh: () => program('gh', 'Pull requests and loops need it.'),

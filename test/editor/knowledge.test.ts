@@ -19,7 +19,7 @@ journey(
     await (await editor.row('refunds')).locator('.monaco-tl-twistie').click();
     await editor.row('read first');
 
-    await editor.command('Specrill: Route a Request');
+    await editor.command('Specrill: Find Topics for a Request');
     await editor.answer('What do you want to do?', 'a refund is late');
     await editor.see('.tab.active', 'refunds.md');
     await editor.see('.quick-input-list .monaco-list-row', 'refunds depends on it');

@@ -15,7 +15,7 @@ journey(
         answer: { class: 'needs-human', questions: [{ slug: 'room', text: 'Which room?' }] },
       },
     });
-    await editor.command('Specrill: Run One Tick');
+    await editor.command('Specrill: Run One Loop Step');
     await editor.pick('Backlog');
     await (
       await editor.see('.statusbar-item', 'pilot: triage')

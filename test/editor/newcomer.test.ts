@@ -31,13 +31,13 @@ journey(
     await expect.poll(() => offered('Tracker')).toMatch(/^(?![^]*Sync with)[^]*Set Up Tracker/);
     await expect.poll(() => offered('Run')).toMatch(/^(?![^]*Cancel Run)[^]*Open Guarded Run/);
 
-    await editor.command('Specrill: Doctor');
+    await editor.command('Specrill: Check Setup (Doctor)');
     const preview = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
     await preview.getByRole('cell', { name: 'with 2 specs' }).waitFor();
     await preview.getByRole('cell', { name: 'Agents need it' }).waitFor();
-    await editor.command("Specrill: Add to the Terminal's PATH");
+    await editor.command('Specrill: Add CLI to Terminal PATH');
     await editor.see('.notification-toast', 'New terminals');
-    await editor.command('Specrill: Doctor');
+    await editor.command('Specrill: Check Setup (Doctor)');
     await preview.getByRole('cell', { name: "PATH of the editor's terminals" }).waitFor();
     await editor.command('Terminal: Create New Terminal');
     await editor.see('.xterm-rows', /[$#]/);

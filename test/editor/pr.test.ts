@@ -8,7 +8,7 @@ journey(
     const editor = await open(workedCart().repo, { file: '.flow/specs/fn-1-cart.md' });
     await editor.command('Specrill: Preview Pull Request');
     await editor.pick('Cart');
-    await editor.see('.notification-list-item', 'Push and Send');
+    await editor.see('.notification-list-item', 'Push and Create Pull Request');
     const preview = editor.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
     await preview.getByRole('cell', { name: '<script>alert(1)</script>, a | b' }).waitFor();
     await photograph(editor.page, 'pr');

@@ -21,11 +21,11 @@ journey(
     await editor.row(REQUEST);
     await photograph(editor.page, 'run');
     await editor.rowAction(REQUEST, 'Allow Once');
-    await editor.see('.welcome-view', 'Nothing waits for you');
+    await editor.see('.welcome-view', 'The inbox is empty');
     expect(repo.attempt('src/other.js', 'one')).toBeUndefined();
     expect(repo.attempt('src/other.js', 'two')).toContain('A person has been asked');
 
-    await editor.rowAction(REQUEST, 'Decide on a Run');
+    await editor.rowAction(REQUEST, 'Answer Run Request');
     await (await editor.see('.monaco-dialog-box .monaco-button', 'Expand the scope')).click();
     await expect.poll(() => repo.status().scope).toContain('src/other.js');
   },

@@ -18,7 +18,7 @@ journey('a tracker is set up with a stored token, and a conflict opens as a diff
   await editor.pick('Absent: LINEAR_API_KEY');
   await editor.answer("The team's key", 'WOR');
   await (await editor.see('.monaco-dialog-box .monaco-button', 'Confirm')).click();
-  await editor.answer('A token for', TOKEN);
+  await editor.answer('Enter an API token for', TOKEN);
   await editor.see('.statusbar-item', 'Specs sync with');
   await editor.command('Specrill: Link Spec to Issue');
   await editor.pick('Lamp');

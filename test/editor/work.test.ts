@@ -25,11 +25,11 @@ journey('from an empty repository to a closed spec, by commands alone', async (o
 
   await editor.command('Specrill: Ask a Question');
   await editor.pick('Desk lamp');
-  await editor.answer('parks the spec', 'Which bulb?');
+  await editor.answer('Enter the question', 'Which bulb?');
   await editor.see('.activitybar .badge-content', /^1$/);
   await editor.rowAction('Which bulb?', 'Answer a Question');
   await editor.answer('Which bulb?', 'LED.');
-  await editor.see('.welcome-view', 'Nothing waits for you');
+  await editor.see('.welcome-view', 'The inbox is empty');
 
   await editor.command('Specrill: New Task');
   await editor.pick('Desk lamp');
@@ -99,7 +99,7 @@ describeCorpus('the views on flow-next', () => {
       await editor.showSidebar();
       await editor.row(/Review of fn-136\.1.*SHIP/);
       await editor.command('Specrill: Search Specs');
-      await editor.answer('Words in an id', 'fn-19');
+      await editor.answer('Words to find', 'fn-19');
       await (await editor.row(/R1 /)).click();
       await editor.see('.codelens-decoration', 'planned');
       await photograph(editor.page, `flow-next-${theme}`);
