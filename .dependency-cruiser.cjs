@@ -3,12 +3,16 @@ const LAYERS = [
   ['base'],
   ['host', 'formats', 'workspace'],
   ['store', 'history', 'config'],
-  ['specs', 'knowledge'],
-  ['evidence', 'trackers'],
+  ['specs'],
+  ['dialects'],
+  ['session', 'loop-state'],
+  ['knowledge', 'evidence', 'trackers'],
   ['runs'],
-  ['rules', 'loops', 'lenses', 'prime', 'inbox', 'pr'],
-  ['language'],
+  ['rules'],
+  ['pr', 'lenses', 'prime', 'doctor', 'inbox', 'steps'],
+  ['language', 'views'],
   ['operations'],
+  ['loops'],
 ];
 
 const folders = (names) => `^core/(?:${names.join('|')})/`;
@@ -37,7 +41,7 @@ module.exports = {
       dependencyTypesNot: ['type-only'],
     }),
     forbid('source-imports-no-tests', '.', { path: '^test/' }),
-    forbid('no-cycles', '.', { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('no-cycles', '.', { circular: true }),
   ],
   options: {
     exclude: '\\.test\\.ts$',

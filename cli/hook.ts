@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../core/base/errors';
-import type { judgeWrite } from '../core/operations/run-guard';
+import type { judgeWrite } from '../core/runs/guard';
 import { findClaim, RUN_VERSION, type Claim } from '../core/runs/claim';
-import { parseToolCall, renderReply, HOSTS, type ToolCall } from '../core/runs/hook-payload';
-import { findRalphDenial } from '../core/runs/ralph-guard';
+import { parseToolCall, renderReply, HOSTS, type ToolCall } from '../core/runs/hosts/hook-payload';
+import { findRalphDenial } from '../core/runs/hosts/ralph-guard';
 import type { Run } from '../core/runs/record';
 import { isInScope, isProcessFile, landingsOf } from '../core/runs/scope';
 import { print } from './output';

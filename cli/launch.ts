@@ -1,5 +1,5 @@
 import module, { createRequire } from 'node:module';
-import { HOSTS } from '../core/runs/hook-payload';
+import { HOSTS } from '../core/runs/hosts/hook-payload';
 
 // The entry point. It is apart from the bundles, since Node caches only what is loaded after this.
 // Node 20 has no compile cache.

@@ -5,7 +5,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod';
 import { messageOf, Refusal } from '../core/base/errors';
 import type { Input, OperationName } from '../core/operations/contracts';
-import { dispatch } from '../core/operations/dispatch';
+import { dispatch } from '../core/dispatch';
 import { version } from '../package.json';
 
 const INSTRUCTIONS =

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
+import { dispatch, type Output } from '../core/dispatch';
 import type { Input, OperationName } from '../core/operations/contracts';
-import { dispatch, type Output } from '../core/operations/dispatch';
-import type { Caller } from '../core/operations/session';
 import type { OperationReturning } from '../core/protocol';
+import type { Caller } from '../core/session/session';
 import { caller, plain, print, printJson, wantsJson, write } from './output';
 
 /** A command's arguments and options, by name. */

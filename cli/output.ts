@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import type { Command } from 'commander';
 import { codeOf } from '../core/base/errors';
-import type { Caller } from '../core/operations/session';
+import type { Caller } from '../core/session/session';
 
 export const caller = (cwd = process.cwd()): Caller => ({ cwd, env: process.env, trusted: true });
 

@@ -2,9 +2,9 @@
  * The messages that Specrill's own client and server add to LSP. Other editors need none of them.
  * The client loads this file, so it must import only types.
  */
+import type { Output } from './dispatch';
 import type { Filter, ListName, Row, Subject, Summary, ViewName } from './language/messages';
 import type { Input, OperationName } from './operations/contracts';
-import type { Output } from './operations/dispatch';
 
 export interface InitializationOptions {
   /** False in an untrusted workspace, where no program is started. Absent means trusted. */

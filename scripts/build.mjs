@@ -47,7 +47,7 @@ const bundles = [
   { entryPoints: ['server/main.ts'], outfile: 'dist/server.js' },
   { entryPoints: ['cli/main.ts'], outfile: 'dist/commands.js' },
   { entryPoints: ['cli/hook.ts'], outfile: 'dist/hook.js' },
-  { entryPoints: ['core/operations/run-guard.ts'], outfile: 'dist/guard.js' },
+  { entryPoints: ['core/runs/guard.ts'], outfile: 'dist/guard.js' },
   { entryPoints: ['core/lenses/render.ts'], outfile: 'dist/lenses.js' },
   { entryPoints: ['cli/mcp.ts'], outfile: 'dist/mcp.js' },
   { entryPoints: ['cli/launch.ts'], outfile: 'dist/cli.js', banner: { js: '#!/usr/bin/env node' } },

@@ -1,7 +1,7 @@
 import type { Connection } from 'vscode-languageserver';
 import { groupBy } from '../core/base/collections';
-import { checkSharedFiles, checkSpec } from '../core/rules/check';
-import { ownerOf } from '../core/specs/catalog';
+import { checkSharedFiles, checkSpec } from '../core/rules/engine/check';
+import { ownerOf } from '../core/dialects/flow/catalog';
 import type { LiveProject } from './live-project';
 import type { Publisher } from './publisher';
 import { SLICE_MS } from './requests';

@@ -40,7 +40,7 @@ connection.onInitialize((params) => {
     const folders = params.workspaceFolders?.map(({ uri }) => uri) ?? [params.rootUri ?? []].flat();
     workspace.changeFolders(folders);
     if (workspace.ownClient)
-      import('../core/operations/host-setup')
+      import('../core/runs/hosts/launcher')
         .then(({ refreshLauncher }) => refreshLauncher(process.env))
         .catch((error: unknown) =>
           connection.console.warn(`The hook's launcher was not updated: ${String(error)}`),

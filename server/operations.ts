@@ -1,7 +1,7 @@
 import { LSPErrorCodes, ResponseError, type Connection } from 'vscode-languageserver';
 import { messageOf, UsageError } from '../core/base/errors';
+import { dispatch } from '../core/dispatch';
 import { CONTRACTS } from '../core/operations/contracts';
-import { dispatch } from '../core/operations/dispatch';
 import { OPERATE, PROGRESS, SECRET } from '../core/protocol';
 import { onRequest, sendNotification, sendRequest } from './own-messages';
 import { withReadableErrors } from './requests';

@@ -10,7 +10,7 @@ import {
 import type { FileEdit } from '../core/base/edits';
 import type { Position, Span } from '../core/base/text';
 import { knowledgeOf } from '../core/knowledge/knowledge';
-import type { Finding } from '../core/rules/rule';
+import type { Finding } from '../core/rules/engine/rule';
 import type { Project } from '../core/specs/project';
 import type { Place, SourceFile } from '../core/workspace/source-file';
 

@@ -2,9 +2,9 @@ import path from 'node:path';
 import { GREEN_RECEIPTS } from '../core/evidence/green-receipts';
 import type { Watched } from '../core/host/folder-watcher';
 import { FEATURES } from '../core/knowledge/feature-map';
-import { loopFolder } from '../core/loops/lease';
-import { tickJournal } from '../core/loops/ticks';
-import { MEMORY } from '../core/specs/memory';
+import { loopFolder } from '../core/loop-state/lease';
+import { tickJournal } from '../core/loop-state/ticks';
+import { MEMORY } from '../core/knowledge/memory/memory';
 import { syncFolder } from '../core/trackers/record';
 import {
   KNOWLEDGE,

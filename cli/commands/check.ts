@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { dispatch } from '../../core/operations/dispatch';
+import { dispatch } from '../../core/dispatch';
 import { parseCount } from '../options';
 import { caller, print, printJson, wantsJson } from '../output';
 import { renderCoverage } from '../render/coverage';

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { Argument, type Command } from 'commander';
-import { HOSTS } from '../../core/runs/hook-payload';
+import { HOSTS } from '../../core/runs/hosts/hook-payload';
 import { addChange } from '../operation';
 
 /** Setting Specrill up in an agent program, and the two commands that the program then calls. */

@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { Refusal } from '../../core/base/errors';
 import { excerpt } from '../../core/base/prose';
 import { KINDS } from '../../core/knowledge/manifest';
-import { dispatch, type Output } from '../../core/operations/dispatch';
+import { dispatch, type Output } from '../../core/dispatch';
 import { confirm, isInteractive, readInput } from '../input';
 import { addChange, addQuery, type CommandValues } from '../operation';
 import { parseList, repeated } from '../options';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { LoopResult } from '../../core/operations/loop-runner';
+import type { LoopResult } from '../../core/loops/shared/runner';
 import type { OperationReturning } from '../../core/protocol';
 import { addQuery } from '../operation';
 

@@ -1,6 +1,6 @@
 import { Argument, Option, type Command } from 'commander';
 import { counted, excerpt } from '../../core/base/prose';
-import { ACTIONS } from '../../core/loops/pilot-log';
+import { ACTIONS } from '../../core/loop-state/pilot-log';
 import { addChange, addQuery } from '../operation';
 import { parseCount } from '../options';
 import { addLoop } from './loop-command';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { dispatch } from '../../core/operations/dispatch';
+import { dispatch } from '../../core/dispatch';
 import { confirm, isInteractive } from '../input';
 import { addQuery, type CommandValues } from '../operation';
 import { caller, plain } from '../output';

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { Refusal } from '../../core/base/errors';
-import { dispatch, type Output } from '../../core/operations/dispatch';
-import { TRACKER_TYPES } from '../../core/trackers/tracker';
+import { TRACKER_TYPES } from '../../core/config/config-schema';
+import { dispatch, type Output } from '../../core/dispatch';
 import { ask, confirm, isInteractive } from '../input';
 import { addChange, addQuery, type CommandValues } from '../operation';
 import { caller, plain } from '../output';

@@ -1,4 +1,4 @@
-import type { CheckResult } from '../../core/operations/check';
+import type { CheckResult } from '../../core/rules/engine/check-saved';
 import { print, printJson } from '../output';
 import { renderText } from './text';
 

@@ -1,5 +1,5 @@
 import { counted, excerpt } from '../../core/base/prose';
-import type { SpecCoverage } from '../../core/operations/coverage';
+import type { SpecCoverage } from '../../core/operations/specs/coverage';
 import { colours } from './colours';
 
 const TINTS = {

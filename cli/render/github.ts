@@ -1,4 +1,4 @@
-import type { CheckResult } from '../../core/operations/check';
+import type { CheckResult } from '../../core/rules/engine/check-saved';
 import { repositoryPaths } from './repository-path';
 import { renderSummary, worthListing } from './text';
 

@@ -1,7 +1,7 @@
-import type { CheckResult } from '../../core/operations/check';
-import type { Location } from '../../core/operations/reported-finding';
-import { RULES } from '../../core/rules/registry';
 import { version } from '../../package.json';
+import type { CheckResult } from '../../core/rules/engine/check-saved';
+import { RULES } from '../../core/rules/engine/registry';
+import type { Location } from '../../core/rules/engine/reported-finding';
 import { repositoryPaths } from './repository-path';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note', hint: 'note' };

@@ -3,8 +3,8 @@ import stringWidth from 'fast-string-width';
 import { groupBy } from '../../core/base/collections';
 import { isInside } from '../../core/base/paths';
 import { counted, listed } from '../../core/base/prose';
-import type { CheckResult } from '../../core/operations/check';
-import type { Location, ReportedFinding } from '../../core/operations/reported-finding';
+import type { CheckResult } from '../../core/rules/engine/check-saved';
+import type { Location, ReportedFinding } from '../../core/rules/engine/reported-finding';
 import { plain } from '../output';
 import { colours } from './colours';
 

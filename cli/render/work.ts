@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/base/collections';
 import { excerpt } from '../../core/base/prose';
-import type { Output } from '../../core/operations/dispatch';
-import type { SpecSummary, TaskSummary } from '../../core/operations/summaries';
+import type { Output } from '../../core/dispatch';
+import type { SpecSummary, TaskSummary } from '../../core/dialects/flow/summaries';
 
 /** Each spec with its tasks beneath it. With no specs, the tasks alone. */
 export function renderList(specs: readonly SpecSummary[], tasks: readonly TaskSummary[]): string {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import type { Output } from '../../core/dispatch';
 import type { Subject } from '../../core/language/messages';
-import type { Output } from '../../core/operations/dispatch';
 import { isRefusal } from '../failures';
 import type { Invocation } from '../invocation';
 import { askText, orCancel, withoutLinks } from '../prompts';

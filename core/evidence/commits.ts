@@ -1,6 +1,6 @@
 import { isRecord, unique } from '../base/collections';
 import type { Task } from '../specs/project';
-import { readStateFile } from '../specs/sidecars';
+import { readStateFile } from '../dialects/flow/sidecars';
 import { hashesIn, writtenCommits } from '../specs/task-body';
 
 /** The hashes in a task's evidence, from its body and its runtime state. Other tokens are left out. */

@@ -73,3 +73,19 @@ async function isReleaseChore(
     changed.every((line) => /^[-+]\s*"?version"?\s*[:=]\s*["']v?\d[\w.+-]*["'],?\s*$/.test(line))
   );
 }
+
+export const triageFields = (
+  { reason, changed_file_count }: Triage,
+  base: string,
+  head: string,
+  timestamp: string,
+) => ({
+  mode: 'triage_skip',
+  verdict: 'SHIP',
+  source: 'deterministic',
+  reason,
+  changed_file_count,
+  base,
+  head,
+  timestamp,
+});

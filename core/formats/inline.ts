@@ -1,7 +1,8 @@
 import { groupBy } from '../base/collections';
 import { countWhile, findAll, slice, type Span } from '../base/text';
+import type { Block } from './blocks';
 import { isUnclosedMarker } from './html-blocks';
-import type { Block, Outline } from './outline';
+import type { Outline } from './outline';
 import { parseCells } from './tables';
 
 /** A stretch of Markdown that is not prose. */

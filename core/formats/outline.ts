@@ -1,4 +1,4 @@
-import type { Span } from '../base/text';
+import type { Block, Heading, ListItem } from './blocks';
 import { findFrontmatter, type Frontmatter } from './frontmatter';
 import { Scanner, withLineFeeds } from './scanner';
 
@@ -9,27 +9,6 @@ export interface Outline {
   readonly items: readonly ListItem[];
   /** In document order, and never overlapping. */
   readonly blocks: readonly Block[];
-}
-
-export interface Heading extends Span {
-  readonly level: number;
-  readonly title: Span;
-  /** Inside a list or a quote, where it opens no section. */
-  readonly nested: boolean;
-}
-
-/** Runs from the marker to the end of its last line, sub-lists included. */
-export interface ListItem extends Span {
-  readonly contentStart: number;
-  readonly parent: ListItem | undefined;
-  readonly quoted: boolean;
-}
-
-export interface Block extends Span {
-  readonly kind:
-    'paragraph' | 'heading' | 'fence' | 'indented' | 'html' | 'table-head' | 'table-row';
-  readonly item: ListItem | undefined;
-  readonly quoted: boolean;
 }
 
 /** One pass over the lines, with no inline parsing: this is the keystroke path. */

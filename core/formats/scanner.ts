@@ -1,6 +1,6 @@
 import { trimSpan, type Span } from '../base/text';
+import type { Block, Heading, ListItem } from './blocks';
 import { findHtmlEnd, type HtmlEnd } from './html-blocks';
-import type { Block, Heading, ListItem } from './outline';
 import { isTableHead } from './tables';
 
 /** The scanner ends lines at line feeds. The length stays the same, so offsets hold. */

@@ -1,5 +1,5 @@
 import { countWhile, slice, type Span } from '../base/text';
-import type { Heading } from './outline';
+import type { Heading } from './blocks';
 
 /** The span is the content: from the heading's end to the next heading of its level or above. */
 export interface Section extends Span {

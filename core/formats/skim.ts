@@ -1,6 +1,7 @@
 import type { Span } from '../base/text';
+import type { Heading } from './blocks';
 import { findFrontmatter } from './frontmatter';
-import type { Heading, Outline } from './outline';
+import type { Outline } from './outline';
 import { Scanner, withLineFeeds } from './scanner';
 
 /** The part of an outline that most checks need, at a fraction of its cost. */

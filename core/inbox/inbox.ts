@@ -1,42 +1,15 @@
 import { groupBy } from '../base/collections';
-import { describeConflict, loadConflicts } from '../loops/parallel-lanes';
-import { loadTicks } from '../loops/ticks';
+import { describeConflict, loadConflicts } from '../loop-state/task-work-trees';
+import { loadTicks } from '../loop-state/ticks';
 import { describeBlocker } from '../runs/blockers';
 import { loadLiveRuns, type Blocker } from '../runs/record';
 import { actionOf } from '../runs/recovery';
 import { parseTaskId } from '../specs/ids';
-import type { Project, Spec } from '../specs/project';
-import type { Question } from '../specs/questions';
+import type { Project } from '../specs/project';
+import { waitingIn, type InboxItem } from '../specs/questions/waiting';
 import { standingOf } from '../trackers/standing';
 
-/** A question that waits for a person. */
-export interface InboxItem {
-  readonly kind: 'question';
-  readonly spec: Spec;
-  readonly question: Question;
-  /** The anchor's id, or `line-12` for an anchor that has no id of its own. */
-  readonly id: string;
-}
-
 export const inboxOf = (project: Project): InboxItem[] => project.specs.flatMap(waitingIn);
-
-export function waitingIn(spec: Spec): InboxItem[] {
-  if (spec.done || !spec.body?.isSound) return [];
-  const { body, questions } = spec;
-  const byId = groupBy(questions, ({ anchor }) => anchor.id);
-  return questions
-    .filter(({ status }) => status === 'open')
-    .map((question) => {
-      const { id, start } = question.anchor;
-      const isOwn = id !== undefined && byId.get(id)?.length === 1;
-      return {
-        kind: 'question',
-        spec,
-        question,
-        id: isOwn ? id : `line-${body.lines.positionAt(start).line + 1}`,
-      };
-    });
-}
 
 /** The runs, of every work tree, that are blocked on a person's decision. */
 export function requestsOf({ snapshot }: Project): Request[] {

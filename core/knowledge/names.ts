@@ -1,7 +1,7 @@
 import { spanAt } from '../base/text';
 import { locateValue } from '../formats/json';
 import type { Place } from '../workspace/source-file';
-import { indexRowsOf } from './index-table';
+import { indexRowsOf } from './edits/index-table';
 import { INDEX_FILE, type Knowledge } from './knowledge';
 import { readMatcherFile, type Name } from './manifest';
 import { topicFields } from './topic-file';

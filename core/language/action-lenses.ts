@@ -1,8 +1,8 @@
 import { spanAt, type Span } from '../base/text';
-import { waitingIn } from '../inbox/inbox';
-import { ownerOf } from '../specs/catalog';
+import { ownerOf } from '../dialects/flow/catalog';
 import { coverageOf } from '../specs/coverage';
 import type { Spec, Task } from '../specs/project';
+import { waitingIn } from '../specs/questions/waiting';
 import { progressOf } from '../specs/status';
 import type { Document } from './cursor';
 import type { Subject } from './messages';

@@ -1,9 +1,9 @@
 import type { FileEdit } from '../base/edits';
 import type { Span } from '../base/text';
-import { checkSharedFiles, checkSpec } from '../rules/check';
-import { planIgnore } from '../rules/ignores';
-import type { Finding } from '../rules/rule';
-import { ownerOf } from '../specs/catalog';
+import { checkSharedFiles, checkSpec } from '../rules/engine/check';
+import { planIgnore } from '../rules/engine/ignores';
+import type { Finding } from '../rules/engine/rule';
+import { ownerOf } from '../dialects/flow/catalog';
 import type { Document } from './cursor';
 
 export interface Action {

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { excerpt, listed } from '../base/prose';
 import { findSpan, type Span } from '../base/text';
-import { linksTo } from '../rules/satisfies-links';
-import { ownerOf } from '../specs/catalog';
+import { linksTo } from '../rules/tasks/satisfies-links';
+import { ownerOf } from '../dialects/flow/catalog';
 import { coverageOf } from '../specs/coverage';
 import { taskEdges } from '../specs/dependencies';
-import { mentionsOf } from '../specs/mentions';
+import { mentionsOf } from '../specs/citations/mentions';
 import { linksOf } from '../specs/task-body';
 import { listedPathsOf } from '../specs/task-paths';
 import type { Place } from '../workspace/source-file';

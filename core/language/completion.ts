@@ -1,36 +1,21 @@
 import { excerpt } from '../base/prose';
-import { findSpan, lineAround, slice, type Span } from '../base/text';
+import { findSpan, lineAround, slice } from '../base/text';
+import { ownerOf } from '../dialects/flow/catalog';
 import { findListField, type ListField } from '../formats/frontmatter';
-import { ownerOf } from '../specs/catalog';
-import { findCitedSpec } from '../specs/citations';
+import { findCitedSpec } from '../specs/citations/citations';
 import { coverageOf } from '../specs/coverage';
+import { globalCriteriaOf } from '../specs/criteria/global-criteria';
 import { taskEdges, waitingFor } from '../specs/dependencies';
-import { nextUnusedNumber } from '../specs/freeze';
-import { globalCriteriaOf } from '../specs/global-criteria';
+import { nextUnusedNumber } from '../specs/freeze/freeze';
 import type { Project, Spec, Task } from '../specs/project';
-import { findQuestionsSection, questionId, renderMarker } from '../specs/questions';
+import { findQuestionsSection, questionId, renderMarker } from '../specs/questions/questions';
 import { findSpec } from '../specs/resolve';
 import { describeProgress } from '../specs/status';
 import { KNOWLEDGE } from '../workspace/layout';
 import type { Cursor } from './cursor';
 import { completeKnowledge } from './knowledge-names';
+import type { Completion, Suggestion } from './suggestions';
 import { homeOf } from './targets';
-
-export interface Suggestion {
-  readonly kind: 'criterion' | 'spec' | 'task' | 'template';
-  readonly label: string;
-  /** Shown beside the label: a criterion's text, or a title. */
-  readonly detail: string;
-  readonly state?: string;
-  /** What replaces the span, if not the label. */
-  readonly text?: string;
-}
-
-export interface Completion {
-  readonly span: Span;
-  /** Best first. */
-  readonly suggestions: readonly Suggestion[];
-}
 
 /** `asked` is false when the editor asks by itself, where only a sure context deserves a list. */
 export function complete(cursor: Cursor, asked: boolean): Completion | undefined {

@@ -1,12 +1,12 @@
 import { excerpt, listed, shortCommit } from '../base/prose';
 import { markdownText } from '../formats/markdown-text';
 import type { LoggedCommit } from '../history/messages';
-import { citesCriterion } from '../specs/commit-citations';
+import { citesCriterion } from '../specs/citations/commit-citations';
 import { coverageOf, coverageOfCriterion } from '../specs/coverage';
-import type { Criterion } from '../specs/criterion';
-import { describeFreeze, findFreeze } from '../specs/freeze';
-import type { Term } from '../specs/glossary';
-import type { History } from '../specs/history';
+import type { Criterion } from '../specs/criteria/criterion';
+import { describeFreeze, findFreeze } from '../specs/freeze/freeze';
+import type { Term } from '../knowledge/glossary/glossary';
+import type { History } from '../dialects/flow/history';
 import type { Spec, Task } from '../specs/project';
 import { specBlockers, taskBlockers } from '../specs/readiness';
 import { describeProgress, progressOf, runtimeOf } from '../specs/status';

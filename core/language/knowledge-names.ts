@@ -4,20 +4,20 @@ import { replace, type FileEdit } from '../base/edits';
 import { Refusal } from '../base/errors';
 import { excerpt, listed } from '../base/prose';
 import { lineAround, slice, spanAt, touches } from '../base/text';
-import { treeOf } from '../formats/json';
 import { findListField } from '../formats/frontmatter';
+import { treeOf } from '../formats/json';
 import { markdownText } from '../formats/markdown-text';
+import { requireId } from '../knowledge/edits/topic-plans';
 import { knowledgeOf, MATCHERS, type Knowledge } from '../knowledge/knowledge';
 import { readMatcherFile, type Name, type Route } from '../knowledge/manifest';
 import { readMatcher } from '../knowledge/match';
 import { namesOf, type NameKind } from '../knowledge/names';
 import { requireReadable } from '../knowledge/route';
 import { topicFields } from '../knowledge/topic-file';
-import { requireId } from '../knowledge/topic-plans';
 import { wholeText } from '../store/write';
 import { KNOWLEDGE } from '../workspace/layout';
-import type { Completion, Suggestion } from './completion';
 import type { Cursor } from './cursor';
+import type { Completion, Suggestion } from './suggestions';
 
 /** The id of a topic or of a matcher. */
 export interface KnowledgeTarget {

@@ -1,8 +1,8 @@
 import { spanAt, type Span } from '../base/text';
-import { filesNaming } from '../specs/citations';
-import { covers, mentionsOf, type Mention } from '../specs/mentions';
+import { filesNaming } from '../specs/citations/citations';
+import { covers, mentionsOf, type Mention } from '../specs/citations/mentions';
 import type { Project, Spec } from '../specs/project';
-import { findTermUses } from '../specs/term-uses';
+import { findTermUses } from '../knowledge/glossary/term-uses';
 import type { Place, SourceFile } from '../workspace/source-file';
 import { usesOf, type KnowledgeTarget } from './knowledge-names';
 import { homeOf, resolveMention, subjectOf, type Target } from './targets';

@@ -10,7 +10,7 @@ import {
 import type { Project } from '../specs/project';
 import { loadFile } from '../workspace/loose-files';
 import type { SourceFile } from '../workspace/source-file';
-import { findSource } from './views/receipts';
+import { findSource } from '../views/receipts';
 
 export interface PlacedFinding {
   readonly receipt: Receipt;

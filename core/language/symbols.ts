@@ -1,7 +1,7 @@
 import { excerpt } from '../base/prose';
 import type { Span } from '../base/text';
 import { coverageOf } from '../specs/coverage';
-import { globalCriteriaOf } from '../specs/global-criteria';
+import { globalCriteriaOf } from '../specs/criteria/global-criteria';
 import { handleOf } from '../specs/ids';
 import type { Project, Spec } from '../specs/project';
 import type { Place } from '../workspace/source-file';

@@ -2,7 +2,7 @@ import type { Element } from 'hast';
 import { h, type Child } from 'hastscript';
 import { excerpt } from '../base/prose';
 import { coverageOf, type CoverageState } from '../specs/coverage';
-import type { Criterion } from '../specs/criterion';
+import type { Criterion } from '../specs/criteria/criterion';
 import type { Spec, Task } from '../specs/project';
 import { progressOf } from '../specs/status';
 import type { SourceFile } from '../workspace/source-file';

@@ -1,5 +1,6 @@
 import { slice } from '../base/text';
-import { parseOutline, type ListItem } from '../formats/outline';
+import type { ListItem } from '../formats/blocks';
+import { parseOutline } from '../formats/outline';
 
 // remark is quadratic in the marks of a paragraph and the items of a list, and recurses into nesting.
 const MAX_CHARACTERS = 250_000;

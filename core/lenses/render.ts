@@ -1,7 +1,7 @@
 import { shortCommit } from '../base/prose';
 import type { PrFacts } from '../pr/facts';
 import type { Spec } from '../specs/project';
-import { readSpecSidecar } from '../specs/sidecars';
+import { readSpecSidecar } from '../dialects/flow/sidecars';
 import type { SourceFile } from '../workspace/source-file';
 import { renderBody, renderDocument } from './page';
 import { prPage } from './pr-lens';

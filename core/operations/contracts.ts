@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import { TRACKER_TYPES } from '../config/config-schema';
 import { KINDS } from '../knowledge/manifest';
-import { ACTIONS } from '../loops/pilot-log';
+import { ACTIONS } from '../loop-state/pilot-log';
 import { DECISIONS } from '../runs/blockers';
-import { HOSTS } from '../runs/hook-payload';
-import { TRACKER_TYPES } from '../trackers/tracker';
+import { HOSTS } from '../runs/hosts/hook-payload';
 
 const text = () => z.string().optional();
 const flag = () => z.boolean().optional();

@@ -4,7 +4,7 @@ import { counted, excerpt } from '../base/prose';
 import { findingsOf, outcomeOf } from '../evidence/receipts';
 import { linkTarget } from '../formats/links';
 import { codeSpan } from '../formats/markdown-text';
-import { MEMORY, type MemoryEntry } from '../specs/memory';
+import { MEMORY, type MemoryEntry } from '../knowledge/memory/memory';
 import type { Spec } from '../specs/project';
 import { progressOf } from '../specs/status';
 import { doneSummary } from '../specs/task-body';

@@ -2,7 +2,7 @@ import { counted, excerpt, shortCommit } from '../base/prose';
 import { outcomeOf } from '../evidence/receipts';
 import { codeSpan } from '../formats/markdown-text';
 import type { Task } from '../specs/project';
-import { readStateFile } from '../specs/sidecars';
+import { readStateFile } from '../dialects/flow/sidecars';
 import { progressOf } from '../specs/status';
 import { writtenEvidence } from '../specs/task-body';
 import { isRecord } from '../base/collections';

@@ -1,6 +1,6 @@
 import { slice } from '../base/text';
 import { within } from '../formats/sections';
-import { withoutComments } from '../specs/criterion-label';
+import { withoutComments } from '../specs/criteria/criterion-label';
 import type { Spec } from '../specs/project';
 import { SourceFile } from '../workspace/source-file';
 

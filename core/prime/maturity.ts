@@ -3,7 +3,6 @@ import { packageFolders } from './scripts';
 import { TEST_FILE } from './stacks';
 import type { Surface } from './surfaces';
 import type { Survey } from './survey';
-import type { Gate } from './verdict';
 
 export interface Pillar {
   readonly name: string;
@@ -202,4 +201,11 @@ function criteriaOf(
       ],
     ],
   };
+}
+
+export interface Gate {
+  readonly id: 'G1' | 'G2' | 'G3';
+  readonly name: string;
+  readonly status: 'passed' | 'failed' | 'not-probed' | 'not-applicable';
+  readonly detail: string;
 }

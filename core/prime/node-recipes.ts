@@ -2,9 +2,9 @@ import path from 'node:path';
 import { ancestors, isInside, relativePath } from '../base/paths';
 import { findStats, readContent } from '../host/files';
 import { findGitFolders } from '../host/git-folders';
+import type { Recipe, Recipes } from './recipe';
 import { binsOf, findScript, packageIn, parsePackage } from './scripts';
 import { parseCalls } from './shell';
-import type { Recipe, Recipes } from './stacks';
 import { filesIn, within, type Survey } from './survey';
 
 const MANAGERS = {

@@ -3,9 +3,10 @@ import type { Environment } from '../workspace/layout';
 import { inspect } from './hazards';
 import { isOnPath, type Instructions } from './instructions';
 import { lacksDependencies, nodeRecipes } from './node-recipes';
+import type { Recipe, Recipes } from './recipe';
 import { findMakefile, findScript, packageIn } from './scripts';
 import { findTaskCall, renderWords, type Call } from './shell';
-import { STACKS, TEST_FILE, type Recipe, type Recipes } from './stacks';
+import { STACKS, TEST_FILE } from './stacks';
 import { inBuildOrder, isDeployable, type Surface } from './surfaces';
 import { filesIn, type Survey } from './survey';
 

@@ -1,17 +1,10 @@
 import os from 'node:os';
 import { nodeRecipes } from './node-recipes';
+import type { Recipe, Recipes } from './recipe';
 import { findMakefile, MAKEFILES } from './scripts';
 import { filesIn, within, type Survey } from './survey';
 
 export type Shape = 'web-service' | 'web-app' | 'desktop' | 'cli' | 'plugin' | 'library' | 'prose';
-
-/** A command, with what its output must hold, or the reason why there is none to run. */
-export type Recipe =
-  | { readonly words: readonly string[]; readonly expect?: RegExp; readonly skip?: undefined }
-  | { readonly skip: string; readonly words?: undefined };
-
-/** An absent one means that the project claims no such thing. */
-export type Recipes = Partial<Record<'build' | 'tests' | 'serve' | 'help', Recipe>>;
 
 export interface Stack {
   readonly id: string;

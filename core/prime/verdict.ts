@@ -1,7 +1,7 @@
 import { maxBy } from '../base/collections';
 import { counted, listed } from '../base/prose';
 import type { Instructions } from './instructions';
-import { maturityOf, type Maturity } from './maturity';
+import { maturityOf, type Gate, type Maturity } from './maturity';
 import type { Plan, Probe } from './plan';
 import type { Outcome } from './probe';
 import { renderWords } from './shell';
@@ -22,13 +22,6 @@ export interface Operability {
   readonly tier: number;
   readonly ceiling: number;
   readonly probes: readonly Result[];
-}
-
-export interface Gate {
-  readonly id: 'G1' | 'G2' | 'G3';
-  readonly name: string;
-  readonly status: 'passed' | 'failed' | 'not-probed' | 'not-applicable';
-  readonly detail: string;
 }
 
 export interface Verdict {

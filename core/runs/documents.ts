@@ -1,7 +1,7 @@
 import { sha256 } from '../base/digest';
 import { slice } from '../base/text';
 import { within } from '../formats/sections';
-import { withoutComments } from '../specs/criterion-label';
+import { withoutComments } from '../specs/criteria/criterion-label';
 import { goalOf } from '../specs/handovers';
 import type { Task } from '../specs/project';
 import { findTaskContent, sectionText } from '../specs/task-body';

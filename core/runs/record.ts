@@ -152,3 +152,10 @@ export function writeOwn(layout: Layout, file: string, value: object | null): Wr
     after: value && `${JSON.stringify(value, null, 1)}\n`,
   };
 }
+
+/** For changes that would pull a task from under its run. */
+export function requireNoRun(layout: Layout, tasks: readonly { id: string }[]): void {
+  const held = tasks.find(({ id }) => findLiveRun(layout, id));
+  if (held)
+    throw new Refusal('run-live', `${held.id} has a live run.`, 'Finish or cancel it first.');
+}

@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../base/collections';
-import type { Criterion } from './criterion';
+import type { Criterion } from './criteria/criterion';
 import type { Spec, Task } from './project';
 import { progressOf } from './status';
 

@@ -1,5 +1,5 @@
 import { slice } from '../base/text';
-import { withoutComments } from './criterion-label';
+import { withoutComments } from './criteria/criterion-label';
 import type { Spec } from './project';
 import { progressOf } from './status';
 

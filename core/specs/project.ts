@@ -4,11 +4,16 @@ import { settingsOf, type Settings } from '../config/settings';
 import { EPICS, SPECS, TASKS } from '../workspace/layout';
 import type { Snapshot } from '../workspace/snapshot';
 import type { SourceFile } from '../workspace/source-file';
-import { buildCatalog, type Catalog } from './catalog';
-import { criteriaOf, type Criteria } from './criteria';
+import { buildCatalog, type Catalog } from '../dialects/flow/catalog';
+import { criteriaOf, type Criteria } from './criteria/criteria';
 import { compareTaskIds, handleOf, isNativeId, isRid, parseTaskId } from './ids';
-import { questionsOf, type Question } from './questions';
-import { readSpecSidecar, readTaskSidecar, type SpecRecord, type TaskRecord } from './sidecars';
+import { questionsOf, type Question } from './questions/questions';
+import {
+  readSpecSidecar,
+  readTaskSidecar,
+  type SpecRecord,
+  type TaskRecord,
+} from '../dialects/flow/sidecars';
 import { linksOf } from './task-body';
 
 /** The specs and tasks of one snapshot. Making one costs nothing: each part is read when asked for. */

@@ -16,3 +16,16 @@ export const taskBlockers = (task: Task): string[] =>
       .filter(({ target }) => !target || progressOf(target).status !== 'done')
       .map(({ target, written }) => target?.id ?? written),
   );
+
+export const isRunnable = (task: Task): boolean =>
+  task.record !== undefined &&
+  progressOf(task).status === 'todo' &&
+  taskBlockers(task).length === 0;
+
+const NO_PRIORITY = 999;
+
+/** By priority, then by number. */
+export const inWorkOrder = (spec: Spec): Task[] =>
+  spec.tasks.toSorted(
+    (a, b) => (a.record?.priority ?? NO_PRIORITY) - (b.record?.priority ?? NO_PRIORITY),
+  );

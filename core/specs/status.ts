@@ -1,5 +1,10 @@
 import type { Task } from './project';
-import { readStateFile, readTaskSidecar, type RuntimeState, type TaskStatus } from './sidecars';
+import {
+  readStateFile,
+  readTaskSidecar,
+  type RuntimeState,
+  type TaskStatus,
+} from '../dialects/flow/sidecars';
 import { doneSummary, writtenEvidence } from './task-body';
 
 export interface Progress {

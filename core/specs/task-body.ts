@@ -3,7 +3,7 @@ import { slice, type Span } from '../base/text';
 import { findFrontmatter, findListField, type ListField } from '../formats/frontmatter';
 import type { Section } from '../formats/sections';
 import type { SourceFile } from '../workspace/source-file';
-import { withoutComments } from './criterion-label';
+import { withoutComments } from './criteria/criterion-label';
 
 export interface TaskLinks {
   readonly satisfies?: ListField;

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { Refusal } from '../base/errors';
+import { TRACKER_TYPES } from '../config/config-schema';
 import { configValue } from '../config/flow-config';
 import type { Snapshot } from '../workspace/snapshot';
-import { SLOTS, TRACKER_TYPES, type Destination } from './tracker';
+import { SLOTS, type Destination } from './tracker';
 
 // `tracker.*` in .flow/config.json.
 

@@ -6,10 +6,10 @@ import type { Patience } from './transport';
 import { findSite } from './hosts';
 
 const ADAPTERS = {
-  github: async () => (await import('./github')).openGitHub,
-  gitlab: async () => (await import('./gitlab')).openGitLab,
-  jira: async () => (await import('./jira')).openJira,
-  linear: async () => (await import('./linear')).openLinear,
+  github: async () => (await import('./adapters/github')).openGitHub,
+  gitlab: async () => (await import('./adapters/gitlab')).openGitLab,
+  jira: async () => (await import('./adapters/jira')).openJira,
+  linear: async () => (await import('./adapters/linear')).openLinear,
 };
 
 export function requireSite({ type, perTracker }: Bridge, env: Sources['env']): string {

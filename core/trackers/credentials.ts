@@ -1,10 +1,8 @@
 import { Refusal } from '../base/errors';
+import type { TrackerType } from '../config/config-schema';
 import type { Tools } from '../host/tools';
+import type { FindSecret } from '../session/session';
 import type { Environment } from '../workspace/layout';
-import type { TrackerType } from './tracker';
-
-/** Asks the editor for the token that it keeps for one site. Jira Cloud's is `email:token`. */
-export type FindSecret = (type: TrackerType, site: string) => Promise<string | undefined>;
 
 export interface Sources {
   readonly env: Environment;

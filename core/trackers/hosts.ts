@@ -3,11 +3,11 @@ import path from 'node:path';
 import * as z from 'zod';
 import { Refusal } from '../base/errors';
 import { quote } from '../base/prose';
+import type { TrackerType } from '../config/config-schema';
 import { parseJsonRecord } from '../formats/json';
 import { readContent, realPath } from '../host/files';
 import { replaceFile } from '../host/replace-file';
 import { ownFolder, type Environment, type Layout } from '../workspace/layout';
-import type { TrackerType } from './tracker';
 
 // Where credentials may go. A repository's files can propose a host, and never confirm one.
 

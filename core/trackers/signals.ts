@@ -1,9 +1,9 @@
 import os from 'node:os';
 import path from 'node:path';
+import type { TrackerType } from '../config/config-schema';
 import { readContent } from '../host/files';
 import { findCredentials, type Sources } from './credentials';
 import { findSite } from './hosts';
-import type { TrackerType } from './tracker';
 
 export interface Signal {
   readonly name: string;

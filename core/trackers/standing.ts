@@ -1,8 +1,8 @@
 import type { Project, Spec } from '../specs/project';
 import { findBridge } from './bridge';
-import { baseOf, linkOf } from './link';
+import { baseOf, linkOf } from '../dialects/flow/tracker-link';
 import { loadSyncRecord, trackerSideFile, type SyncConflict } from './record';
-import { projectionOf } from './units';
+import { projectionOf } from './sync/units';
 
 export interface LinkStanding {
   readonly spec: string;

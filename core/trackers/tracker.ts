@@ -1,8 +1,5 @@
 import { Refusal } from '../base/errors';
 
-export const TRACKER_TYPES = ['github', 'gitlab', 'jira', 'linear'] as const;
-export type TrackerType = (typeof TRACKER_TYPES)[number];
-
 export const TRACKER_NAMES = { github: 'GitHub', gitlab: 'GitLab', jira: 'Jira', linear: 'Linear' };
 
 export const PROJECT_HINTS = {

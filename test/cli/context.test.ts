@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { AnchorSection } from '../../core/operations/anchor';
+import type { AnchorSection } from '../../core/steps/anchor';
 import { cloneBundle, describeCorpus } from '../support/corpus';
 import { parseFixture } from '../support/fixture';
 import { depending, LAMP, TASK_2 } from '../support/lamp';

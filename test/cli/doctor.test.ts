@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import type { Output } from '../../core/operations/dispatch';
+import type { Output } from '../../core/dispatch';
 import { LAMP } from '../support/lamp';
 import { Repo } from '../support/repo';
 

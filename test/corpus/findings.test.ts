@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from 'vitest';
-import type { CheckResult } from '../../core/operations/check';
-import type { SpecCoverage } from '../../core/operations/coverage';
-import { freezeCriterion } from '../../core/specs/baseline';
-import { findDrift } from '../../core/specs/drift';
+import type { SpecCoverage } from '../../core/operations/specs/coverage';
+import type { CheckResult } from '../../core/rules/engine/check-saved';
+import { freezeCriterion } from '../../core/specs/freeze/baseline';
+import { findDrift } from '../../core/specs/freeze/drift';
 import { handleOf } from '../../core/specs/ids';
 import { cloneBundle, describeCorpus, FLOW_BUNDLES, readCorpus } from '../support/corpus';
 import { projectOf } from '../support/findings';

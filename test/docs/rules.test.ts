@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { RULES } from '../../core/rules/registry';
+import { RULES } from '../../core/rules/engine/registry';
 import { expectFindings } from '../support/findings';
 import { expectGeneratedPart, readProjectFile } from '../support/generated';
 import { PACKAGE } from '../support/repo';
@@ -10,8 +10,15 @@ import { PACKAGE } from '../support/repo';
 const WITHOUT_EXAMPLES = ['file-too-large', 'file-unreadable', 'evidence-unreachable'];
 
 test('each rule has a file and a page of its name, and no page is left over', () => {
-  for (const { id } of RULES)
-    expect(readProjectFile(`core/rules/${id}.ts`)).toContain(`id: '${id}'`);
+  const files = fs.readdirSync(path.join(PACKAGE, 'core/rules'), {
+    recursive: true,
+    encoding: 'utf8',
+  });
+  for (const { id } of RULES) {
+    const [file, ...others] = files.filter((each) => path.basename(each) === `${id}.ts`);
+    expect(others).toEqual([]);
+    expect(readProjectFile(`core/rules/${file ?? id}`)).toContain(`id: '${id}'`);
+  }
   expect(fs.readdirSync(path.join(PACKAGE, 'docs/rules')).sort()).toEqual(
     ['README.md', ...RULES.map(({ id }) => `${id}.md`)].sort(),
   );

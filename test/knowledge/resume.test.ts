@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Output } from '../../core/operations/dispatch';
+import type { Output } from '../../core/dispatch';
 import { Guarded } from '../runs/guarded';
 import { expectRefusal } from '../support/refusals';
 import type { Repo } from '../support/repo';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import type { Output } from '../../core/operations/dispatch';
+import type { Output } from '../../core/dispatch';
 import { cloneBundle, describeCorpus } from '../support/corpus';
 import { expectRefusal } from '../support/refusals';
 import { CLI, Repo } from '../support/repo';

@@ -1,4 +1,4 @@
-import type { Output } from '../../core/operations/dispatch';
+import type { Output } from '../../core/dispatch';
 import { Repo } from '../support/repo';
 
 export const MANIFEST = '.Knowledge/manifest-routing.json';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { buildProgram } from '../../cli/program';
-import { ENTRY_RULE, SKILLS } from '../../core/runs/skill-texts';
+import { ENTRY_RULE, SKILLS } from '../../core/runs/hosts/skill-texts';
 import { expectRefusal } from '../support/refusals';
 import { shop } from './shop';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { parseVerdictLine, type Verdict } from '../../core/loops/verdict-line';
+import { parseVerdictLine, type Verdict } from '../../core/loop-state/verdict-line';
 import { GitHub } from '../support/github';
 import { Repo } from '../support/repo';
 import { answerOf } from '../support/reviewer';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { mergeSidecar } from '../../core/loops/parallel-sidecar';
-import { areDisjoint, pickWave } from '../../core/loops/parallel-waves';
+import { mergeSidecar } from '../../core/dialects/flow/sidecar-merge';
+import { areDisjoint, pickWave } from '../../core/loops/work/waves';
 
 test.each([
   ['src/a.ts', 'src/b.ts', true],

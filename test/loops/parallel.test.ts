@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { inboxView } from '../../core/language/views/inbox';
-import { findActivity } from '../../core/loops/lease';
-import { unmergedTasks } from '../../core/loops/parallel-lanes';
+import { inboxView } from '../../core/views/inbox';
+import { findActivity } from '../../core/loop-state/lease';
+import { unmergedTasks } from '../../core/loop-state/task-work-trees';
 import { Project } from '../../core/specs/project';
 import { layoutOf } from '../../core/workspace/layout';
 import { loadSnapshot } from '../../core/workspace/scan';

@@ -9,8 +9,8 @@ import {
   type Gate,
   type PickFacts,
   type TaskFacts,
-} from '../../core/loops/ralph';
-import { requireRalphSettings } from '../../core/loops/ralph-settings';
+} from '../../core/loops/ralph/decisions';
+import { requireRalphSettings } from '../../core/loops/ralph/settings';
 import { openFixture } from '../support/findings';
 
 const spec = (id: string, fields: object, ...tasks: object[]) =>

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { parseToolCall } from '../../core/runs/hook-payload';
-import { findRalphDenial } from '../../core/runs/ralph-guard';
+import { parseToolCall } from '../../core/runs/hosts/hook-payload';
+import { findRalphDenial } from '../../core/runs/hosts/ralph-guard';
 import { Repo } from '../support/repo';
 
 const ask = (tool_name: string, tool_input: object, cwd = '/project') =>

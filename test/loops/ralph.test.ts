@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loadRalphRuns } from '../../core/loops/ralph-runs';
+import { loadRalphRuns } from '../../core/loop-state/ralph-runs';
 import { answerOf } from '../support/reviewer';
 import { Crew, LAMP, READY_LAMP } from './crew';
 

@@ -2,7 +2,7 @@ import type { Nodes } from 'mdast';
 import { remark } from 'remark';
 import remarkGfm from 'remark-gfm';
 import { expect, test } from 'vitest';
-import type { Output } from '../../core/operations/dispatch';
+import type { Output } from '../../core/dispatch';
 import { endsWithBreadcrumb } from '../../core/pr/breadcrumb';
 import { GitHub, WEB } from '../support/github';
 import { expectRefusal } from '../support/refusals';

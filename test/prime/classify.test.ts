@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { dispatch } from '../../core/operations/dispatch';
+import { dispatch } from '../../core/dispatch';
 import { levelOf } from '../../core/prime/maturity';
 import { sizeBand } from '../../core/prime/size';
 import { scratch } from '../support/isolate';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Output } from '../../core/operations/dispatch';
-import type { Caller } from '../../core/operations/session';
+import type { Output } from '../../core/dispatch';
+import type { Caller } from '../../core/session/session';
 import { outside, scratch } from '../support/isolate';
 import { Repo } from '../support/repo';
 import { findProgram } from '../support/sandbox';

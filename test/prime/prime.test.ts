@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { dispatch } from '../../core/operations/dispatch';
+import { dispatch } from '../../core/dispatch';
 import type { Probe } from '../../core/prime/plan';
 import { runProbes } from '../../core/prime/probe';
 import { loadSurvey } from '../../core/prime/survey';

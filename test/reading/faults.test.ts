@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { coverageOf } from '../../core/specs/coverage';
-import type { SpecCoverage } from '../../core/operations/coverage';
+import type { SpecCoverage } from '../../core/operations/specs/coverage';
 import { EditorClient } from '../support/editor-client';
 import { expectFindings, openFixture } from '../support/findings';
 import { parseFixture } from '../support/fixture';

@@ -6,12 +6,12 @@ import { complete } from '../../core/language/completion';
 import { renderHover } from '../../core/language/hover';
 import { documentSymbols } from '../../core/language/symbols';
 import { findReference } from '../../core/language/targets';
-import { checkProject } from '../../core/rules/check';
-import { NO_HISTORY } from '../../core/specs/history';
+import { checkProject } from '../../core/rules/engine/check';
+import { NO_HISTORY } from '../../core/dialects/flow/history';
 import { Project } from '../../core/specs/project';
-import { parseRemark } from '../../core/trackers/comments';
-import { mergeBodies } from '../../core/trackers/merge';
-import { projectionOf, saysTheSame } from '../../core/trackers/units';
+import { parseRemark } from '../../core/trackers/sync/remarks';
+import { mergeBodies } from '../../core/trackers/sync/merge';
+import { projectionOf, saysTheSame } from '../../core/trackers/sync/units';
 import { layoutOf } from '../../core/workspace/layout';
 import { loadSnapshot } from '../../core/workspace/scan';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkProject } from '../../core/rules/check';
-import { planFixAll, withChanges } from '../../core/rules/fix-all';
-import { NO_HISTORY } from '../../core/specs/history';
+import { checkProject } from '../../core/rules/engine/check';
+import { planFixAll, withChanges } from '../../core/rules/engine/fix-all';
+import { NO_HISTORY } from '../../core/dialects/flow/history';
 import { Project } from '../../core/specs/project';
 import { layoutOf } from '../../core/workspace/layout';
 import { loadSnapshot, rescan } from '../../core/workspace/scan';

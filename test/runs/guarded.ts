@@ -1,4 +1,4 @@
-import type { RunResult } from '../../core/operations/run-change';
+import type { RunResult } from '../../core/runs/change-run';
 import { Repo } from '../support/repo';
 
 export const DIM = 'src/dim/level.js';

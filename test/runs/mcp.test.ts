@@ -1,7 +1,7 @@
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
-import type { RunResult } from '../../core/operations/run-change';
+import type { RunResult } from '../../core/runs/change-run';
 import { CLI } from '../support/repo';
 import { DIM, Guarded } from './guarded';
 

@@ -1,12 +1,12 @@
 import { expect } from 'vitest';
 import type { FileEdit } from '../../core/base/edits';
-import { checkProject } from '../../core/rules/check';
-import { withChanges } from '../../core/rules/fix-all';
-import type { Finding } from '../../core/rules/rule';
-import type { History } from '../../core/specs/history';
+import { checkProject } from '../../core/rules/engine/check';
+import { withChanges } from '../../core/rules/engine/fix-all';
+import type { Finding } from '../../core/rules/engine/rule';
+import type { History } from '../../core/dialects/flow/history';
 import { Project } from '../../core/specs/project';
 import { commitsTouching } from '../../core/history/file-log';
-import { historyPaths, replayHistory } from '../../core/specs/spec-history';
+import { historyPaths, replayHistory } from '../../core/dialects/flow/spec-history';
 import { Snapshot } from '../../core/workspace/snapshot';
 import { SourceFile } from '../../core/workspace/source-file';
 import {

@@ -1,5 +1,5 @@
 import { renderFlowJson } from '../../core/formats/flow-json';
-import { ownerOf } from '../../core/specs/catalog';
+import { ownerOf } from '../../core/dialects/flow/catalog';
 import { TASK_SECTIONS } from '../../core/specs/task-body';
 
 /**

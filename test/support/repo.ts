@@ -1,7 +1,7 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import type { CheckResult } from '../../core/operations/check';
+import type { CheckResult } from '../../core/rules/engine/check-saved';
 import { parseFixture } from './fixture';
 import { scratch } from './isolate';
 

@@ -1,5 +1,6 @@
 import type { Span } from '../../core/base/text';
-import { parseOutline, type Heading, type Outline } from '../../core/formats/outline';
+import type { Heading } from '../../core/formats/blocks';
+import { parseOutline, type Outline } from '../../core/formats/outline';
 import { parseSections, within } from '../../core/formats/sections';
 import { skim } from '../../core/formats/skim';
 

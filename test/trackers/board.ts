@@ -2,7 +2,8 @@ import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import type { Comment, Destination, Slot, Tracker, TrackerType } from '../../core/trackers/tracker';
+import type { TrackerType } from '../../core/config/config-schema';
+import type { Comment, Destination, Slot, Tracker } from '../../core/trackers/tracker';
 import type { Connection } from '../../core/trackers/transport';
 
 /** An issue, in no vendor's terms. A test edits it as a person in the tracker would. */

@@ -1,4 +1,4 @@
-import { openGitHub } from '../../core/trackers/github';
+import { openGitHub } from '../../core/trackers/adapters/github';
 import { type Slot, SLOTS } from '../../core/trackers/tracker';
 import type { Board, Card, Reply, Request, Vendor } from './board';
 import { checkRequest } from './github-openapi';

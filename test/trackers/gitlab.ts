@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { openGitLab } from '../../core/trackers/gitlab';
+import { openGitLab } from '../../core/trackers/adapters/gitlab';
 import type { Board, Card, Reply, Request, Vendor } from './board';
 import { isOpen, labelRows, labelsOf, paged, relabel } from './github';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { planMove, slotOf, type State } from '../../core/trackers/states';
+import { planMove, slotOf, type State } from '../../core/trackers/adapters/states';
 import type { Destination, Slot } from '../../core/trackers/tracker';
 import { Board, type Reply, type Vendor } from './board';
 import { trackerContract } from './contract';

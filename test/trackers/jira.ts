@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { openJira } from '../../core/trackers/jira';
+import { openJira } from '../../core/trackers/adapters/jira';
 import type { Slot } from '../../core/trackers/tracker';
 import type { Board, Card, Reply, Request, Vendor } from './board';
 

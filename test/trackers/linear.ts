@@ -7,7 +7,7 @@ import {
   type IntrospectionQuery,
 } from 'graphql';
 import * as z from 'zod';
-import { openLinear } from '../../core/trackers/linear';
+import { openLinear } from '../../core/trackers/adapters/linear';
 import type { Slot } from '../../core/trackers/tracker';
 import { readCorpus } from '../support/corpus';
 import { answer } from '../support/graphql-world';

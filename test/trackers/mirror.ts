@@ -1,5 +1,5 @@
 import type { Input, OperationName } from '../../core/operations/contracts';
-import { dispatch, type Output } from '../../core/operations/dispatch';
+import { dispatch, type Output } from '../../core/dispatch';
 import { PROJECT_KEYS } from '../../core/trackers/bridge';
 import { SIDECAR, SPEC } from '../support/lamp';
 import { Repo, type Exit } from '../support/repo';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mergeBodies } from '../../core/trackers/merge';
-import { projectionOf } from '../../core/trackers/units';
+import { mergeBodies } from '../../core/trackers/sync/merge';
+import { projectionOf } from '../../core/trackers/sync/units';
 import { SPEC } from '../support/lamp';
 import type { Fault } from './board';
 import { LAMP, Mirror, VENDORS } from './mirror';

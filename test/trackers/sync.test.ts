@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { sha256 } from '../../core/base/digest';
-import { relationKey } from '../../core/trackers/link';
+import { relationKey } from '../../core/dialects/flow/tracker-link';
 import { SPEC } from '../support/lamp';
 import { GITHUB } from './github';
 import { GITLAB } from './gitlab';

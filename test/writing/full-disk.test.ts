@@ -5,7 +5,7 @@ import { messageOf } from '../../core/base/errors';
 import { isAlive } from '../../core/host/alive';
 import { runProgram } from '../../core/host/program';
 import type { Input, OperationName } from '../../core/operations/contracts';
-import { dispatch } from '../../core/operations/dispatch';
+import { dispatch } from '../../core/dispatch';
 import { withStore } from '../../core/store/store';
 import { layoutOf } from '../../core/workspace/layout';
 import { depending, FROZEN_LAMP, INSERTION, LAMP, SPEC, stateFile, TASK_1 } from '../support/lamp';

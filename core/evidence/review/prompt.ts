@@ -1,5 +1,5 @@
 import { fenced } from '../../formats/markdown-text';
-import { globalCriteriaOf } from '../../specs/global-criteria';
+import { globalCriteriaOf } from '../../specs/criteria/global-criteria';
 import type { FindingItem } from '../receipts';
 import { criteriaIn, tasksOf, type Reviewed } from './subject';
 

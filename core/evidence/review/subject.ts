@@ -11,9 +11,9 @@ import type { Git } from '../../host/git';
 import { taskEdges } from '../../specs/dependencies';
 import { requireSpec, requireTask } from '../../specs/lookup';
 import type { Project, Spec, Task } from '../../specs/project';
-import { readStateFile } from '../../specs/sidecars';
+import { readStateFile } from '../../dialects/flow/sidecars';
 import { sectionText } from '../../specs/task-body';
-import { findSyncLog } from '../../trackers/sync-log';
+import { findSyncLog } from '../../trackers/sync/sync-log';
 import { RECEIPTS } from '../../workspace/layout';
 import { evidenceCommits } from '../commits';
 

@@ -1,4 +1,4 @@
-import { MAX_LISTED, type ListedPr } from '../../pr/github';
+import { MAX_LISTED, type ListedPr } from '../../host/gh';
 
 /** The one pull request of a branch that land may look at. Text says why a person must choose. */
 export function choosePr<Pr extends Pick<ListedPr, 'state' | 'url' | 'mergedAt'>>(

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Spec } from '../../specs/project';
-import { promptFor, quoted } from '../prompts';
+import { promptFor, quoted } from '../shared/prompts';
 import type { Thread } from './threads';
 
 const words = z.string().trim().min(1).max(8000);

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Layout } from '../../workspace/layout';
-import { Ledger } from '../ledger';
+import { Ledger } from '../../loop-state/ledger';
 
 const recordSchema = z.object({
   ci_fix_count: z.int().nullish(),

@@ -1,0 +1,42 @@
+import { groupBy } from '../../base/collections';
+import { EPICS, SPECS, TASKS } from '../../workspace/layout';
+import type { Listing } from '../../workspace/snapshot';
+import { compareTaskIds, handleOf, isSpecId, parseTaskId, sortSpecIds } from '../../specs/ids';
+
+/** The ids that file names give, before any file is read. */
+export interface Catalog {
+  /** Spec id to its task ids, both in order. An id may come from its tasks alone. */
+  readonly tasksBySpec: ReadonlyMap<string, readonly string[]>;
+  /** `fn-7` to every spec id that starts with it. */
+  readonly byHandle: ReadonlyMap<string, readonly string[]>;
+}
+
+export function buildCatalog(listing: Listing): Catalog {
+  const found = new Map<string, Set<string>>();
+  let previous = '';
+  for (const path of listing.paths) {
+    // A body follows its sidecar, and says nothing new.
+    const stem = path.slice(0, path.lastIndexOf('.'));
+    const owner = stem === previous ? undefined : ownerOf(path);
+    previous = stem;
+    if (!owner) continue;
+    const tasks = found.get(owner.spec) ?? new Set();
+    found.set(owner.spec, owner.task ? tasks.add(owner.task) : tasks);
+  }
+  const ids = sortSpecIds(found.keys());
+  const inOrder = (tasks: Iterable<string> = []) => [...tasks].sort(compareTaskIds);
+  return {
+    tasksBySpec: new Map(ids.map((id) => [id, inOrder(found.get(id))])),
+    byHandle: groupBy(ids, handleOf),
+  };
+}
+
+/** The spec, and the task if any, that a body or sidecar belongs to. */
+export function ownerOf(path: string): { spec: string; task?: string } | undefined {
+  const slash = path.lastIndexOf('/');
+  const folder = path.slice(0, slash);
+  const stem = path.slice(slash + 1, path.lastIndexOf('.'));
+  if (folder === SPECS || folder === EPICS) return isSpecId(stem) ? { spec: stem } : undefined;
+  const task = folder === TASKS ? parseTaskId(stem) : undefined;
+  return task && isSpecId(task.spec) ? { spec: task.spec, task: stem } : undefined;
+}

@@ -1,0 +1,226 @@
+import { isRecord } from '../../base/collections';
+import { Refusal } from '../../base/errors';
+import { listed } from '../../base/prose';
+import { slice } from '../../base/text';
+import type { Fields } from '../../store/record-write';
+import type { Write } from '../../store/write';
+import { waitingFor } from '../../specs/dependencies';
+import type { Task } from '../../specs/project';
+import { taskBlockers } from '../../specs/readiness';
+import {
+  requireOpen,
+  stateFields,
+  taskFields,
+  updateTask,
+  writeState,
+  type Stamp,
+} from './record-plans';
+import { requireSection, writeSections } from './section-edits';
+import { describeProgress, progressOf, runtimeOf } from '../../specs/status';
+import { findTaskSection, sectionText, TASK_SECTIONS } from '../../specs/task-body';
+
+// The moves of a task between todo, in progress, blocked and done.
+
+const CLAIM = ['assignee', 'claimed_at', 'claim_note'];
+
+export interface StartOptions {
+  readonly force?: boolean;
+  readonly reclaim?: boolean;
+  readonly resume?: boolean;
+  readonly note?: string;
+}
+
+export function planStart(
+  task: Task,
+  { force, reclaim, resume, note }: StartOptions,
+  { now, actor }: Stamp,
+): Write[] {
+  const status = unfinishedStatus(task);
+  const { assignee } = runtimeOf(task);
+  const takenFrom = assignee && assignee !== actor ? assignee : undefined;
+  if (!force) {
+    if (status === 'blocked')
+      throw new Refusal(
+        'task-blocked',
+        `${task.id} is blocked.`,
+        'Unblock it first, or pass --force.',
+      );
+    if (takenFrom && !reclaim) throw claimedBy(task, takenFrom, '--reclaim');
+    // Two agents often share one git identity, so a second start is not taken for a resume.
+    if (status === 'in_progress' && !resume && !reclaim)
+      throw new Refusal(
+        'task-claimed',
+        `${task.id} is already in progress, held by ${assignee ?? 'nobody by name'}.`,
+        'If that is your own work, pass --resume.',
+      );
+    const blockers = taskBlockers(task);
+    if (blockers.length > 0)
+      throw new Refusal(
+        'task-waiting',
+        `${task.id} waits for ${listed(blockers)}.`,
+        'Finish that first, or pass --force.',
+      );
+  }
+  const sidecar = taskFields(task);
+  const before = task.state
+    ? stateFields(task)
+    : Object.fromEntries(CLAIM.map((key) => [key, sidecar[key]]));
+  const claimNote = note ?? (takenFrom && `Taken over from ${takenFrom}`);
+  return [
+    writeState(task, now, {
+      ...before,
+      status: 'in_progress',
+      blocked_reason: undefined,
+      ...(assignee !== actor && { assignee: actor, claimed_at: now }),
+      ...(claimNote !== undefined && { claim_note: claimNote }),
+    }),
+  ];
+}
+
+export interface DoneOptions {
+  readonly summary?: string;
+  readonly evidence?: unknown;
+  readonly force?: boolean;
+}
+
+export function planDone(
+  task: Task,
+  { summary, evidence = { commits: [], tests: [], prs: [] }, force }: DoneOptions,
+  { now, actor }: Stamp,
+): Write[] {
+  if (!isRecord(evidence))
+    throw new Refusal(
+      'evidence-invalid',
+      'The evidence is not a JSON object.',
+      'Give one such as {"commits": [], "tests": [], "prs": []}.',
+    );
+  if (!force) {
+    if (unfinishedStatus(task) !== 'in_progress')
+      throw new Refusal(
+        'task-not-started',
+        `${task.id} is ${describeProgress(task)}, not in progress.`,
+        'Start it first, or pass --force.',
+      );
+    const { assignee } = runtimeOf(task);
+    if (assignee && assignee !== actor) throw claimedBy(task, assignee, '--force');
+  }
+  return [
+    writeSections(task, {
+      'Done summary': summary?.trim() ? summary : '- Task completed',
+      Evidence: renderEvidence(evidence),
+    }),
+    writeState(task, now, {
+      ...stateFields(task),
+      status: 'done',
+      evidence,
+      blocked_reason: undefined,
+    }),
+  ];
+}
+
+function renderEvidence(evidence: Fields): string {
+  return ['Commits', 'Tests', 'PRs']
+    .map((label) => {
+      const values = [evidence[label.toLowerCase()] ?? []]
+        .flat()
+        .map((value) => (typeof value === 'string' ? value : JSON.stringify(value)));
+      return `- ${label}: ${values.join(', ').replace(/\s*[\r\n]\s*/g, ' ')}`.trimEnd();
+    })
+    .join('\n');
+}
+
+export function planBlock(task: Task, text: string, { now }: Stamp): Write[] {
+  unfinishedStatus(task);
+  const reason = text.replace(/\r\n?/g, '\n').trim();
+  if (reason === '')
+    throw new Refusal('reason-empty', 'The reason is empty.', 'Say what the task waits for.');
+  return [
+    writeSections(task, {
+      'Done summary': `${ownSummary(task)}\n\nBlocked:\n${reason}`.trimStart(),
+    }),
+    writeState(task, now, { ...stateFields(task), status: 'blocked', blocked_reason: reason }),
+  ];
+}
+
+/** Back to where it was: in progress if someone still holds it. The note that `block` wrote goes. */
+export function planUnblock(task: Task, { now }: Stamp): Write[] {
+  if (unfinishedStatus(task) !== 'blocked')
+    throw new Refusal(
+      'task-not-blocked',
+      `${task.id} is ${describeProgress(task)}, not blocked.`,
+      'There is nothing to do.',
+    );
+  const { assignee, blocked_reason: reason } = runtimeOf(task);
+  const [summary, note] = [ownSummary(task), `Blocked:\n${reason ?? ''}`];
+  return [
+    ...(summary.endsWith(note)
+      ? [writeSections(task, { 'Done summary': summary.slice(0, -note.length).trim() || 'TBD' })]
+      : []),
+    writeState(task, now, {
+      ...stateFields(task),
+      status: assignee ? 'in_progress' : 'todo',
+      blocked_reason: undefined,
+    }),
+  ];
+}
+
+function ownSummary({ body }: Task): string {
+  const summary = body?.isSound
+    ? slice(body.text, requireSection(body, 'Done summary')).replace(/\r\n?/g, '\n').trim()
+    : '';
+  return summary === 'TBD' ? '' : summary;
+}
+
+/** The tasks that a reset takes back to todo. None if the task is there already. */
+export function tasksToReset(task: Task, cascade: boolean): Task[] {
+  requireOpen(task.spec);
+  const { status } = progressOf(task);
+  if (status === 'in_progress')
+    throw new Refusal(
+      'task-in-progress',
+      `${task.id} is in progress.`,
+      'Finish or block it first.',
+    );
+  if (status === 'todo') return [];
+  const waiting = cascade ? waitingFor(task) : undefined;
+  const dependents = task.spec.tasks.filter(
+    (other) =>
+      other !== task && /^(?:done|blocked)$/.test(progressOf(other).status) && waiting?.has(other),
+  );
+  return [task, ...dependents];
+}
+
+export function planReset(task: Task, { now }: Stamp): Write[] {
+  const dropped = Object.fromEntries(
+    [...CLAIM, 'evidence', 'blocked_reason', 'completed_at'].map((key) => [key, undefined]),
+  );
+  const hasEvidence =
+    task.body &&
+    findTaskSection(task.body, 'Evidence') &&
+    sectionText(task.body, 'Evidence') !== TASK_SECTIONS.Evidence;
+  return [
+    updateTask(task, now, { ...dropped, status: 'todo' }),
+    ...(hasEvidence ? [writeSections(task, { Evidence: TASK_SECTIONS.Evidence })] : []),
+    writeState(task, now, { status: 'todo' }),
+  ];
+}
+
+function unfinishedStatus(task: Task): 'todo' | 'in_progress' | 'blocked' {
+  const { status, reason } = progressOf(task);
+  if (status === 'unknown')
+    throw new Refusal(
+      'status-unknown',
+      `The status of ${task.id} is unknown: ${reason ?? ''}.`,
+      'See "specrill check", or reset the task.',
+    );
+  if (status === 'done')
+    throw new Refusal(
+      'task-done',
+      `${task.id} is done${reason ? `: ${reason}` : ''}.`,
+      'Reset it to work on it again.',
+    );
+  return status;
+}
+
+const claimedBy = (task: Task, assignee: string, flag: string) =>
+  new Refusal('task-claimed', `${task.id} is held by ${assignee}.`, `Ask them, or pass ${flag}.`);

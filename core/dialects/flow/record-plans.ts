@@ -1,0 +1,98 @@
+import { Refusal } from '../../base/errors';
+import { quote } from '../../base/prose';
+import { fieldsOf, writeRecord, type Fields } from '../../store/record-write';
+import type { Write } from '../../store/write';
+import type { SourceFile } from '../../workspace/source-file';
+import type { Spec, Task } from '../../specs/project';
+import { readSpecSidecar, readStateFile, readTaskSidecar } from './sidecars';
+import { emptyTracker } from './templates';
+
+// The writes that change a few fields of a sidecar or state file, and keep the rest.
+
+/** Who changes something, and when. */
+export interface Stamp {
+  readonly now: string;
+  readonly actor: string;
+}
+
+/** What flowctl fills in when it reads a spec, and stores with its next change of flag, review or title. */
+export const SPEC_DEFAULTS: Fields = {
+  branch_name: null,
+  depends_on_epics: [],
+  plan_review_status: 'unknown',
+  plan_reviewed_at: null,
+  completion_review_status: 'unknown',
+  completion_reviewed_at: null,
+  default_impl: null,
+  default_review: null,
+  default_sync: null,
+  plan_review_rounds: 0,
+  impl_review_rounds: {},
+  tracker: emptyTracker(),
+};
+
+export function updateSpec(spec: Spec, now: string, changes: Fields, defaults: Fields = {}): Write {
+  const sidecar = requireSidecar(spec);
+  return writeRecord(sidecar.path, sidecar, {
+    ...defaults,
+    ...fieldsOf(sidecar, readSpecSidecar),
+    ...changes,
+    updated_at: now,
+  });
+}
+
+export function updateTask(task: Task, now: string, changes: Fields): Write {
+  const sidecar = requireSidecar(task);
+  return writeRecord(sidecar.path, sidecar, { ...taskFields(task), ...changes, updated_at: now });
+}
+
+/** With the 0.x names for its spec brought up to date, as flowctl does. */
+export function taskFields(task: Task): Fields {
+  const { epic, epic_id, ...fields } = fieldsOf(requireSidecar(task), readTaskSidecar);
+  return { spec: epic, spec_id: epic_id, ...fields };
+}
+
+export const stateFields = (task: Task): Fields => fieldsOf(task.state, readStateFile);
+
+export const statePath = ({ spec }: Task, id: string): string =>
+  `${spec.project.snapshot.layout.state}/tasks/${id}.state.json`;
+
+/** Replaces the whole state file. */
+export const writeState = (task: Task, now: string, fields: Fields): Write =>
+  writeRecord(statePath(task, task.id), task.state, { ...fields, updated_at: now });
+
+export function requireBody({ id, body }: Spec | Task): SourceFile {
+  if (!body)
+    throw new Refusal(
+      'body-missing',
+      `${id} has no .md file.`,
+      'Run "specrill check --fix" to create it.',
+    );
+  return body;
+}
+
+function requireSidecar({ id, sidecar }: Spec | Task) {
+  if (!sidecar)
+    throw new Refusal(
+      'sidecar-missing',
+      `${id} has no .json sidecar.`,
+      'Run "specrill check --fix" to create it.',
+    );
+  return sidecar;
+}
+
+export function requireLine(what: string, text: string): string {
+  if (text.trim() === '' || /[\r\n]/.test(text.trim()))
+    throw new Refusal(
+      'text-invalid',
+      `The ${what} ${quote(text)} is empty or has several lines.`,
+      'Give one line of text.',
+    );
+  return text.trim();
+}
+
+export function requireOpen(spec: Spec): void {
+  fieldsOf(spec.sidecar, readSpecSidecar);
+  if (spec.done)
+    throw new Refusal('spec-closed', `${spec.id} is closed.`, 'Put further work in a new spec.');
+}

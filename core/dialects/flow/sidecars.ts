@@ -1,0 +1,63 @@
+import * as z from 'zod';
+import { recordReader } from '../../workspace/records';
+
+const text = z.string().nullish();
+const ids = z.array(z.string()).nullish();
+
+export const TASK_STATUSES = ['todo', 'in_progress', 'blocked', 'done'] as const;
+export type TaskStatus = (typeof TASK_STATUSES)[number];
+
+// Only the fields that Specrill reads. Review statuses stay open-ended: flowctl adds values.
+export const specSchema = z.object({
+  id: z.string(),
+  title: text,
+  status: z.enum(['open', 'done']).nullish(),
+  ready: z.boolean().nullish().describe('A person has released it to the loops.'),
+  no_plan: z.boolean().nullish(),
+  branch_name: text,
+  default_impl: text,
+  default_review: text.describe('The review backend, as backend:model:effort.'),
+  depends_on_epics: ids.describe('The full ids of the specs that it waits for.'),
+  plan_review_status: text,
+  completion_review_status: text,
+  completion_reviewed_at: text,
+  plan_review_rounds: z.number().nullish(),
+  tracker: z
+    .object({ id: z.union([z.string(), z.number()]).nullish(), identifier: text })
+    .nullish(),
+});
+export type SpecRecord = z.infer<typeof specSchema>;
+
+export const stateSchema = z.object({
+  status: z.enum(TASK_STATUSES).nullish(),
+  assignee: text,
+  blocked_reason: text,
+  updated_at: text,
+});
+
+export type RuntimeState = z.infer<typeof stateSchema>;
+
+export const taskSchema = stateSchema.extend({
+  id: z.string(),
+  title: text,
+  spec: text,
+  epic: text,
+  impl: text,
+  review: text.describe('The review backend, as backend:model:effort.'),
+  priority: z.number().nullish().describe('Lower runs first.'),
+  depends_on: ids.describe('The full ids of the tasks that it waits for.'),
+  deps: ids,
+});
+export type TaskRecord = z.infer<typeof taskSchema>;
+
+export const readSpecSidecar = recordReader(specSchema);
+export const readTaskSidecar = recordReader(taskSchema);
+export const readStateFile = recordReader(stateSchema);
+
+export function isReviewed(record: SpecRecord): boolean {
+  const statuses = [record.plan_review_status, record.completion_review_status];
+  return (
+    statuses.some((status) => status && status !== 'unknown') ||
+    (record.plan_review_rounds ?? 0) > 0
+  );
+}

@@ -1,0 +1,116 @@
+import { appendBlock, applyEdits, insert, replace, type TextEdit } from '../../base/edits';
+import { Refusal } from '../../base/errors';
+import { listed, quote } from '../../base/prose';
+import { lineAround, trimSpan } from '../../base/text';
+import { configValue } from '../../config/flow-config';
+import { writeRecord, type Fields } from '../../store/record-write';
+import { writeEdits, writeText, type Write } from '../../store/write';
+import { SPECS } from '../../workspace/layout';
+import { SourceFile } from '../../workspace/source-file';
+import { criteriaOf } from '../../specs/criteria/criteria';
+import { isNativeId, isSpecId } from '../../specs/ids';
+import type { Project, Spec } from '../../specs/project';
+import { requireBody, requireLine, requireOpen, updateSpec } from './record-plans';
+import { matchSpecs } from '../../specs/resolve';
+import { slugOf } from '../../specs/slug';
+import { describeProgress, progressOf } from '../../specs/status';
+import { emptyTracker, newSpecRecord, renderSpecBody, specSidecarPath } from './templates';
+
+export interface NewSpec {
+  readonly title: string;
+  readonly branch?: string;
+  /** The whole body. It wins over the template. */
+  readonly plan?: string;
+  readonly template?: SourceFile;
+  /** What its tracker block starts with. */
+  readonly tracker?: Fields;
+}
+
+export function planNewSpec(project: Project, handle: string, draft: NewSpec, now: string) {
+  const title = requireLine('title', draft.title);
+  const id = `${handle}-${slugOf(title)}`;
+  const branch = draft.branch === undefined ? id : requireLine('branch', draft.branch);
+  const tracker = { ...emptyTracker(), ...draft.tracker };
+  const body =
+    draft.plan ??
+    (draft.template ? fromTemplate(draft.template, `# ${id} ${title}`) : renderSpecBody(id, title));
+  const writes = [
+    writeRecord(specSidecarPath(project, id), undefined, {
+      ...newSpecRecord(id, title, now),
+      branch_name: branch,
+      tracker,
+    }),
+    writeText(`${SPECS}/${id}.md`, undefined, body),
+  ];
+  return { id, title, branch, writes };
+}
+
+function fromTemplate(template: SourceFile, heading: string): string {
+  const own = template.outline.headings.find(({ level }) => level === 1);
+  const { frontmatter } = template.outline;
+  const edit = own
+    ? replace(own, heading)
+    : frontmatter
+      ? insert(frontmatter.end, `\n${heading}\n`)
+      : insert(0, `${heading}\n\n`);
+  return writeEdits(template, [edit]).after?.replace(/^\uFEFF/, '') ?? '';
+}
+
+/** `wor-17` for `WOR-17`; `gh-123` or `gl-123` for `#123`. */
+export function trackerHandle(project: Project, identifier: string): string {
+  const key = configValue(project.snapshot, 'tracker.type') === 'gitlab' ? 'gl' : 'gh';
+  const handle = identifier.toLowerCase().replace(/^[\w./-]*#/, `${key}-`);
+  if (!isSpecId(handle) || !/^\w+-\d+$/.test(handle) || isNativeId(handle))
+    throw new Refusal(
+      'identifier-invalid',
+      `${quote(identifier)} cannot key a spec.`,
+      'Give an identifier such as WOR-17 or #123. The key "fn" is reserved.',
+    );
+  const [taken] = matchSpecs(project, handle);
+  if (taken)
+    throw new Refusal(
+      'spec-exists',
+      `${identifier} already names ${taken.id}.`,
+      'Work in that spec.',
+    );
+  return handle;
+}
+
+export function planClose(spec: Spec, now: string): Write[] {
+  const unfinished = spec.tasks.filter((task) => progressOf(task).status !== 'done');
+  if (unfinished.length > 0)
+    throw new Refusal(
+      'tasks-unfinished',
+      `${spec.id} has unfinished tasks: ${listed(unfinished.map((task) => `${task.id} (${describeProgress(task)})`))}.`,
+      'Finish them first.',
+    );
+  return spec.done ? [] : [updateSpec(spec, now, { status: 'done' })];
+}
+
+export function planNewCriterion(spec: Spec, id: string, text: string): Write[] {
+  const body = requireOpenBody(spec);
+  const edit = criterionEdit(body, `- **${id}:** ${requireLine('criterion', text)}`);
+  const after = criteriaOf(SourceFile.of(body.path, applyEdits(body.text, [edit])));
+  // A list hides the criteria that only a table defined.
+  if (after.all.length !== spec.criteria.all.length + 1)
+    throw new Refusal(
+      'criterion-unreadable',
+      `With that line added, the criteria of ${spec.id} would not all be read.`,
+      'List them under "## Acceptance Criteria" first, and close any open fence or comment.',
+    );
+  return [writeEdits(body, [edit])];
+}
+
+function criterionEdit(body: SourceFile, line: string): TextEdit {
+  const { section, all } = criteriaOf(body);
+  const last = all.findLast(({ label }) => label);
+  if (last) return insert(lineAround(body.text, last.span.end).end, `\n${line}`);
+  if (!section) return appendBlock(body.text, `## Acceptance Criteria\n\n${line}\n`);
+  const content = trimSpan(body.text, section);
+  return insert(content.start === content.end ? section.start : content.end, `\n\n${line}`);
+}
+
+export function requireOpenBody(spec: Spec): SourceFile {
+  requireOpen(spec);
+  return requireBody(spec);
+}

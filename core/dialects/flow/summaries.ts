@@ -1,0 +1,79 @@
+import { openCache } from '../../history/cache';
+import { dependencyKey } from '../../specs/dependencies';
+import type { Project, Spec, Task } from '../../specs/project';
+import { progressOf, recordedStatus } from '../../specs/status';
+import { stampOf } from '../../workspace/loose-files';
+
+// `status` is what flowctl would print, and `effective_status` is what Specrill goes by.
+
+export function describeTask(task: Task) {
+  const { status, source } = recordedStatus(task);
+  const { id, title, record } = task;
+  return {
+    id,
+    spec: task.spec.id,
+    title,
+    status,
+    status_source: source,
+    effective_status: progressOf(task).status,
+    priority: record?.priority ?? null,
+    depends_on: record?.[dependencyKey(task)] ?? [],
+  };
+}
+export type TaskSummary = ReturnType<typeof describeTask>;
+
+function describeSpec(spec: Spec) {
+  const count = (statusOf: (task: Task) => { status: string }) =>
+    spec.tasks.filter((task) => statusOf(task).status === 'done').length;
+  const { id, title, record, tasks } = spec;
+  return {
+    id,
+    title,
+    status: record?.status ?? 'open',
+    ready: record?.ready ?? false,
+    tasks: tasks.length,
+    done: count(recordedStatus),
+    effective_done: count(progressOf),
+    broken: spec.broken || undefined,
+  };
+}
+export type SpecSummary = ReturnType<typeof describeSpec>;
+
+interface Entry {
+  readonly stamp: string | undefined;
+  readonly spec: SpecSummary;
+  readonly tasks: readonly TaskSummary[];
+}
+
+/** Every spec with its tasks. Sidecars can run to megabytes, so only those that changed are read again. */
+export async function loadSummaries(project: Project): Promise<Entry[]> {
+  const { layout } = project.snapshot;
+  const cache = layout.git && openCache<Entry[]>(layout, 'summaries');
+  const known = new Map(cache?.read('')?.map((entry) => [entry.spec.id, entry]));
+  const entries = project.specs.map((spec) => {
+    // A task's body has a say only while its spec is open.
+    const stampIf = (closed: boolean) =>
+      stampOf(
+        layout.root,
+        [
+          spec.sidecar,
+          ...spec.tasks.flatMap(({ sidecar, state, body }) => [
+            sidecar,
+            state,
+            closed && sidecar ? undefined : body,
+          ]),
+        ].filter((file) => file !== undefined),
+      );
+    const entry = known.get(spec.id);
+    if (entry?.stamp !== undefined && entry.stamp === stampIf(entry.spec.status === 'done'))
+      return entry;
+    return {
+      stamp: stampIf(spec.done),
+      spec: describeSpec(spec),
+      tasks: spec.tasks.map(describeTask),
+    };
+  });
+  if (entries.some((entry) => entry.stamp !== undefined && entry !== known.get(entry.spec.id)))
+    await cache?.write('', entries);
+  return entries;
+}

@@ -1,0 +1,98 @@
+import { unique } from '../../base/collections';
+import { Refusal } from '../../base/errors';
+import { listed, quote } from '../../base/prose';
+import { writeRecord } from '../../store/record-write';
+import { writeText, type Write } from '../../store/write';
+import { TASKS } from '../../workspace/layout';
+import { dependencyKey, findChain, taskEdges, type Edge } from '../../specs/dependencies';
+import { requireTask } from '../../specs/lookup';
+import type { Spec, Task } from '../../specs/project';
+import { requireLine, requireOpen, updateTask } from './record-plans';
+import { asSectionContent } from './section-edits';
+import { newTaskRecord, renderTaskBody, type TaskDraft } from './templates';
+
+export interface NewTask extends TaskDraft {
+  readonly title: string;
+  readonly deps?: readonly string[];
+  readonly priority?: number;
+}
+
+export function planNewTask(spec: Spec, number: number, draft: NewTask, now: string) {
+  requireOpen(spec);
+  const id = `${spec.id}.${number}`;
+  const title = requireLine('title', draft.title);
+  const dependsOn = unique((draft.deps ?? []).map((typed) => requireSibling(spec, typed).id));
+  const body = renderTaskBody(id, title, {
+    satisfies: unique((draft.satisfies ?? []).map((typed) => requireLiveCriterion(spec, typed))),
+    description: draft.description?.trim()
+      ? asSectionContent('Description', draft.description)
+      : undefined,
+    acceptance: draft.acceptance?.trim()
+      ? asSectionContent('Acceptance', draft.acceptance)
+      : undefined,
+  });
+  const record = {
+    ...newTaskRecord(id, spec.id, title, now),
+    depends_on: dependsOn,
+    priority: draft.priority ?? null,
+  };
+  return {
+    id,
+    title,
+    dependsOn,
+    writes: [
+      writeRecord(`${TASKS}/${id}.json`, undefined, record),
+      writeText(`${TASKS}/${id}.md`, undefined, body),
+    ],
+  };
+}
+
+function requireLiveCriterion({ id, criteria }: Spec, typed: string): string {
+  const criterion = criteria.byId.get(typed.toLowerCase().replace(/^r/, 'R'));
+  if (criterion && !criterion.retired) return criterion.id;
+  const live = criteria.all.filter(({ retired }) => !retired).map((each) => each.id);
+  throw new Refusal(
+    criterion ? 'satisfies-retired' : 'satisfies-unknown',
+    `${id} has no live criterion ${quote(typed)}.`,
+    live.length > 0 ? `It has ${listed(live, 12)}.` : 'Add the criterion first.',
+  );
+}
+
+export function requireSibling(spec: Spec, typed: string): Task {
+  const task = requireTask(spec.project, typed, spec);
+  if (task.spec !== spec)
+    throw new Refusal(
+      'dependency-outside',
+      `${task.id} belongs to another spec.`,
+      'Make one spec depend on the other, with "specrill spec add-dep".',
+    );
+  return task;
+}
+
+export function planTaskDependency(
+  task: Task,
+  on: Task,
+  now: string,
+): { dependsOn: string[]; writes: Write[] } {
+  const before = task.record?.[dependencyKey(task)] ?? [];
+  if (before.includes(on.id)) return { dependsOn: before, writes: [] };
+  refuseCycle(task, on, taskEdges);
+  const dependsOn = [...before, on.id];
+  return { dependsOn, writes: [updateTask(task, now, { depends_on: dependsOn })] };
+}
+
+export function refuseCycle<T extends { id: string }>(
+  node: T,
+  on: T,
+  edgesOf: (node: T) => readonly Edge<T>[],
+): void {
+  const chain = findChain(on, node, edgesOf);
+  if (node === on)
+    throw new Refusal('dependency-cycle', `${node.id} cannot depend on itself.`, 'Name another.');
+  if (chain)
+    throw new Refusal(
+      'dependency-cycle',
+      `That would close a cycle: ${[node, ...chain].map(({ id }) => id).join(' → ')}.`,
+      'Remove one of the other dependencies first.',
+    );
+}

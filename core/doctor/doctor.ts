@@ -1,0 +1,177 @@
+import which from 'which';
+import { Refusal } from '../base/errors';
+import { counted, listed } from '../base/prose';
+import { configValue, storedConfig } from '../config/flow-config';
+import { readSettingsFile } from '../config/settings';
+import { choose, PROGRAMS } from '../evidence/agents/backend';
+import { literalText } from '../formats/markdown-text';
+import { knowledgeOf } from '../knowledge/knowledge';
+import { HOSTS } from '../runs/hosts/hook-payload';
+import { hostFiles } from '../runs/hosts/host-files';
+import {
+  openSession,
+  readProject,
+  sessionToSetUp,
+  type Caller,
+  type Session,
+} from '../session/session';
+import type { Project } from '../specs/project';
+import { fieldsOf } from '../store/record-write';
+import { destinationOf, isActive, requireBridge } from '../trackers/bridge';
+import { requireSite } from '../trackers/connect';
+import { findCredentials, MISSING } from '../trackers/credentials';
+import { requireConfirmed } from '../trackers/hosts';
+import { sourcesOf } from '../trackers/sync/sync';
+import { TRACKER_NAMES } from '../trackers/tracker';
+import { findRoot, MANIFEST_FILE, SETTINGS_FILE } from '../workspace/layout';
+import { loadFile } from '../workspace/loose-files';
+
+interface Finding {
+  /** `unset` is a feature that is not in use, and `problem` one that is and cannot work. */
+  readonly state: 'ok' | 'unset' | 'problem';
+  readonly text: string;
+}
+
+const ok = (text: string): Finding => ({ state: 'ok', text });
+const unset = (text: string): Finding => ({ state: 'unset', text });
+const problem = (text: string): Finding => ({ state: 'problem', text });
+
+/** Says what is set up and what is missing. It starts no agent, and makes no request. */
+export async function diagnose(caller: Caller, addedToTerminal: boolean) {
+  const hasProject = findRoot(caller.cwd) !== undefined;
+  const session = hasProject ? openSession(caller) : sessionToSetUp(caller);
+  const project = await readProject(session);
+  const { snapshot, settings } = project;
+  const has = (program: string) =>
+    which.sync(program, { path: caller.env.PATH ?? caller.env.Path, nothrow: true }) !== null;
+  const program = (name: string, without: string) =>
+    has(name) ? ok('On the PATH.') : unset(`Not on the PATH. ${without}`);
+
+  function agent(written: unknown, role: string, how: string): Finding {
+    if (typeof written !== 'string' || /^(?:|none|host|ask)$/i.test(written.trim()))
+      return unset(how);
+    const { name, command } = choose({ project }, [written], role, how.replace(/\.$/, ''));
+    if (typeof command === 'string') return ok(written);
+    const programs =
+      command?.slice(0, 1) ?? Object.entries(PROGRAMS).find(([each]) => each === name)?.[1] ?? [];
+    return programs.some(has)
+      ? ok(written)
+      : problem(`It is ${written}, and ${programs[0] ?? ''} is not on the PATH.`);
+  }
+
+  const checks: Record<string, () => Finding | Promise<Finding>> = {
+    Project: () =>
+      hasProject
+        ? ok(`${project.root}, with ${counted(project.specs.length, 'spec')}.`)
+        : problem('There is no .flow or .Knowledge folder here or above. Run "specrill init".'),
+    Git: () => gitOf(session),
+    Settings() {
+      storedConfig(snapshot);
+      fieldsOf(snapshot.file(SETTINGS_FILE), readSettingsFile);
+      return ok(snapshot.file(SETTINGS_FILE) ? SETTINGS_FILE : 'The defaults.');
+    },
+    specrill: () =>
+      addedToTerminal
+        ? ok("On the PATH of the editor's terminals.")
+        : program(
+            'specrill',
+            'Agents need it. In VS Code, run "Specrill: Add CLI to Terminal PATH".',
+          ),
+    flock: () => program('flock', "Without it, flowctl's locks are not honoured."),
+    gh: () => program('gh', 'Pull requests and loops need it.'),
+    Gates: () =>
+      Object.keys(settings.gates).length > 0
+        ? ok(listed(Object.keys(settings.gates)))
+        : unset(`Loops need one. Add "gates": {"test": "<command>"} to ${SETTINGS_FILE}.`),
+    Reviewer: () =>
+      agent(
+        caller.env.FLOW_REVIEW_BACKEND || configValue(snapshot, 'review.backend'),
+        'reviewer',
+        'For reviews, run "specrill config set review.backend <name>".',
+      ),
+    Worker: () =>
+      agent(settings.worker, 'worker', `For loops, set loops.worker in ${SETTINGS_FILE}.`),
+    Hooks: () => hooksOf(project),
+    Knowledge: () => knowledgeIn(project),
+    Tracker: () => trackerOf(session, project),
+    Lenses: () =>
+      configValue(snapshot, 'artifacts.html.enabled') === true
+        ? ok('Written with each plan and pull request.')
+        : unset(
+            'To have them written by themselves, run "specrill config set artifacts.html.enabled true".',
+          ),
+  };
+  const findings = [];
+  for (const [name, check] of Object.entries(checks).slice(0, hasProject ? undefined : 2))
+    findings.push({ name, ...(await orProblem(check)) });
+  return {
+    ok: findings.every(({ state }) => state !== 'problem'),
+    findings,
+    markdown: [
+      '| | | |',
+      '| --- | --- | --- |',
+      ...findings.map(({ state, name, text }) => `| ${state} | ${name} | ${literalText(text)} |`),
+    ].join('\n'),
+  };
+}
+
+async function orProblem(check: () => Finding | Promise<Finding>): Promise<Finding> {
+  try {
+    return await check();
+  } catch (error) {
+    if (error instanceof Refusal) return problem(error.message);
+    throw error;
+  }
+}
+
+const OLDEST_GIT = [2, 31] as const;
+
+async function gitOf({ git, trusted }: Session): Promise<Finding> {
+  if (!trusted)
+    return unset('Not run in an untrusted workspace, so renumbering is not fully checked.');
+  if (!git)
+    return unset('This is not a repository, so renumbering is not fully checked. Run "git init".');
+  const version = /(\d+)\.(\d+)[.\d]*\d/.exec(await git.text(['version']).catch(() => ''));
+  if (!version) return problem('It is not on the PATH.');
+  if ((Number(version[1]) - OLDEST_GIT[0] || Number(version[2]) - OLDEST_GIT[1]) < 0)
+    return problem(`It is ${version[0]}, and ${OLDEST_GIT.join('.')} or later is needed.`);
+  const { code, stdout, stderr } = await git.run(['rev-parse', '--is-shallow-repository']);
+  if (code !== 0) return problem(stderr.split('\n')[0] ?? '');
+  return stdout.toString().trim() === 'true'
+    ? problem(
+        'The clone is shallow, so renumbering is not fully checked. Run "git fetch --unshallow".',
+      )
+    : ok(version[0]);
+}
+
+function hooksOf({ root }: Project): Finding {
+  const hosts = HOSTS.filter((host) =>
+    Object.keys(hostFiles(host, '')).some((file) =>
+      loadFile(root, file)?.text.includes(` hook ${host}`),
+    ),
+  );
+  return hosts.length > 0
+    ? ok(listed(hosts))
+    : unset('To guard an agent\'s writes, run "specrill setup <host>".');
+}
+
+function knowledgeIn(project: Project): Finding {
+  if (!project.snapshot.file(MANIFEST_FILE))
+    return unset('To route topics into tasks, run "specrill knowledge init".');
+  const { manifest, topics } = knowledgeOf(project);
+  return manifest.readable
+    ? ok(`${counted(topics.size, 'topic')}.`)
+    : problem(`${MANIFEST_FILE} cannot be read. Run "specrill check".`);
+}
+
+async function trackerOf(session: Session, { snapshot }: Project): Promise<Finding> {
+  if (!isActive(snapshot)) return unset('To mirror specs to issues, run "specrill tracker setup".');
+  const bridge = requireBridge(snapshot);
+  const site = requireSite(bridge, session.env);
+  const named = `${TRACKER_NAMES[bridge.type]}, ${destinationOf(bridge).project} at ${site}.`;
+  requireConfirmed(session.layout, session.env, bridge.type, site);
+  if (!session.trusted) return unset(`${named} It is not used in an untrusted workspace.`);
+  return (await findCredentials(bridge.type, site, sourcesOf(session)))
+    ? ok(named)
+    : problem(`There is no token for ${site}. ${MISSING[bridge.type]}`);
+}

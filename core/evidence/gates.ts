@@ -1,0 +1,133 @@
+import path from 'node:path';
+import { unique } from '../base/collections';
+import { UsageError } from '../base/errors';
+import { relativePath } from '../base/paths';
+import { findMergeBase, requireCommit } from '../history/refs';
+import { loadWorkTree } from '../history/work-tree';
+import { runProgram } from '../host/program';
+import { change } from '../session/change';
+import { requireGit, requireTrust } from '../session/guards';
+import { readProject, type Session } from '../session/session';
+import { describeDirt, findReasonToRun, planGreenReceipt, requireGateId } from './green-receipts';
+import { gateClassOf } from './path-classes';
+import { loadTreeState, pathsBetween } from './tree-state';
+
+export interface GateRequest {
+  readonly gate: string;
+  /** Replaces the configured command. */
+  readonly command?: string;
+}
+
+async function openGate(session: Session, { gate, command: typed }: GateRequest) {
+  requireGateId(gate);
+  requireTrust(session);
+  const { gates } = (await readProject(session)).settings;
+  const command = typed ?? (Object.hasOwn(gates, gate) ? gates[gate] : undefined);
+  if (!command?.trim())
+    throw new UsageError(
+      `Give --command, or name the gate "${gate}" under "gates" in .flow/specrill.json.`,
+    );
+  const tree = await loadTreeState(session.layout, session.git);
+  const reasonToRun = findReasonToRun({
+    root: session.layout.root,
+    gate,
+    command,
+    tree,
+    env: session.env,
+    now: Date.now(),
+  });
+  return { gate, command, tree, reasonToRun, sha8: tree.head?.slice(0, 8) ?? null };
+}
+
+export async function checkGate(session: Session, request: GateRequest) {
+  const { gate, reasonToRun, sha8 } = await openGate(session, request);
+  return {
+    honored: reasonToRun === undefined,
+    gate_id: gate,
+    reason: reasonToRun ?? 'it passed on this commit with this command',
+    sha8,
+  };
+}
+
+/** Takes the caller's word that the command passed, as flowctl does. `runGate` does not. */
+export async function recordGate(session: Session, request: GateRequest) {
+  const { gate, command, tree, sha8 } = await openGate(session, request);
+  if (!tree.head) throw new UsageError('A green receipt names a commit, and there is none.');
+  const reason = describeDirt(tree);
+  return reason
+    ? { written: false as const, reason }
+    : { written: true as const, sha8, ...(await writeGreen(session, gate, command, tree.head)) };
+}
+
+const writeGreen = (session: Session, gate: string, command: string, head: string) =>
+  change(session, ({ root }, now) => {
+    const { record, path: file, writes } = planGreenReceipt(root, gate, command, head, now);
+    return { writes, result: { ...record, path: file } };
+  });
+
+export async function runGate(session: Session, request: GateRequest) {
+  const { gate, command, tree, reasonToRun, sha8 } = await openGate(session, request);
+  const result = { gate_id: gate, sha8, skipped: false, passed: true, written: false };
+  if (reasonToRun === undefined)
+    return {
+      ...result,
+      skipped: true,
+      message: `GATE_SKIPPED:${gate}:green-receipt ${sha8 ?? ''} passed on this commit with this command`,
+    };
+
+  const { layout, git, env, signal, output = () => undefined } = session;
+  const { how, code } = await runProgram({
+    command,
+    cwd: layout.root,
+    env,
+    signal,
+    onOutput: output,
+  });
+  if (how !== 'exit' || code !== 0)
+    return {
+      ...result,
+      passed: false,
+      exit_code: code,
+      message: `GATE_FAILED:${gate} ${code === null ? 'was stopped' : `exited with ${code}`}`,
+    };
+  const after = await loadTreeState(layout, git);
+  const obstacle = !tree.head
+    ? 'there is no commit'
+    : (describeDirt(tree) ??
+      (after.head !== tree.head || after.dirty.length > 0
+        ? 'the tree changed while it ran'
+        : undefined));
+  if (tree.head && !obstacle) await writeGreen(session, gate, command, tree.head);
+  return {
+    ...result,
+    written: !obstacle,
+    exit_code: 0,
+    message: `GATE_PASSED:${gate}${obstacle ? `, with no receipt: ${obstacle}` : ` ${sha8 ?? ''}`}`,
+  };
+}
+
+/** `tier-b` if nothing since the base, committed or not, needs the full gates. */
+export async function classifyChanges(session: Session, base: string) {
+  const git = requireGit(session);
+  const from = await findMergeBase(git, await requireCommit(git, base));
+  if (!from) throw new UsageError(`${base} and HEAD have no commit in common.`);
+  const { root, git: folders } = session.layout;
+  const changed = unique([
+    ...(await pathsBetween(git, from, 'HEAD')),
+    ...(await loadWorkTree(git, { untracked: true })).changed,
+  ]);
+  const paths = changed
+    .map((file) => relativePath(root, path.join(folders?.top ?? root, file)))
+    .map((file) => ({ path: file, class: gateClassOf(file) }));
+  const decisive = paths.find((each) => each.class !== 'safe');
+  const safe = paths.length > 0 && !decisive;
+  return {
+    tier: safe ? 'tier-b' : 'full',
+    reason: safe
+      ? 'only documents changed'
+      : decisive
+        ? `${decisive.path} changed`
+        : 'nothing changed',
+    paths,
+  };
+}

@@ -1,0 +1,109 @@
+import path from 'node:path';
+import { parseFlatFields, renderFlatFields } from '../../formats/flat-fields';
+import { findFrontmatter } from '../../formats/frontmatter';
+import { slice } from '../../base/text';
+import { listFolder, readContent, staysInside } from '../../host/files';
+
+export const MEMORY = '.flow/memory';
+
+export const CATEGORIES: Readonly<Record<string, readonly string[]>> = {
+  bug: [
+    'build-errors',
+    'test-failures',
+    'runtime-errors',
+    'performance',
+    'security',
+    'integration',
+    'data',
+    'ui',
+  ],
+  knowledge: [
+    'architecture-patterns',
+    'conventions',
+    'tooling-decisions',
+    'workflow',
+    'best-practices',
+    'decisions',
+  ],
+};
+
+/** The flat files of older repositories. */
+const LEGACY = ['pitfalls.md', 'conventions.md', 'decisions.md'];
+
+/** One file. Its frontmatter is parsed when asked for, since an index needs only a few of its lines. */
+export class MemoryEntry {
+  readonly track: string;
+  readonly category: string;
+  readonly body: string;
+  private readonly frontmatter: string;
+  private known: Record<string, string | string[]> | undefined;
+
+  /** `id` is `bug/ui/flicker-2026-03-01`. */
+  constructor(
+    readonly id: string,
+    text: string,
+  ) {
+    [this.track = '', this.category = ''] = id.includes('/') ? id.split('/') : ['legacy', id];
+    const found = findFrontmatter(text);
+    this.frontmatter = found ? slice(text, found.content) : '';
+    this.body = text.slice(found?.end ?? 0).trim();
+  }
+
+  get fields(): Record<string, string | string[]> {
+    return parseFlatFields(this.frontmatter);
+  }
+
+  get title(): string {
+    return this.field('title').join(', ') || this.id;
+  }
+
+  get status(): string {
+    return this.field('status').join(', ') || 'active';
+  }
+
+  get tags(): string[] {
+    return this.field('tags');
+  }
+
+  /** The paths that it concerns. */
+  get modules(): string[] {
+    return this.field('module').flatMap((text) => text.split(/[,;]\s*/));
+  }
+
+  private field(key: 'title' | 'status' | 'tags' | 'module'): string[] {
+    this.known ??= parseFlatFields(this.frontmatter, 'title|status|tags|module');
+    const value = this.known[key] ?? [];
+    return typeof value === 'string' ? [value] : value;
+  }
+}
+
+/** In id order. Links and files that cannot be read are left out. */
+export function loadMemory(root: string): MemoryEntry[] {
+  const list = (folder: string) => listFolder(`${root}/${MEMORY}/${folder}`);
+  if (!staysInside(root, path.join(root, MEMORY))) return [];
+  const top = list('');
+  const files = top
+    .filter((track) => track.isDirectory() && Object.hasOwn(CATEGORIES, track.name))
+    .flatMap((track) =>
+      list(track.name)
+        .filter((entry) => entry.isDirectory())
+        .map(({ name }) => `${track.name}/${name}`),
+    )
+    .flatMap((folder) =>
+      list(folder)
+        .filter(
+          (entry) => entry.isFile() && entry.name.endsWith('.md') && entry.name !== 'README.md',
+        )
+        .map(({ name }) => `${folder}/${name}`),
+    );
+  const legacy = top
+    .filter((entry) => entry.isFile() && LEGACY.includes(entry.name))
+    .map(({ name }) => name);
+  return [...files, ...legacy].sort().flatMap((file) => {
+    const { text, problem } = readContent(`${root}/${MEMORY}/${file}`);
+    return problem ? [] : [new MemoryEntry(file.slice(0, -3), text)];
+  });
+}
+
+export const renderEntry = (fields: Parameters<typeof renderFlatFields>[0], body: string): string =>
+  `---\n${renderFlatFields(fields)}---\n${body.trim() === '' ? '' : `\n${body.trim()}\n`}`;

@@ -1,0 +1,83 @@
+import { messageOf, Refusal } from '../base/errors';
+import { configValue, loadConfig } from '../config/flow-config';
+import { resolveCommits } from '../history/refs';
+import { change } from '../session/change';
+import { requireTrust } from '../session/guards';
+import { readProject, type Session } from '../session/session';
+import { requireSpec } from '../specs/lookup';
+import { wholeText, writeEdits, type Write } from '../store/write';
+import { SPECS } from '../workspace/layout';
+import { loadFile } from '../workspace/loose-files';
+import { planArtifactLink } from './artifact-link';
+import { findExcess } from './excess';
+import { lensPath } from './paths';
+
+/**
+ * Follows a change to a spec with its lens, if `artifacts.html.enabled` is on. The change is made
+ * by then, so a lens that cannot be written is reported and is no failure.
+ */
+export async function withSpecLens<Result extends { message: string; would_write?: string[] }>(
+  session: Session,
+  spec: string,
+  result: Result,
+): Promise<Result & { lens?: string }> {
+  if (configValue(loadConfig(session.layout), 'artifacts.html.enabled') !== true) return result;
+  if (result.would_write)
+    return { ...result, would_write: [...result.would_write, lensPath(spec, 'spec')] };
+  try {
+    return { ...result, lens: (await writeSpecLens(session, spec)).path };
+  } catch (error) {
+    return {
+      ...result,
+      message: `${result.message}\nIts lens was not written: ${messageOf(error)}`,
+    };
+  }
+}
+
+export async function writeSpecLens(session: Session, typed: string) {
+  const { renderSpecLens } = await import('./render');
+  const [commit] = session.git ? await resolveCommits(session.git, ['HEAD']) : [];
+  return change(session, (project, now) => {
+    const spec = requireSpec(project, typed);
+    const { id, body } = spec;
+    if (!body)
+      throw new Refusal('body-missing', `${SPECS}/${id}.md is missing.`, 'Restore it first.');
+    const link = writeEdits(body, planArtifactLink(body, id));
+    const file = lensPath(id, 'spec');
+    const excess = findExcess(body.text);
+    const note = excess ? ` It lacks the spec's text, which has ${excess}.` : '';
+    return {
+      writes: [
+        overwrite(session, file, renderSpecLens(spec, body, commit, now)),
+        ...(link.before === link.after ? [] : [link]),
+      ],
+      result: { id, path: file, message: `Wrote ${file}.${note}` },
+    };
+  });
+}
+
+export async function writePrLens(session: Session, typed: string, base: string | undefined) {
+  requireTrust(session);
+  const { renderPrLens } = await import('./render');
+  const { loadPrFacts } = await import('../pr/facts');
+  // Before the lock is taken, since a large diff is slow to read.
+  const facts = await loadPrFacts(
+    requireSpec(await readProject(session), typed),
+    session.git,
+    base,
+  );
+  const { id } = facts.spec;
+  const file = lensPath(id, 'pr');
+  return change(session, (_project, now) => ({
+    writes: [overwrite(session, file, renderPrLens(facts, now))],
+    result: { id, path: file, message: `Wrote ${file}.` },
+  }));
+}
+
+/** A lens is never read back, so even one with a merge conflict is replaced. */
+function overwrite({ layout }: Session, file: string, after: string): Write {
+  const old = loadFile(layout.root, file);
+  if (!old) return { path: file, before: null, after };
+  const before = old.problem ? wholeText(old) : (old.bom ? '\uFEFF' : '') + old.text;
+  return { path: file, before, after };
+}

@@ -1,0 +1,112 @@
+import { Refusal } from '../../base/errors';
+import { listed } from '../../base/prose';
+import { requireBranchName } from '../../host/gh';
+import { commitPaths, failureOf } from '../../host/tools';
+import { closeQuietly } from '../../operations/specs/specs';
+import { fireIn } from '../../trackers/sync/notify';
+import type { Tick } from '../shared/runner';
+import { readSpec } from '../shared/spec-steps';
+import { label, remember, type Landing } from './actions';
+import { checkOut, fetchBranch, isAncestor } from './checkout';
+import type { PullRequest } from './facts';
+import { readPr } from './github';
+import { landLedger } from './record';
+import { followRelease, releaseSoFar, type Release } from './release';
+import { human, type Result } from './verdict';
+
+const CLOSE_SUBJECT = /^chore\(flow\): close \S+ \(landed PR #\d+\)$/;
+
+/**
+ * What follows a merge. Every step can be repeated and nothing is rolled back: the ledger keeps
+ * the spec in sight until the origin has its close.
+ */
+export async function runTail(landing: Landing, pr: PullRequest): Promise<Result> {
+  const { tick, spec } = landing;
+  const { mergeCommit, base } = pr;
+  await remember(landing, { tail_spec: spec.id });
+  const tip = await checkOut(tick, base);
+  if (!mergeCommit || !(await isAncestor(tick, mergeCommit, tip)))
+    return human(`it is merged, and the origin's ${base} does not have its commit`);
+  const earlier = await releaseSoFar(landing, mergeCommit);
+  await requireOwnCommits(tick, base, tip, earlier);
+  await join(tick, base, tip, earlier);
+
+  await closeQuietly(spec.id, tick.session);
+  await fireIn(tick, {
+    name: 'land.merged',
+    id: spec.id,
+    text: `${pr.url} is merged.`,
+    evidence: mergeCommit,
+    pr: { url: pr.url, state: 'merged' },
+  });
+  const { body, sidecar } = await readSpec(tick, spec.id);
+  const files = [body, sidecar].flatMap((file) => file?.path ?? []);
+  await commitPaths(tick.tools, files, `chore(flow): close ${spec.id} (landed PR #${pr.number})`);
+
+  const release = earlier ?? (await followRelease(landing, base, mergeCommit));
+  if (typeof release === 'string') return label(landing, `it is merged, but ${release}`);
+
+  const confirmed = await readPr(tick.tools, pr.number);
+  if (confirmed.state !== 'MERGED') return human('GitHub no longer says that it is merged');
+  return finishConfirmedMerge(landing, confirmed, release);
+}
+
+async function finishConfirmedMerge(
+  { tick, spec }: Landing,
+  pr: PullRequest,
+  release: Release | undefined,
+): Promise<Result> {
+  const tags = release?.tags ?? [];
+  const refs = [`HEAD:refs/heads/${pr.base}`, ...tags.map((tag) => `refs/tags/${tag}`)];
+  const push = ['git', 'push', '--quiet', '--atomic', 'origin', ...refs];
+  if ((await tick.tools.attempt(push)).code !== 0) {
+    await join(tick, pr.base, await fetchBranch(tick, pr.base), release);
+    const ended = await tick.tools.attempt(push);
+    if (ended.code !== 0)
+      return human(
+        `it is merged, and the close of ${spec.id} waits on the local ${pr.base}: ${failureOf(push, ended).message}`,
+      );
+  }
+  await deleteBranch(tick, pr);
+  await landLedger(tick.session.layout).update(pr.url, () => undefined);
+  return tags.length > 0
+    ? { verdict: 'RELEASED', why: `merged, closed and released as ${listed(tags)}` }
+    : { verdict: 'MERGED', why: 'merged and closed' };
+}
+
+/** The tail's push must not publish a person's commits. */
+async function requireOwnCommits(tick: Tick, base: string, tip: string, release?: Release) {
+  const known = [tip, ...(release ? [release.head] : [])];
+  const subjects = await tick.tools.git(
+    ...['log', '--no-merges', '--format=%s', 'HEAD', '--not', ...known, '--'],
+  );
+  if (subjects.split('\n').some((subject) => subject && !CLOSE_SUBJECT.test(subject)))
+    throw new Refusal(
+      'base-ahead',
+      `It is merged, and the local ${base} has commits that land did not make.`,
+      'Push them, or move them to another branch.',
+    );
+}
+
+/** A rebase would strand a release's tags, and would have to stash uncommitted edits. Those get a merge. */
+async function join(tick: Tick, base: string, tip: string, release?: Release): Promise<void> {
+  const { tools } = tick;
+  if (await isAncestor(tick, tip, 'HEAD')) return;
+  const isEdited = (await tools.git('status', '--porcelain', '--untracked-files=no')) !== '';
+  const how = release || isEdited ? 'merge' : 'rebase';
+  const command = ['git', how, '--quiet', '--no-autostash'];
+  const message = how === 'merge' ? ['--message', `Merge origin/${base}`] : [];
+  const ended = await tools.attempt([...command, ...message, tip]);
+  if (ended.code === 0) return;
+  await tools.attempt(['git', how, '--abort']);
+  throw failureOf(command, ended);
+}
+
+/** Each copy goes only if it holds nothing beyond the merged head. One that stays does no harm. */
+async function deleteBranch(tick: Tick, { branch, head }: PullRequest): Promise<void> {
+  const ref = `refs/heads/${requireBranchName(branch)}`;
+  const lease = `--force-with-lease=${ref}:${head}`;
+  await tick.tools.attempt(['git', 'push', '--quiet', lease, 'origin', `:${ref}`]);
+  if (await isAncestor(tick, ref, head))
+    await tick.tools.attempt(['git', 'branch', '--quiet', '-D', branch]);
+}

@@ -1,0 +1,108 @@
+import { stripVTControlCharacters } from 'node:util';
+import { unique } from '../../base/collections';
+import { excerpt, shortCommit } from '../../base/prose';
+import { chooseWorker } from '../../evidence/agents/backend';
+import { failureOf } from '../../host/tools';
+import { renderVerdictLine } from '../../loop-state/verdict-line';
+import { fireIn } from '../../trackers/sync/notify';
+import { readAnswer } from '../shared/answers';
+import type { Tick } from '../shared/runner';
+import { label, pushRecord, remember, type Landing } from './actions';
+import { checkOutHead, pushEdits } from './checkout';
+import { isFailed } from './facts';
+import { isOutage, readThreads, replyToThread, resolveThread } from './github';
+import { ciFixPrompt, ciFixSchema, resolvePrompt, resolveSchema } from './prompts';
+import { judgeThreads, needsAnswer, REPLY_MARK } from './threads';
+import { human, type Result } from './verdict';
+
+// The actions in which an agent edits the pull request's branch.
+
+const MAX_LOG = 20_000;
+const FIX_CYCLES = 2;
+const MOVED: Result = { verdict: 'RESOLVING', why: 'its head moved after it was gated' };
+
+export const askWorker = ({ tick, spec }: Landing, prompt: string): Promise<string> =>
+  tick.ask('worker', chooseWorker(spec, undefined, tick.options.worker), prompt);
+
+export async function fixCi(landing: Landing, why: string): Promise<Result> {
+  const { tick, spec, facts, settings } = landing;
+  const { pr, record } = facts;
+  if (!(await checkOutHead(tick, pr))) return MOVED;
+  const failed = facts.checks.filter(isFailed);
+  const runs = unique(failed.flatMap(({ link }) => /\/actions\/runs\/(\d+)/.exec(link)?.[1] ?? []));
+  const logs: string[] = [];
+  for (const run of runs) logs.push(await readLog(tick, run));
+  const names = failed.map(({ name, link }) => `${name} ${link}`).join('\n');
+  const answer = readAnswer(await askWorker(landing, ciFixPrompt(spec, names, logs)), ciFixSchema);
+  if (typeof answer === 'string')
+    return human(`${why}, and the diagnosis cannot be used: ${answer}`);
+  const summary = excerpt(answer.summary, 200);
+  if (answer.diagnosis === 'unknown') return human(`${why} for no known cause: ${summary}`);
+
+  const spent = (record.ci_fix_count ?? 0) + 1;
+  const head = await pushEdits(tick, pr, pr.head, `fix(ci): ${excerpt(summary, 62)}`);
+  if (head) {
+    await remember(landing, { ci_fix_count: spent, ...pushRecord(landing, head) });
+    return { verdict: 'FIXING_CI', why: `pushed fix ${spent}/${settings.ciFixBudget}: ${summary}` };
+  }
+  if (answer.diagnosis === 'fixed') return human(`${why}, and the agent's fix changed nothing`);
+  if (runs.length === 0) return human(`${why} outside GitHub Actions, so it cannot be run again`);
+  for (const run of runs) await tick.tools.gh('run', 'rerun', run, '--failed');
+  const reruns = record.rerun_count ?? 0;
+  await remember(landing, { rerun_count: reruns + 1, ...(reruns > 0 && { ci_fix_count: spent }) });
+  return { verdict: 'FIXING_CI', why: `ran a flaky check again: ${summary}` };
+}
+
+/** A log may have expired, or its run may still be going. The agent is then told so. */
+async function readLog({ tools }: Tick, run: string): Promise<string> {
+  const command = ['gh', 'run', 'view', run, '--log-failed'];
+  const ended = await tools.attempt(command);
+  if (ended.code === 0) return stripVTControlCharacters(ended.stdout.slice(-MAX_LOG));
+  if (isOutage(ended)) throw failureOf(command, ended);
+  return failureOf(command, ended).message;
+}
+
+/** A thread is closed only behind a pushed change. One that is merely answered is its reviewer's to close. */
+export async function resolve(landing: Landing): Promise<Result> {
+  const { tick, spec, facts } = landing;
+  const { tools } = tick;
+  const { pr } = facts;
+  if (!(await checkOutHead(tick, pr))) return MOVED;
+  let { threads } = facts;
+  let { head } = pr;
+  const escalated = new Map<string, string>();
+  for (let cycle = 0; cycle < FIX_CYCLES; cycle++) {
+    const open = threads.filter((thread) => needsAnswer(thread) && !escalated.has(thread.id));
+    if (open.length === 0) break;
+    const answer = readAnswer(await askWorker(landing, resolvePrompt(spec, open)), resolveSchema);
+    if (typeof answer === 'string')
+      return human(`the answer to its threads cannot be used: ${answer}`);
+    const pushed = await pushEdits(tick, pr, head, `fix: address the review of PR #${pr.number}`);
+    if (pushed) await remember(landing, pushRecord(landing, (head = pushed)));
+    for (const { id } of open) {
+      const said = answer.threads.find((each) => each.id === id);
+      if (!said) continue;
+      if (said.outcome === 'needs-human') escalated.set(id, excerpt(said.reply, 200));
+      else if (said.outcome === 'answered')
+        await replyToThread(tools, pr, id, `${said.reply}\n\n${REPLY_MARK}`);
+      else if (pushed) {
+        const reply = `${said.reply}\n\nChanged in ${shortCommit(pushed)}.\n\n${REPLY_MARK}`;
+        await replyToThread(tools, pr, id, reply);
+        await resolveThread(tools, pr, id);
+      }
+    }
+    threads = await readThreads(tools, pr);
+  }
+  const judged = judgeThreads(facts.threads, threads);
+  tick.say(renderVerdictLine(judged));
+  const { fixed, threads: all, needs_human: left } = judged.fields;
+  await fireIn(tick, {
+    name: 'resolvePr',
+    id: spec.id,
+    text: `Resolved ${fixed} of ${all} review threads in ${pr.url}`,
+    evidence: head,
+  });
+  return judged.verdict === 'NEEDS_HUMAN'
+    ? label(landing, [`${left} of ${all} threads need a person`, ...escalated.values()].join(': '))
+    : { verdict: 'RESOLVING', why: `resolved ${fixed} of ${all} threads` };
+}

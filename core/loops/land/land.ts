@@ -1,0 +1,140 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, Refusal, UsageError } from '../../base/errors';
+import { configValue } from '../../config/flow-config';
+import { branchNameOf, viewOnBranch } from '../shared/branch-view';
+import { choosePr } from './discovery';
+import { NO_FEEDBACK, type Facts } from './facts';
+import { gateOf, UNSETTLED, type Action, type Gate } from './gates';
+import { readFeedback, readPr } from './github';
+import { landLedger } from './record';
+import { requireLandSettings, type LandSettings } from './settings';
+import { human, isWaiting, worstFirst, type Result } from './verdict';
+import { listPrs, requireBranchName } from '../../host/gh';
+import type { Spec } from '../../specs/project';
+import { progressOf } from '../../specs/status';
+import type { Input } from '../../operations/contracts';
+import { catchUp, label, requestReviewers, triggerReview, type Landing } from './actions';
+import { fixCi, resolve } from './fixes';
+import { merge } from './merge';
+import { runTail } from './after-merge';
+import { requireCleanTree, runLoop, type Outcome, type Tick } from '../shared/runner';
+import { qaReceiptPath } from '../pilot/facts';
+import { readProject, type Caller } from '../../session/session';
+
+const TICK_MS = 60_000;
+const POLLS = 3;
+const POLL_MS = 3000;
+
+const ACTIONS: Record<Action, (landing: Landing, why: string) => Promise<Result>> = {
+  'resume-tail': (landing) => runTail(landing, landing.facts.pr),
+  'ci-fix': fixCi,
+  resolve,
+  'trigger-review': triggerReview,
+  'request-reviewers': requestReviewers,
+  label,
+  'catch-up': catchUp,
+  merge,
+};
+
+type Classified = { readonly spec: string; readonly url?: string } & (
+  { readonly gate: Result } | { readonly gate: Gate; readonly landing: Landing }
+);
+
+export const land = (input: Input<'land'>, caller: Caller) =>
+  runLoop(caller, 'land', input, (tick) => runTick(tick, input.merge === true));
+
+/** Classifies every pull request without writing, then takes one action on each. */
+async function runTick(tick: Tick, mayMerge: boolean): Promise<Outcome> {
+  await requireCleanTree(tick);
+  const project = await readProject(tick.session);
+  const settings = requireLandSettings(configValue(project.snapshot, 'land'));
+  const tails = [...landLedger(tick.session.layout).read().values()].map((each) => each.tail_spec);
+  const found: Classified[] = [];
+  for (const spec of project.specs) {
+    const inTail = tails.includes(spec.id);
+    if (spec.done && !inTail) continue;
+    const classified = await classify(tick, spec, inTail, settings, mayMerge);
+    if (classified) found.push(classified);
+  }
+
+  const prs = `${found.length}`;
+  const results: (Result & { url?: string })[] = [];
+  for (const each of found) {
+    const { spec, url } = each;
+    tick.intend({ spec, prs, ...(url && { pr: url }) });
+    const { verdict, why } = await act(tick, each).catch((error: unknown) => failed(tick, error));
+    tick.say(`${url ?? spec}: ${verdict}, ${why}`);
+    results.push({ verdict, why: `${spec}: ${why}`, url });
+  }
+  const sorted = worstFirst(results);
+  const [worst] = sorted;
+  if (!worst)
+    return { verdict: 'NO_WORK', fields: { prs, reason: 'no finished spec has a pull request' } };
+  const reason = sorted.map(({ why }) => why).join('; ');
+  return {
+    verdict: worst.verdict,
+    fields: { prs, ...(worst.url && { pr: worst.url }), reason },
+    ...(isWaiting(worst) && { again: TICK_MS }),
+  };
+}
+
+async function classify(
+  tick: Tick,
+  listed: Spec,
+  inTail: boolean,
+  settings: LandSettings,
+  mayMerge: boolean,
+): Promise<Classified | undefined> {
+  const { tools, git, session } = tick;
+  const { id } = listed;
+  let url: string | undefined;
+  try {
+    const { spec, tip } = await viewOnBranch(listed, git);
+    const isFinished =
+      spec.tasks.length > 0 && spec.tasks.every((task) => progressOf(task).status === 'done');
+    if (!isFinished && !inTail) return undefined;
+    const chosen = choosePr(await listPrs(tools, requireBranchName(branchNameOf(spec))));
+    if (chosen === undefined) return undefined;
+    if (typeof chosen === 'string') return { spec: id, gate: human(chosen) };
+    url = chosen.url;
+    const receipt = `${await tools.git('rev-parse', '--show-prefix')}${qaReceiptPath(id)}`;
+    for (let polls = 0; ; polls++) {
+      const pr = await readPr(tools, chosen.number);
+      const facts: Facts = {
+        ...(pr.state === 'OPEN' ? await readFeedback(tools, pr, receipt) : NO_FEEDBACK),
+        spec: id,
+        pr,
+        record: landLedger(session.layout).read().get(pr.url) ?? {},
+        unpushed:
+          tip !== undefined &&
+          tip !== pr.head &&
+          (await git.run(['merge-base', '--is-ancestor', pr.head, tip])).code === 0,
+        now: Date.now(),
+      };
+      const gate = gateOf(facts, settings, mayMerge);
+      if (gate !== UNSETTLED || polls === POLLS)
+        return { spec: id, url, gate, landing: { tick, spec, facts, settings } };
+      await sleep(POLL_MS);
+    }
+  } catch (error) {
+    return { spec: id, url, gate: failed(tick, error) };
+  }
+}
+
+async function act(tick: Tick, classified: Classified): Promise<Result> {
+  if (!('landing' in classified)) return classified.gate;
+  const { gate, landing } = classified;
+  if ('verdict' in gate) return gate;
+  const plan = `${gate.action}, since ${gate.why}`;
+  if (tick.session.dryRun) return { verdict: 'NO_WORK', why: `dry run: would run ${plan}` };
+  if (!(await tick.mayGoOn())) return { verdict: 'RESOLVING', why: `stopped before ${plan}` };
+  tick.say(`${classified.spec}: ${plan}`);
+  return ACTIONS[gate.action](landing, gate.why);
+}
+
+/** One pull request's failure is its own verdict, so that the others are still served. */
+function failed(tick: Tick, error: unknown): Result {
+  if (error instanceof Error && !(error instanceof Refusal || error instanceof UsageError))
+    tick.say(error.stack ?? '');
+  return human(messageOf(error));
+}

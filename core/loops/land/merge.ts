@@ -1,0 +1,81 @@
+import { Refusal } from '../../base/errors';
+import { excerpt, shortCommit } from '../../base/prose';
+import { configValue } from '../../config/flow-config';
+import { failureOf } from '../../host/tools';
+import { isOutage, readPr } from './github';
+import { requireLandSettings } from './settings';
+import { human, type Result } from './verdict';
+import type { Environment } from '../../workspace/layout';
+import type { Landing } from './actions';
+import { checkOut, fetchBranch } from './checkout';
+import { runTail } from './after-merge';
+import { readProject } from '../../session/session';
+
+const VERDICT_TIMEOUT_MS = 600_000;
+
+/** Merges the head that was gated, or nothing. What happened is read again, whatever gh's exit code. */
+export async function merge(landing: Landing): Promise<Result> {
+  const { tools, session } = landing.tick;
+  const { pr } = landing.facts;
+  // Without --delete-branch: a merge queue refuses it, and it would drop local commits.
+  const pinned = [`${pr.number}`, '--squash', '--match-head-commit', pr.head];
+  const command = [...mergeCommand(session.env), ...pinned];
+  const objection = await askVerdictCommand(landing);
+  if (objection) return objection;
+  if (pr.isDraft) await tools.gh('pr', 'ready', `${pr.number}`);
+  const ended = await tools.attempt(command);
+  const after = await readPr(tools, pr.number);
+  if (after.state === 'MERGED') return runTail(landing, after);
+  if (after.head !== pr.head)
+    return {
+      verdict: 'RESOLVING',
+      why: `its head moved from the gated ${shortCommit(pr.head)}, so it was not merged`,
+    };
+  if (ended.code === 0)
+    return { verdict: 'RESOLVING', why: 'its merge is queued, and has not happened yet' };
+  const { message } = failureOf(command, ended);
+  return isOutage(ended) ? human(message) : { verdict: 'BLOCKED', why: message };
+}
+
+function mergeCommand(env: Environment): string[] {
+  const words = (env.FLOW_PR_MERGE_CMD?.trim() || 'gh pr merge').split(/\s+/);
+  if (words.some((word) => /^--auto(?:=|$)/.test(word)))
+    throw new Refusal(
+      'merge-auto',
+      'FLOW_PR_MERGE_CMD has --auto, which could merge a head that was never gated.',
+      'Take it out.',
+    );
+  return words;
+}
+
+/** The command is read and run on the base, so that a pull request cannot rewrite its own last gate. */
+async function askVerdictCommand({ tick, facts, settings }: Landing): Promise<Result | undefined> {
+  const { pr, spec } = facts;
+  const base = await checkOut(tick, pr.base);
+  const { snapshot } = await readProject(tick.session);
+  const line = requireLandSettings(configValue(snapshot, 'land')).mergeVerdictCommand;
+  if (!line)
+    return settings.mergeVerdictCommand
+      ? human(`land.mergeVerdictCommand is not set on ${pr.base}, the only place where it runs`)
+      : undefined;
+  if ((await tick.tools.git('rev-parse', 'HEAD')) !== base)
+    return human(`land.mergeVerdictCommand cannot run while ${pr.base} differs from the origin's`);
+  await fetchBranch(tick, pr.branch);
+  const { code, stdout, stderr } = await tick.tools.attempt(['bash', '-c', line], {
+    timeoutMs: VERDICT_TIMEOUT_MS,
+    onOutput: (text) => tick.session.output?.(text),
+    env: {
+      FLOW_HEAD_SHA: pr.head,
+      FLOW_BASE_REF: pr.base,
+      FLOW_PR_NUMBER: `${pr.number}`,
+      FLOW_SPEC_ID: spec,
+    },
+  });
+  if (code !== 0) {
+    const said = excerpt((stderr.trim() || stdout).slice(-200), 200);
+    return human(`land.mergeVerdictCommand objects: ${said || `exit ${code ?? 'by a signal'}`}`);
+  }
+  return (await fetchBranch(tick, pr.base)) === base
+    ? undefined
+    : { verdict: 'RESOLVING', why: `${pr.base} moved while land.mergeVerdictCommand ran` };
+}

@@ -1,0 +1,131 @@
+import type { ListedPr } from '../../host/gh';
+import { MAX_LISTED } from '../../host/gh';
+
+// The pilot's decisions, as pure functions. Each answer comes with its reason.
+
+export type Stage = 'plan' | 'plan-review' | 'work' | 'qa' | 'make-pr';
+
+export interface Candidate {
+  readonly id: string;
+  /** The specs that it waits for. */
+  readonly blockers: readonly string[];
+  readonly parked: boolean;
+  /** Another actor who holds one of its tasks. */
+  readonly heldBy: string | undefined;
+  /** It has two strikes, and a tracker would only make it ready again. */
+  readonly struckOut: boolean;
+}
+
+export function findSkip({
+  id,
+  blockers,
+  parked,
+  heldBy,
+  struckOut,
+}: Candidate): string | undefined {
+  if (parked) return 'it has an open question';
+  if (heldBy !== undefined) return `${heldBy} holds one of its tasks`;
+  if (struckOut) return `it has two strikes: see "specrill pilot strikes clear ${id}"`;
+  return blockers.length > 0 ? `blocked by ${blockers.join(', ')}` : undefined;
+}
+
+export interface Progress {
+  /** `resumable` is a task in progress under a loop's own run in this work tree. */
+  readonly tasks: readonly (
+    'todo' | 'blocked' | 'in_progress' | 'resumable' | 'done' | 'unknown'
+  )[];
+  readonly noPlan: boolean;
+  readonly reviews: boolean;
+  readonly planShipped: boolean;
+  readonly completionShipped: boolean;
+}
+
+export interface Decision {
+  /** `probe` asks GitHub before it decides, and `land` hands the spec on. */
+  readonly next: Stage | 'probe' | 'land' | 'human';
+  readonly why: string;
+}
+
+export function stageOf({
+  tasks,
+  noPlan,
+  reviews,
+  planShipped,
+  completionShipped,
+}: Progress): Decision {
+  if (tasks.includes('unknown')) return { next: 'human', why: "a task's status cannot be read" };
+  if (tasks.length === 0)
+    return noPlan
+      ? { next: 'work', why: 'it needs no plan' }
+      : { next: 'plan', why: 'it has no tasks' };
+  if (reviews && !noPlan && !planShipped)
+    return { next: 'plan-review', why: 'its plan has not passed a review' };
+  if (tasks.includes('resumable')) return { next: 'work', why: 'a run was interrupted' };
+  if (tasks.includes('todo') || tasks.includes('blocked'))
+    return { next: 'work', why: 'it has open tasks' };
+  if (tasks.includes('in_progress'))
+    return { next: 'human', why: 'only tasks in progress remain, and no loop has them' };
+  if (reviews && !completionShipped)
+    return { next: 'work', why: 'it has not passed its completion review' };
+  return { next: 'probe', why: 'its tasks are done' };
+}
+
+export interface Probed {
+  readonly prs: readonly Pick<ListedPr, 'state' | 'url' | 'headRefOid' | 'mergedAt'>[];
+  readonly tip: string | undefined;
+  readonly needsQa: boolean;
+}
+
+export function afterProbe({ prs, tip, needsQa }: Probed): Decision {
+  const human = (why: string): Decision => ({ next: 'human', why });
+  if (prs.length >= MAX_LISTED) return human(`its branch has ${MAX_LISTED} or more pull requests`);
+  const open = prs.find(({ state }) => state === 'OPEN');
+  if (open) return { next: 'land', why: `${open.url} is open` };
+  const merged = prs
+    .filter(({ state }) => state === 'MERGED')
+    .toSorted((a, b) => (a.mergedAt ?? '').localeCompare(b.mergedAt ?? ''))
+    .at(-1);
+  // Land takes an open pull request beside a merged one for a mistake, so later work needs a branch of its own.
+  if (merged)
+    return human(
+      tip === undefined || tip === merged.headRefOid
+        ? `${merged.url} is merged, and the spec is still open: run "specrill land"`
+        : `its branch has work beyond the merged ${merged.url}: give it a new one with "specrill spec set-branch"`,
+    );
+  if (prs[0]) return human(`${prs[0].url} was closed without a merge`);
+  if (tip === undefined) return human('its tasks are done, and its branch does not exist');
+  return needsQa
+    ? { next: 'qa', why: 'it has no fresh QA receipt' }
+    : { next: 'make-pr', why: 'it has no pull request' };
+}
+
+/** What is read again after a stage. No word of an agent is in it. */
+export interface Observed extends Pick<Progress, 'tasks' | 'planShipped' | 'completionShipped'> {
+  readonly qaFresh: boolean;
+  readonly prOpen: boolean;
+}
+
+export function hasAdvanced(
+  stage: Stage,
+  before: Pick<Progress, 'tasks' | 'completionShipped'>,
+  after: Observed,
+): boolean {
+  // The loop claims a task by itself, so a claim is no progress.
+  const count = ({ tasks }: typeof before, status: string) =>
+    tasks.filter((each) => each === status).length;
+  switch (stage) {
+    case 'plan':
+      return after.tasks.length > 0;
+    case 'plan-review':
+      return after.planShipped;
+    case 'work':
+      return (
+        ['done', 'blocked'].some((status) => count(after, status) > count(before, status)) ||
+        (after.completionShipped && !before.completionShipped)
+      );
+    case 'qa':
+      return after.qaFresh;
+    case 'make-pr':
+      return after.prOpen;
+  }
+}

@@ -1,0 +1,61 @@
+import { unique } from '../../base/collections';
+import { configValue } from '../../config/flow-config';
+import { loadQaHeads } from '../../evidence/currency';
+import { findReceipt } from '../../evidence/receipts';
+import { isSamePlace } from '../../host/files';
+import { MAX_STRIKES, strikesOf } from '../../loop-state/strikes';
+import { findLiveRun } from '../../runs/record';
+import type { Spec, Task } from '../../specs/project';
+import { waitingIn } from '../../specs/questions/waiting';
+import { specBlockers } from '../../specs/readiness';
+import { progressOf, runtimeOf } from '../../specs/status';
+import { RECEIPTS } from '../../workspace/layout';
+import type { Tick } from '../shared/runner';
+import { reviewsAreOn } from '../shared/spec-steps';
+import { isLoopRun } from '../shared/task-steps';
+import type { Candidate, Progress } from './decisions';
+
+export function candidateOf(spec: Spec, actor: string): Candidate {
+  const { snapshot } = spec.project;
+  const holders = spec.tasks.flatMap(
+    (task) => (progressOf(task).status === 'in_progress' && runtimeOf(task).assignee) || [],
+  );
+  const strikes = strikesOf(snapshot.layout).read().get(spec.id)?.count ?? 0;
+  return {
+    id: spec.id,
+    blockers: specBlockers(spec),
+    parked: waitingIn(spec).length > 0,
+    heldBy: holders.find((holder) => holder !== actor || actor === 'unknown'),
+    struckOut: strikes >= MAX_STRIKES && Boolean(configValue(snapshot, 'tracker.readyState')),
+  };
+}
+
+export function isResumable({ session: { layout } }: Tick, task: Task): boolean {
+  const run = findLiveRun(layout, task.id);
+  return isLoopRun(run) && isSamePlace(run.root, layout.root);
+}
+
+export const progressIn = (tick: Tick, spec: Spec): Progress => ({
+  tasks: spec.tasks.map((task) =>
+    isResumable(tick, task) ? 'resumable' : progressOf(task).status,
+  ),
+  noPlan: spec.record?.no_plan === true,
+  reviews: reviewsAreOn(tick, spec),
+  planShipped: spec.record?.plan_review_status === 'ship',
+  completionShipped: spec.record?.completion_review_status === 'ship',
+});
+
+export const qaReceiptPath = (id: string): string => `${RECEIPTS}/qa-${id}.json`;
+
+export async function isQaFresh(
+  { git }: Tick,
+  { project, id }: Spec,
+  tip: string | undefined,
+): Promise<boolean> {
+  const record = findReceipt(project, project.snapshot.file(qaReceiptPath(id)))?.record;
+  if (!tip || record?.id !== id || !record.qa_outcome) return false;
+  return (await loadQaHeads(git, tip)).includes(record.head_sha ?? '');
+}
+
+export const liveCriteria = ({ criteria }: Spec) =>
+  unique(criteria.all.filter(({ retired }) => !retired).map(({ id }) => id));

@@ -1,0 +1,186 @@
+import { listed } from '../../base/prose';
+import { configValue, loadConfig } from '../../config/flow-config';
+import { isSamePlace } from '../../host/files';
+import { afterProbe, findSkip, hasAdvanced, stageOf, type Decision, type Stage } from './decisions';
+import { branchNameOf, viewOnBranch } from '../shared/branch-view';
+import { unmergedTasks } from '../../loop-state/task-work-trees';
+import { MAX_STRIKES, strikesOf } from '../../loop-state/strikes';
+import { listPrs, requireBranchName } from '../../host/gh';
+import { loadLiveRuns } from '../../runs/record';
+import { requireSpec } from '../../specs/lookup';
+import type { Spec } from '../../specs/project';
+import { isActive } from '../../trackers/bridge';
+import type { Input } from '../../operations/contracts';
+import { needsHuman, requireCleanTree, runLoop, type Outcome, type Tick } from '../shared/runner';
+import {
+  currentBranch,
+  defaultBranchOf,
+  enterBranch,
+  isOnAnotherSpec,
+  readSpec,
+  switchTo,
+} from '../shared/spec-steps';
+import { isLoopRun } from '../shared/task-steps';
+import { logTick, triageItem } from './triage';
+import { candidateOf, isQaFresh, progressIn } from './facts';
+import { runStage } from './stages';
+import { findActor, readProject, type Caller } from '../../session/session';
+import { setReady } from '../../operations/specs/specs';
+
+export const pilot = (input: Input<'pilot'>, caller: Caller) =>
+  runLoop(caller, 'pilot', input, (tick) => runTick(tick, input));
+
+/** One stage of one spec. */
+async function runTick(tick: Tick, input: Input<'pilot'>): Promise<Outcome> {
+  const { session } = tick;
+  const interrupted = loadLiveRuns(session.layout).find(
+    (run) => isLoopRun(run) && isSamePlace(run.root, session.layout.root),
+  );
+  // What an interrupted run has changed is its own, and its scope still guards it.
+  if (!interrupted) await requireCleanTree(tick);
+  const config = loadConfig(session.layout);
+  const backlog = input.backlog === true || configValue(config, 'pilot.autonomy') === 'backlog';
+  const board = backlog && isActive(config) ? await import('./tracker-backlog') : undefined;
+  if (!interrupted) await board?.refreshBacklog(tick);
+  const project = await readProject(session);
+  const named = input.spec === undefined ? undefined : requireSpec(project, input.spec);
+  const resumed = interrupted && project.task(interrupted.task)?.spec;
+  const ready = (named ? [named] : project.specs).filter(
+    (spec) => !spec.done && spec.record?.ready === true,
+  );
+  if (resumed && !ready.includes(resumed))
+    return needsHuman(
+      `the run of ${interrupted.task} holds this work tree: mark its spec ready, or cancel the run`,
+      { spec: resumed.id },
+    );
+  const actor = await findActor(session);
+
+  let deferred: Outcome | undefined;
+  let waiting: Outcome | undefined;
+  const skipped: string[] = [];
+  const logged = async (outcome: Outcome) =>
+    backlog && !session.dryRun ? logTick(tick, outcome) : outcome;
+  for (const spec of resumed ? [resumed] : ready) {
+    tick.intend({ spec: spec.id });
+    const candidate = candidateOf(spec, actor);
+    const skip = findSkip(backlog ? { ...candidate, blockers: [] } : candidate);
+    if (skip) {
+      tick.say(`Skipping ${spec.id}: ${skip}.`);
+      skipped.push(`${spec.id}: ${skip}`);
+      continue;
+    }
+    const view = await viewOnBranch(spec, tick.git);
+    const triaged = backlog
+      ? await triageItem(tick, spec, candidate, view.spec.tasks.length > 0)
+      : undefined;
+    // A wait is reported only if nothing else can move, or it would be picked on every tick.
+    if (triaged?.verdict === 'BLOCKED') waiting ??= triaged;
+    else if (triaged) return logged(triaged);
+    else {
+      const { next, why } = await decide(tick, view.spec, view.tip);
+      if (next === 'land')
+        deferred ??= {
+          verdict: 'DEFERRED_TO_LAND',
+          fields: { spec: spec.id, stage: 'land', reason: why },
+        };
+      else if (next === 'human' || next === 'probe')
+        return logged(needsHuman(why, { spec: spec.id }));
+      else if (session.dryRun)
+        return {
+          verdict: backlog ? 'TRIAGED' : 'NO_WORK',
+          fields: {
+            spec: spec.id,
+            stage: backlog ? 'triage' : next,
+            reason: `${backlog ? 'workable' : 'dry run'}: would run ${next}, since ${why}`,
+          },
+        };
+      else return logged(await advance(tick, view.spec, next, view.elsewhere));
+    }
+  }
+  const asked = named ? undefined : await board?.askTrackerOnly(tick, skipped);
+  if (asked) return logged(asked);
+  if (waiting && session.dryRun)
+    return {
+      verdict: 'TRIAGED',
+      fields: { ...waiting.fields, reason: `dep-unsatisfied: ${waiting.fields.reason ?? ''}` },
+    };
+  const reason =
+    skipped.join('; ') || (named ? `${named.id} is not open and ready` : 'no spec is ready');
+  return deferred ?? (waiting ? logged(waiting) : { verdict: 'NO_WORK', fields: { reason } });
+}
+
+async function decide(tick: Tick, spec: Spec, tip: string | undefined): Promise<Decision> {
+  const unmerged = unmergedTasks(tick.session.layout, spec.id);
+  if (unmerged.length > 0)
+    return {
+      next: 'human',
+      why: `${listed(unmerged)} must be merged first: run "specrill work ${spec.id}"`,
+    };
+  const decision = stageOf(progressIn(tick, spec));
+  if (decision.next !== 'probe') return decision;
+  const prs = await listPrs(tick.tools, requireBranchName(branchNameOf(spec)));
+  const needsQa =
+    configValue(spec.project.snapshot, 'pipeline.qa') === 'on' &&
+    !(await isQaFresh(tick, spec, tip));
+  return afterProbe({ prs, tip, needsQa });
+}
+
+async function advance(
+  tick: Tick,
+  planned: Spec,
+  stage: Stage,
+  elsewhere: boolean,
+): Promise<Outcome> {
+  const { id } = planned;
+  const fields = { spec: id, stage };
+  const strikes = strikesOf(tick.session.layout);
+  tick.intend(fields);
+  tick.say(`${id}: ${stage}`);
+  if (elsewhere || !stage.startsWith('plan')) await enterBranch(tick, planned);
+  else await leaveSentWork(tick, planned);
+  const before = progressIn(tick, await readSpec(tick, id));
+  if (stageOf(before).next !== stageOf(progressIn(tick, planned)).next)
+    return needsHuman(
+      `${id} is at another stage on ${currentBranch(tick) ?? 'this commit'}`,
+      fields,
+    );
+
+  const said = await runStage(tick, id, stage);
+  await requireCleanTree(tick);
+  const spec = await readSpec(tick, id);
+  const prs = stage === 'make-pr' ? await listPrs(tick.tools, branchNameOf(spec)) : [];
+  const qaFresh = stage === 'qa' && (await isQaFresh(tick, spec, 'HEAD'));
+  if (
+    hasAdvanced(stage, before, {
+      ...progressIn(tick, spec),
+      qaFresh,
+      prOpen: prs.some(({ state }) => state === 'OPEN'),
+    })
+  ) {
+    await strikes.update(id, () => undefined);
+    return { verdict: 'ADVANCED', fields: { ...fields, reason: said }, again: 0 };
+  }
+  // A spec that had struck out and is ready again has been forgiven.
+  const strike = await strikes.update(id, (old) => ({
+    count: ((old?.count ?? 0) % MAX_STRIKES) + 1,
+    stage,
+    reason: said,
+    ts: new Date().toISOString(),
+  }));
+  const isOut = strike?.count === MAX_STRIKES;
+  if (isOut) await setReady({ spec: id, ready: false }, tick.session);
+  const reason = `strike ${strike?.count ?? 1}/${MAX_STRIKES}: ${said}${isOut ? '; it is no longer ready' : ''}`;
+  return { verdict: 'BLOCKED', fields: { ...fields, reason }, again: 0 };
+}
+
+/** Planning stays where it is, unless its files would join other work. */
+async function leaveSentWork(tick: Tick, spec: Spec): Promise<void> {
+  const [branch, base] = [currentBranch(tick), await defaultBranchOf(tick)];
+  if (branch === undefined || branch === base) return;
+  const isSent = () =>
+    listPrs(tick.tools, branch).then(
+      (prs) => prs.some(({ state }) => state === 'OPEN'),
+      () => true,
+    );
+  if (isOnAnotherSpec(tick, spec) || (await isSent())) await switchTo(tick, base);
+}

@@ -1,0 +1,94 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Refusal } from '../../base/errors';
+import { excerpt } from '../../base/prose';
+import { configValue } from '../../config/flow-config';
+import { chooseWorker } from '../../evidence/agents/backend';
+import { renderFlowJson } from '../../formats/flow-json';
+import { markdownText } from '../../formats/markdown-text';
+import { findStats, makeFolder, staysInside } from '../../host/files';
+import { loadMemory } from '../../knowledge/memory/memory';
+import { add } from '../../operations/knowledge/memory';
+import { change } from '../../session/change';
+import type { Spec } from '../../specs/project';
+import { writeText } from '../../store/write';
+import { fireIn } from '../../trackers/sync/notify';
+import { readAnswer } from '../shared/answers';
+import { qaPrompt, qaSchema, type QaReport } from '../shared/prompts';
+import { requireCleanTree, type Tick } from '../shared/runner';
+import { commitRecords, currentBranch, readSpec } from '../shared/spec-steps';
+import { liveCriteria, qaReceiptPath } from './facts';
+import { judgeQa } from './qa-verdict';
+
+export async function qa(tick: Tick, id: string): Promise<string> {
+  const { session, tools } = tick;
+  await commitRecords(tick, id, `record ${id}`);
+  const spec = await readSpec(tick, id);
+  const head = await tools.git('rev-parse', 'HEAD');
+  const folder = `.flow/tmp/qa-${id}`;
+  const absolute = path.join(session.layout.root, folder);
+  if (!staysInside(session.layout.root, absolute))
+    throw new Refusal(
+      'path-outside',
+      `${folder} leads out of the project.`,
+      'Replace the link with a real folder.',
+    );
+  // What an earlier pass captured says nothing about this commit.
+  fs.rmSync(absolute, { recursive: true, force: true });
+  makeFolder(absolute);
+  const backend = chooseWorker(spec, undefined, tick.options.worker);
+  const report = readAnswer(await tick.ask('worker', backend, qaPrompt(spec, folder)), qaSchema);
+  if (typeof report === 'string') return `the QA report cannot be used: ${report}`;
+  await requireCleanTree(tick);
+  const captured = fs.readdirSync(absolute, { recursive: true, encoding: 'utf8' }).some((file) => {
+    const stats = findStats(path.join(absolute, file));
+    return stats?.isFile() && stats.size > 0;
+  });
+  const judged = judgeQa(report, liveCriteria(spec), captured);
+  await change(session, ({ snapshot }, timestamp) => {
+    const receipt = {
+      type: 'qa_verdict',
+      id,
+      mode: backend.name,
+      timestamp,
+      head_sha: head,
+      branch: currentBranch(tick),
+      ...judged,
+    };
+    return {
+      writes: [
+        writeText(qaReceiptPath(id), snapshot.file(qaReceiptPath(id)), renderFlowJson(receipt)),
+      ],
+      result: {},
+    };
+  });
+  await remember(tick, spec, judged.open_p0p1);
+  await fireIn(tick, { name: 'qa', id, text: `QA says ${judged.qa_outcome}.`, evidence: head });
+  await commitRecords(tick, id, `qa verdict ${id}`);
+  return `QA says ${judged.qa_outcome}`;
+}
+
+/** A serious finding outlives its pull request in the bug track, once. */
+async function remember(
+  { session }: Tick,
+  { id, project }: Spec,
+  findings: QaReport['findings'],
+): Promise<void> {
+  if (configValue(project.snapshot, 'memory.enabled') === false) return;
+  for (const { severity, reason, file } of findings) {
+    const title = excerpt(reason, 80);
+    if (loadMemory(project.root).some((entry) => entry.title === title)) continue;
+    const body = `Live QA of ${id} found this ${severity}: ${markdownText(reason)}`;
+    await add(
+      {
+        track: 'bug',
+        category: 'runtime-errors',
+        title,
+        body,
+        module: file ?? undefined,
+        tags: ['qa'],
+      },
+      session,
+    );
+  }
+}

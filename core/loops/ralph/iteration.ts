@@ -1,0 +1,186 @@
+import { messageOf } from '../../base/errors';
+import { AgentFailure } from '../../evidence/agents/ask';
+import { chooseReviewer } from '../../evidence/agents/backend';
+import { findReceipt, receiptFiles } from '../../evidence/receipts';
+import { requireReviewed, type ReviewKind } from '../../evidence/review/subject';
+import { block, reset } from '../../operations/specs/tasks';
+import { endRun } from '../../runs/end-run';
+import { findLiveRun } from '../../runs/record';
+import { readProject } from '../../session/session';
+import type { Spec } from '../../specs/project';
+import { progressOf } from '../../specs/status';
+import { CONFIG_FILE, SETTINGS_FILE } from '../../workspace/layout';
+import { reviewCompletion } from '../pilot/stages';
+import { reviewPlan } from '../shared/plan-steps';
+import type { Tick } from '../shared/runner';
+import { commitRecords, readSpec, reviewsAreOn } from '../shared/spec-steps';
+import { workTask } from '../shared/task-steps';
+import { findCut, judgeTask, passes, type Cut, type Ending, type Step } from './decisions';
+import type { RalphFolder } from './folder';
+import type { RalphSettings } from './settings';
+
+export interface Ralph {
+  readonly tick: Tick;
+  readonly folder: RalphFolder;
+  readonly settings: RalphSettings;
+}
+
+type AgentStep = Step & { readonly kind: ReviewKind };
+
+export const STOPPED: Ending = { verdict: 'STOPPED', reason: 'it was told to stop' };
+
+/** Carries out one step and judges it from the files. Returns an ending if the run cannot go on. */
+export async function iterate(
+  state: Ralph,
+  step: AgentStep,
+  iteration: number,
+): Promise<Ending | undefined> {
+  const { folder, settings } = state;
+  const { kind, spec, task } = step;
+  const { id } = task ?? spec;
+  const tick = tickFor(state, step, iteration);
+  const status = { plan: 'plan', impl: 'work', completion: 'completion_review' }[kind];
+  // Every key is written, so that none keeps its value from the iteration before.
+  const blank = { verdict: '', receipt: '', task_status: '' };
+  folder.record({
+    iteration,
+    status,
+    spec: spec.id,
+    task: task?.id,
+    reason: step.reason,
+    ...blank,
+  });
+  tick.say(`Iteration ${iteration}: ${status} ${id}`);
+
+  let cut: Cut | undefined;
+  const said = await act(tick, step).catch((error: unknown) => (cut = cutBy(error, tick)).reason);
+  tick.say(said);
+
+  const project = await readProject(tick.session);
+  const reviewed = requireReviewed(project, kind, id);
+  const receipt = findReceipt(project, project.snapshot.file(reviewed.receiptPath));
+  const shipped = passes(receipt?.record, kind, id);
+  if (receipt && shipped) folder.keepReceipt(kind, receipt, iteration);
+  folder.record({ verdict: receipt?.record.verdict, receipt: Number(shipped) });
+
+  if (reviewed.task) {
+    const before = progressOf(reviewed.task).status;
+    const judged = judgeTask({
+      status: before,
+      shipped: shipped || !reviewsAreOn(tick, spec),
+      cut: cut?.verdict,
+      attempts: folder.attemptsAt(id),
+      maxAttempts: settings.maxAttempts,
+    });
+    folder.setAttempts(id, judged.attempts);
+    if (judged.reset) {
+      await reset({ task: id }, tick.session);
+      tick.say(`${id} was marked done without a review that says SHIP, and is todo again.`);
+    }
+    if (judged.block) await giveUp(tick, id, `Ralph used all ${judged.attempts} attempts: ${said}`);
+    folder.record({ task_status: judged.block ? 'blocked' : judged.reset ? 'todo' : before });
+  }
+  if (isEnding(cut)) return cut;
+  // A commit would move HEAD from under a run that goes on.
+  if (!task || !findLiveRun(tick.session.layout, id))
+    await commitRecords(tick, spec.id, `record ${id}`);
+  return undefined;
+}
+
+const isEnding = (cut: Cut | undefined): cut is Ending =>
+  cut !== undefined && cut.verdict !== 'RETRY' && cut.verdict !== 'TIMEOUT';
+
+async function act(tick: Tick, { kind, spec, task }: AgentStep): Promise<string> {
+  if (task) return (await workTask(tick, task.id)).reason;
+  if (kind === 'plan') return `${spec.id}: ${await reviewPlan(tick, spec.id)}`;
+  const outcome = (await reviewCompletion(tick, spec)) ? 'says SHIP' : 'adds a task';
+  return `${spec.id}: its completion review ${outcome}`;
+}
+
+async function giveUp({ session, say }: Tick, id: string, reason: string): Promise<void> {
+  if (findLiveRun(session.layout, id)) await endRun(session, id, reason);
+  say((await block({ task: id, reason }, session)).message);
+}
+
+/** Leaves a stage from inside, between two agents. */
+class CutShort extends Error {
+  constructor(readonly cut: Cut) {
+    super(cut.reason);
+  }
+}
+
+function cutBy(error: unknown, { session }: Tick): Cut {
+  if (error instanceof CutShort) return error.cut;
+  if (session.signal?.aborted) return STOPPED;
+  const isLate = error instanceof AgentFailure && error.kind === 'timeout';
+  return { verdict: isLate ? 'TIMEOUT' : 'NEEDS_HUMAN', reason: messageOf(error) };
+}
+
+const RECORDS_CHANGED: Ending = {
+  verdict: 'NEEDS_HUMAN',
+  reason: 'The review records or the settings changed while an agent ran. Look at them.',
+};
+
+const judgesOf = ({ project, record }: Spec) =>
+  JSON.stringify([
+    [CONFIG_FILE, SETTINGS_FILE].map((file) => project.snapshot.file(file)?.text),
+    receiptFiles(project).map(({ text }) => text),
+    [record?.plan_review_status, record?.completion_review_status, record?.default_review],
+  ]);
+
+/** The flag, else the setting for this kind of review. With neither, the project's reviewer applies. */
+export const withReviewer = ({ tick, settings }: Ralph, kind: ReviewKind): Tick => ({
+  ...tick,
+  options: { ...tick.options, review: tick.options.review ?? settings.reviewers[kind] },
+});
+
+/** The tick with this iteration's reviewer, environment and log. */
+function tickFor(state: Ralph, { kind, spec, task }: AgentStep, iteration: number): Tick {
+  const { folder, settings } = state;
+  const tick = withReviewer(state, kind);
+  const { env, output } = tick.session;
+  const say = (text: string) => {
+    folder.log(iteration, `${text}\n`);
+    tick.say(text);
+  };
+  const session = {
+    ...tick.session,
+    progress: say,
+    output(text: string) {
+      folder.log(iteration, text);
+      output?.(text);
+    },
+    env: {
+      ...env,
+      ...(settings.workerTimeout && { WORKER_TIMEOUT: String(settings.workerTimeout) }),
+      FLOW_REVIEW_BACKEND:
+        kind !== 'impl' || reviewsAreOn(tick, spec)
+          ? chooseReviewer(spec, task, tick.options.review, env).written
+          : 'none',
+      REVIEW_RECEIPT_PATH: folder.receiptPath(kind, (task ?? spec).id),
+      RALPH_ITERATION: String(iteration),
+    },
+  };
+  return {
+    ...tick,
+    session,
+    say,
+    async ask(role, backend, prompt, within = session) {
+      if (!(await tick.mayGoOn())) throw new CutShort(STOPPED);
+      const judges = async () => judgesOf(await readSpec(tick, spec.id));
+      const before = await judges();
+      try {
+        const answer = await tick.ask(role, backend, prompt, within);
+        folder.log(iteration, `${answer}\n`);
+        const cut = findCut(answer);
+        if (cut) throw new CutShort(cut);
+        return answer;
+      } catch (error) {
+        // The next iteration would take changed records at their word.
+        throw (await judges()) === before ? error : new CutShort(RECORDS_CHANGED);
+      } finally {
+        folder.restoreReceipts();
+      }
+    },
+  };
+}

@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../base/errors';
+import { counted, listed } from '../../base/prose';
+import { isSet, type Control } from '../../loop-state/lease';
+import { exitCodeOf, findCapEnding, pickStep, type Ending } from './decisions';
+import { RalphFolder } from './folder';
+import { RALPH_CONFIG, requireRalphSettings } from './settings';
+import { requireSpec } from '../../specs/lookup';
+import type { Spec } from '../../specs/project';
+import { progressOf } from '../../specs/status';
+import { wholeText } from '../../store/write';
+import { loadFile } from '../../workspace/loose-files';
+import type { Input } from '../../operations/contracts';
+import { requireCleanTree, runLoop, type LoopResult, type Tick } from '../shared/runner';
+import { commitRecords, latestReceipt, reviewsAreOn } from '../shared/spec-steps';
+import { isResumable } from '../pilot/facts';
+import { iterate, STOPPED, withReviewer, type Ralph } from './iteration';
+import { findActor, readProject, type Caller } from '../../session/session';
+import { close } from '../../operations/specs/specs';
+
+/** A whole run is one tick, with one verdict. */
+export const ralph = (input: Input<'ralph'>, caller: Caller): Promise<LoopResult> =>
+  runLoop(caller, 'ralph', input, async (outer) => {
+    let fields: Readonly<Record<string, string>> = {};
+    const { layout } = outer.session;
+    let folder: RalphFolder | undefined;
+    let ending: Ending;
+    try {
+      const made = (folder = new RalphFolder(layout.root, new Date()));
+      const tick: Tick = {
+        ...outer,
+        intend: (intent) => outer.intend((fields = { run: made.id, ...intent })),
+        mayGoOn: () => mayGoOn(outer, made),
+      };
+      tick.intend({});
+      const config = loadFile(layout.root, RALPH_CONFIG);
+      const settings = requireRalphSettings(config ? wholeText(config) : '');
+      ending = await run({ tick, folder, settings }, input);
+    } catch (error) {
+      ending = { verdict: 'NEEDS_HUMAN', reason: messageOf(error) };
+    }
+    folder?.finish(ending);
+    const { verdict, reason } = ending;
+    return { verdict, fields: { ...fields, reason }, exitCode: exitCodeOf(ending) };
+  });
+
+async function run(state: Ralph, input: Input<'ralph'>): Promise<Ending> {
+  const { tick, folder, settings } = state;
+  const actor = await findActor(tick.session);
+  const wanted = input.specs ?? settings.specs;
+  const closed: string[] = [];
+  let needsBranch = settings.branchMode === 'new';
+  for (let iteration = 1; await tick.mayGoOn();) {
+    const project = await readProject(tick.session);
+    const specs = wanted.length > 0 ? wanted.map((id) => requireSpec(project, id)) : project.specs;
+    const step = pickStep(specs, {
+      actor,
+      requirePlanReview: settings.requirePlanReview,
+      reviewsCompletion: (spec) => reviewsAreOn(withReviewer(state, 'completion'), spec),
+      completionReceipt: (spec) => latestReceipt(spec, 'completion_review')?.record,
+    });
+    if (!step) {
+      tick.intend({});
+      return { verdict: 'NO_WORK', reason: summaryOf(specs, closed) };
+    }
+    const { kind, spec, task } = step;
+    const capped =
+      kind !== 'close' && findCapEnding(iteration, input.maxIterations ?? settings.maxIterations);
+    if (capped) return capped;
+    tick.intend({ spec: spec.id, stage: STAGES[kind], ...(task && { task: task.id }) });
+
+    // Unfinished work of an earlier run is in the tree, and belongs to the branch that it began on.
+    const resumes = specs.some(({ tasks }) => tasks.some((each) => isResumable(tick, each)));
+    if (!resumes) await requireCleanTree(tick);
+    if (needsBranch && !resumes)
+      await tick.tools.git('switch', '--quiet', '--no-track', '--create', `ralph-${folder.id}`);
+    needsBranch = false;
+
+    if (kind === 'close') {
+      tick.say((await close({ spec: spec.id }, tick.session)).message);
+      await commitRecords(tick, spec.id, `close ${spec.id}`);
+      closed.push(spec.id);
+    } else {
+      const ending = await iterate(state, { ...step, kind }, iteration++);
+      if (ending) return ending;
+    }
+  }
+  return STOPPED;
+}
+
+const STAGES = {
+  plan: 'plan-review',
+  impl: 'work',
+  completion: 'completion-review',
+  close: 'close',
+};
+
+function summaryOf(specs: readonly Spec[], closed: readonly string[]): string {
+  const blocked = specs
+    .flatMap(({ done, tasks }) => (done ? [] : tasks))
+    .filter((task) => progressOf(task).status === 'blocked')
+    .map(({ id }) => id);
+  return [
+    closed.length > 0 ? `closed ${listed(closed)}` : 'no planned spec has anything to do',
+    ...(blocked.length > 0
+      ? [`${counted(blocked.length, 'blocked task')}: ${listed(blocked)}`]
+      : []),
+  ].join('; ');
+}
+
+const POLL_MS = 500;
+
+/** Either kind of stop ends either kind of pause. */
+async function mayGoOn(tick: Tick, folder: RalphFolder): Promise<boolean> {
+  const { layout, signal } = tick.session;
+  const told = (control: Control) => folder.isSet(control) || isSet(layout, control);
+  if (told('PAUSE')) tick.say('Paused.');
+  while (told('PAUSE') && !told('STOP') && !signal?.aborted) await sleep(POLL_MS);
+  return !folder.isSet('STOP') && tick.mayGoOn();
+}

@@ -1,0 +1,151 @@
+import { Refusal } from '../../base/errors';
+import { counted, listed } from '../../base/prose';
+import { nextTaskNumber } from '../../dialects/flow/allocation';
+import { NO_HISTORY } from '../../dialects/flow/history';
+import { planNewTask } from '../../dialects/flow/task-plans';
+import { chooseWorker } from '../../evidence/agents/backend';
+import { planDigest } from '../../evidence/review/subject';
+import { knowledgeOf } from '../../knowledge/knowledge';
+import { renderRouting, route } from '../../knowledge/route';
+import { withSpecLens } from '../../lenses/write';
+import { review } from '../../operations/evidence/review';
+import { checkSpec } from '../../rules/engine/check';
+import { change } from '../../session/change';
+import { coverageOf } from '../../specs/coverage';
+import { requireSpec } from '../../specs/lookup';
+import { Project, type Spec } from '../../specs/project';
+import { progressOf } from '../../specs/status';
+import { taskNumberLock } from '../../store/flowctl-locks';
+import { wholeText, writesBetween } from '../../store/write';
+import { fireIn } from '../../trackers/sync/notify';
+import { SourceFile } from '../../workspace/source-file';
+import { readAnswer } from './answers';
+import { planPrompt, planSchema, type Proposal } from './prompts';
+import type { Tick } from './runner';
+import { feedbackOf, latestReceipt, readSpec, requireMendable } from './spec-steps';
+
+const MAX_PROPOSALS = 2;
+const MAX_REVISIONS = 3;
+
+/** An agent proposes tasks. They are written only if `check` finds no error and every criterion is covered. */
+export async function plan(tick: Tick, id: string, objection?: string): Promise<string> {
+  let feedback = objection;
+  for (let count = 0; count < MAX_PROPOSALS; count++) {
+    const spec = await readSpec(tick, id);
+    const knowledge = knowledgeOf(spec.project);
+    const routing = knowledge.manifest.readable
+      ? route(knowledge, spec.body?.text ?? '')
+      : undefined;
+    const topics =
+      routing && !routing.fallback ? renderRouting({ ...routing, next: '' }, true) : undefined;
+    const answer = readAnswer(
+      await tick.ask(
+        'reader',
+        chooseWorker(spec, undefined, tick.options.worker),
+        planPrompt(spec, topics, feedback),
+      ),
+      planSchema,
+    );
+    try {
+      if (typeof answer === 'string') throw unfit(answer);
+      await withSpecLens(tick.session, id, await writeTasks(tick, id, answer));
+      const tasks = counted(answer.tasks.length, 'task');
+      await fireIn(tick, { name: 'plan', id, text: `Planned ${tasks}.` });
+      return `planned ${tasks}`;
+    } catch (error) {
+      if (!(
+        error instanceof Refusal && /^(?:plan-unfit|satisfies-|text-|section-)/.test(error.code)
+      ))
+        throw error;
+      tick.say(error.reason);
+      feedback = [objection, error.reason].filter(Boolean).join('\n');
+    }
+  }
+  return `no plan was fit: ${feedback ?? ''}`;
+}
+
+const unfit = (reason: string) => new Refusal('plan-unfit', reason, 'Plan again.');
+
+/** In one change, so that a killed tick leaves the whole plan or none. It replaces tasks that nobody has begun. */
+export const writeTasks = ({ session }: Tick, id: string, { tasks }: Proposal, keep = false) =>
+  change(session, async (project, now) => {
+    const spec = requireSpec(project, id);
+    const replaced = keep ? [] : spec.tasks;
+    if (replaced.some((task) => progressOf(task).status !== 'todo'))
+      throw new Refusal(
+        'plan-begun',
+        `The plan of ${id} needs work, and some of its tasks have begun.`,
+        'Revise it yourself.',
+      );
+    const saved = new Map(project.snapshot.saved);
+    const old = replaced.flatMap(({ body, sidecar }) => [body ?? [], sidecar ?? []].flat());
+    for (const { path } of old) saved.delete(path);
+    let next = await nextTaskNumber(session.layout, session.git, id);
+    const numbers = tasks.map((_, index) => replaced[index]?.number ?? next++);
+    const withSaved = () => new Project(project.snapshot.withSaved(new Map(saved)));
+    for (const [
+      index,
+      { title, description, acceptance, satisfies, touches, after },
+    ] of tasks.entries()) {
+      if (after.some((place) => place > index))
+        throw unfit(`Task ${index + 1} comes after a task that is not before it.`);
+      const draft = {
+        title,
+        satisfies,
+        deps: after.map((place) => `${id}.${numbers[place - 1] ?? 0}`),
+        description: `${description}\n\n**Touches:** [${touches.join(', ')}]`,
+        acceptance: acceptance.map((step) => `- [ ] ${step.replace(/\s+/g, ' ')}`).join('\n'),
+      };
+      const entry = withSaved().entry(id) ?? spec;
+      for (const { path, after: text } of planNewTask(entry, numbers[index] ?? 0, draft, now)
+        .writes)
+        saved.set(path, SourceFile.of(path, text ?? ''));
+    }
+    const planned = withSaved();
+    if (!keep) requireFit(requireSpec(planned, id));
+    const removals = old
+      .filter(({ path }) => !saved.has(path))
+      .map((file) => ({ path: file.path, before: wholeText(file), after: null }));
+    return {
+      writes: [...writesBetween(project.snapshot, planned.snapshot), ...removals],
+      locks: [taskNumberLock(id)],
+      result: { message: `Wrote the tasks of ${id}.` },
+    };
+  });
+
+function requireFit(spec: Spec): void {
+  const errors = checkSpec(spec.project, spec.id, NO_HISTORY).filter(
+    ({ severity }) => severity === 'error',
+  );
+  const own = errors.find(({ file }) => file === spec.body || file === spec.sidecar);
+  if (own) throw new Refusal(own.rule, `${own.file.path}: ${own.message}`, 'Run "specrill check".');
+  const uncovered = coverageOf(spec).filter(({ state }) => state === 'unplanned');
+  if (uncovered.length > 0)
+    throw unfit(
+      `No task satisfies ${listed(
+        uncovered.map(({ criterion }) => criterion.id),
+        20,
+      )}.`,
+    );
+  if (errors[0]) throw unfit(errors[0].message);
+}
+
+/** Review, and revise while the reviewer wants work. */
+export async function reviewPlan(tick: Tick, id: string): Promise<string> {
+  for (let revisions = 0; ; revisions++) {
+    const spec = await readSpec(tick, id);
+    const last = latestReceipt(spec, 'plan_review');
+    // A verdict on this very plan stands: asking again would only be fishing for another.
+    const standing =
+      last?.record.plan_sha256 === planDigest(spec) && last.record.verdict !== 'SHIP'
+        ? last.record
+        : undefined;
+    const { verdict } =
+      standing ?? (await review({ kind: 'plan', id, backend: tick.options.review }, tick.session));
+    requireMendable(id, verdict);
+    if (verdict === 'SHIP') return 'its plan review says SHIP';
+    if (revisions === MAX_REVISIONS || (standing && revisions > 0))
+      return 'its plan review still says NEEDS_WORK';
+    await plan(tick, id, feedbackOf(latestReceipt(await readSpec(tick, id), 'plan_review')));
+  }
+}

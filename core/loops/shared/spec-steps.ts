@@ -1,0 +1,125 @@
+import { Refusal } from '../../base/errors';
+import { configValue } from '../../config/flow-config';
+import { findingsOf, isOpen, loadReceipts, type Receipt } from '../../evidence/receipts';
+import { findDefaultBranch, resolveCommits } from '../../history/refs';
+import { branchOf } from '../../host/git-folders';
+import { commitPaths } from '../../host/tools';
+import { branchNameOf } from './branch-view';
+import { requireBranchName } from '../../host/gh';
+import { requireSpec } from '../../specs/lookup';
+import { MEMORY } from '../../knowledge/memory/memory';
+import type { Spec } from '../../specs/project';
+import { TASKS } from '../../workspace/layout';
+import type { Tick } from './runner';
+import { readProject } from '../../session/session';
+
+// What every stage does around a spec: read it again, go to its branch, and commit its records.
+
+export const readSpec = async ({ session }: Tick, id: string): Promise<Spec> =>
+  requireSpec(await readProject(session), id);
+
+export const currentBranch = ({ session }: Tick): string | undefined =>
+  session.layout.git && branchOf(session.layout.git);
+
+/** Reviews are on unless the backend is `none`, or is not set. */
+export function reviewsAreOn({ options, session }: Tick, { record, project }: Spec): boolean {
+  const written = [
+    options.review,
+    record?.default_review,
+    session.env.FLOW_REVIEW_BACKEND,
+    configValue(project.snapshot, 'review.backend'),
+  ].find((each) => typeof each === 'string' && each.trim() !== '');
+  return typeof written === 'string' && !/^(?:none|ask)$/i.test(written.trim());
+}
+
+export async function defaultBranchOf({ git, tools }: Tick): Promise<string> {
+  const found = await findDefaultBranch(git);
+  if (!found)
+    throw new Refusal('no-base', 'There is no main or master branch.', 'Create or fetch one.');
+  return (await tools.git('rev-parse', '--abbrev-ref', found.name)).replace(/^origin\//, '');
+}
+
+export async function switchTo(tick: Tick, branch: string): Promise<void> {
+  if (currentBranch(tick) !== branch)
+    await tick.tools.git('switch', '--quiet', requireBranchName(branch));
+}
+
+/** A new branch starts from HEAD, unless that would build it on another spec's work. */
+export async function enterBranch(tick: Tick, spec: Spec): Promise<void> {
+  const branch = requireBranchName(branchNameOf(spec));
+  const known = await resolveCommits(tick.git, [
+    `refs/heads/${branch}`,
+    `refs/remotes/origin/${branch}`,
+  ]);
+  if (known.some(Boolean) || currentBranch(tick) === branch) return switchTo(tick, branch);
+  const start = isOnAnotherSpec(tick, spec) ? [await defaultBranchOf(tick)] : [];
+  await tick.tools.git('switch', '--quiet', '--no-track', '--create', branch, ...start);
+}
+
+export const isOnAnotherSpec = (tick: Tick, spec: Spec): boolean =>
+  spec.project.specs.some((other) => other !== spec && branchNameOf(other) === currentBranch(tick));
+
+/** Only this spec's files: another's would end up in its pull request. */
+export async function commitRecords(tick: Tick, id: string, subject: string): Promise<void> {
+  const spec = await readSpec(tick, id);
+  const own = new Set(
+    [
+      spec.body,
+      spec.sidecar,
+      ...loadReceipts(spec.project).flatMap((receipt) =>
+        receipt.spec === spec ? [receipt.file] : [],
+      ),
+    ].flatMap((file) => file?.path ?? []),
+  );
+  const changed = await tick.tools.git(
+    'ls-files',
+    '-z',
+    '--modified',
+    '--others',
+    '--exclude-standard',
+    '--',
+    '.flow',
+  );
+  const prefixes = [`${TASKS}/${id}.`, `.flow/artifacts/${id}/`, `${MEMORY}/`];
+  const paths = changed
+    .split('\0')
+    .filter(
+      (file) =>
+        own.has(file) ||
+        prefixes.some((prefix) => file.startsWith(prefix)) ||
+        (/^\.flow\/review-receipts\/.*\.history\//.test(file) && file.includes(id)),
+    );
+  await commitPaths(tick.tools, [...new Set(paths)], `chore(flow): ${subject}`);
+}
+
+export const latestReceipt = (
+  spec: Spec,
+  type: Receipt['record']['type'],
+  id = spec.id,
+): Receipt | undefined =>
+  loadReceipts(spec.project).find(({ record }) => record.type === type && record.id === id);
+
+/** What a review wants changed, for the agent that changes it. */
+export function feedbackOf(receipt: Receipt | undefined): string {
+  const findings = (receipt ? findingsOf(receipt) : []).filter(isOpen);
+  return (
+    [
+      ...findings.map(
+        ({ severity, title, detail, path, line }) =>
+          `- ${severity} ${title}${path ? ` (${path}:${line})` : ''}: ${detail.replace(/\s+/g, ' ')}`,
+      ),
+      ...(receipt?.record.unaddressed ?? []).map((id) => `- ${id} is not met.`),
+    ].join('\n') ||
+    (receipt?.record.review ?? '')
+  );
+}
+
+/** Only NEEDS_WORK is for an agent to mend. */
+export function requireMendable(id: string, verdict: string): void {
+  if (verdict !== 'SHIP' && verdict !== 'NEEDS_WORK')
+    throw new Refusal(
+      'review-escalated',
+      `The review of ${id} says ${verdict}.`,
+      'Read its receipt.',
+    );
+}

@@ -1,0 +1,254 @@
+import { Refusal } from '../../base/errors';
+import { excerpt } from '../../base/prose';
+import { planReset } from '../../dialects/flow/progress-plans';
+import { SPEC_DEFAULTS, updateSpec } from '../../dialects/flow/record-plans';
+import { readSpecSidecar } from '../../dialects/flow/sidecars';
+import { chooseWorker } from '../../evidence/agents/backend';
+import { currencyOf, loadEvidenceFacts } from '../../evidence/currency';
+import { receiptFiles } from '../../evidence/receipts';
+import { commitPaths } from '../../host/tools';
+import { review } from '../../operations/evidence/review';
+import { open } from '../../operations/runs/runs';
+import { block, done } from '../../operations/specs/tasks';
+import { readRun, type Current } from '../../runs/change-run';
+import { documentsOf } from '../../runs/documents';
+import { endRun } from '../../runs/end-run';
+import { findLiveRun, type Run } from '../../runs/record';
+import { reportOf } from '../../runs/report';
+import { checkLine } from '../../runs/run-check';
+import { absoluteOf } from '../../runs/scope';
+import { currentChecks, staleRecords } from '../../runs/standing';
+import { change } from '../../session/change';
+import { findActor, readProject } from '../../session/session';
+import { requireTask } from '../../specs/lookup';
+import type { Spec } from '../../specs/project';
+import { loadAnchor } from '../../steps/anchor';
+import { taskLock } from '../../store/flowctl-locks';
+import { CONFIG_FILE, SETTINGS_FILE } from '../../workspace/layout';
+import { readAnswer } from './answers';
+import { workPrompt, workSchema } from './prompts';
+import type { Tick } from './runner';
+import {
+  commitRecords,
+  feedbackOf,
+  latestReceipt,
+  readSpec,
+  requireMendable,
+  reviewsAreOn,
+} from './spec-steps';
+
+const LOOP_REQUEST = 'A loop carries out this task.';
+
+/** A loop resumes only its own runs. Any other holds a person's work. */
+export const isLoopRun = (run: Run | undefined): run is Run => run?.intent.request === LOOP_REQUEST;
+
+export interface Worked {
+  readonly status: 'done' | 'blocked' | 'unchanged' | 'failing';
+  readonly reason: string;
+}
+
+/** How often a worker may fail the gates in one tick. Reviews have their own cap. */
+const MAX_FAILURES = 3;
+
+/**
+ * One task, in a guarded run on the current branch: a fresh worker, the gates, a commit and a review,
+ * until that says SHIP. Each step is chosen from the run's record, so a killed one is taken up where it was.
+ */
+export async function workTask(tick: Tick, id: string): Promise<Worked> {
+  const { session } = tick;
+  const task = requireTask(await readProject(session), id);
+  const gates = Object.values(task.spec.project.settings.gates);
+  if (gates.length === 0)
+    throw new Refusal(
+      'gate-unset',
+      'No gate is set, so nothing could prove the work.',
+      `Add one to ${SETTINGS_FILE}, such as "gates": {"test": "npm test"}.`,
+    );
+  chooseWorker(task.spec, task, tick.options.worker);
+  const live = findLiveRun(session.layout, id);
+  if (live && !isLoopRun(live))
+    throw new Refusal(
+      'run-live',
+      `${id} has a run that a person opened.`,
+      'Finish or cancel it first.',
+    );
+  if (!live) await commitRecords(tick, task.spec.id, `plan ${task.spec.id}`);
+  const paths = documentsOf(task).paths.length > 0 ? undefined : ['**'];
+  await open(
+    {
+      task: id,
+      request: LOOP_REQUEST,
+      profile: 'light',
+      paths,
+      maxCommands: 20,
+      allowFullSuite: true,
+    },
+    session,
+  );
+  try {
+    return await attempt(tick, id, gates);
+  } finally {
+    await releaseIfUntouched(tick, id);
+  }
+}
+
+async function attempt(tick: Tick, id: string, gates: readonly string[]): Promise<Worked> {
+  const { session, tools } = tick;
+  const read = async () => requireFree(await readRun(await readProject(session), id));
+  let summary: string | undefined;
+  let feedback: string | undefined;
+  for (let failures = 0; failures < MAX_FAILURES;) {
+    let current = await read();
+    const untried = ({ run, facts }: Current) =>
+      gates.filter(
+        (gate) =>
+          staleRecords(run, facts).length > 0 ||
+          !currentChecks(run, facts.observed).some(({ name, passed }) => passed && name === gate),
+      );
+    const { code, paths } = current.facts.observed;
+    if (feedback !== undefined || paths.length === 0 || untried(current).length > 0) {
+      const answer = await askWorker(tick, current, gates, feedback);
+      summary ??= answer.summary;
+      current = await read();
+      const now = current.facts.observed;
+      if (answer.blocked && now.paths.length === 0) {
+        await endRun(session, id, answer.blocked);
+        await block({ task: id, reason: answer.blocked }, session);
+        return { status: 'blocked', reason: `${id} is blocked: ${excerpt(answer.blocked, 200)}` };
+      }
+      if (now.paths.length === 0 || (feedback !== undefined && now.code === code))
+        return { status: 'unchanged', reason: `the worker changed nothing for ${id}` };
+      feedback = await findFailure(tick, id, untried(current));
+      if (feedback !== undefined) {
+        failures++;
+        continue;
+      }
+    }
+    const { run, facts, task } = await read();
+    const files = facts.observed.paths.map((file) => absoluteOf(run, file));
+    await commitPaths(
+      tools,
+      files,
+      `${excerpt(task.title, 72)}\n\nTask: ${id}${task.satisfies.length > 0 ? `\nSatisfies: ${task.satisfies.join(', ')}` : ''}`,
+    );
+    feedback = reviewsAreOn(tick, task.spec)
+      ? await findObjection(tick, task.spec.id, id, run.repositories[0]?.base)
+      : undefined;
+    if (feedback !== undefined) continue;
+    tick.say((await done({ task: id, summary }, session)).message);
+    await commitRecords(tick, task.spec.id, `finish ${id}`);
+    return { status: 'done', reason: `${id} is done` };
+  }
+  return { status: 'failing', reason: `the gates of ${id} failed ${MAX_FAILURES} times` };
+}
+
+function requireFree(current: Current): Current {
+  const { stage, next } = reportOf(current.run, current.facts);
+  if (next?.who === 'person' || /^(?:REQUIREMENTS|DESIGN|TASKS)$/.test(stage))
+    throw new Refusal(
+      'run-blocked',
+      `${current.task.id}: ${next?.why.replace(/\.$/, '') ?? ''}.`,
+      `See "specrill run status ${current.task.id}".`,
+    );
+  return current;
+}
+
+async function askWorker(
+  tick: Tick,
+  { task }: Current,
+  gates: readonly string[],
+  feedback: string | undefined,
+) {
+  const { session } = tick;
+  const { spec, id } = task;
+  const prompt = workPrompt(id, (await loadAnchor(session, id)).markdown, gates, feedback);
+  const text = await tick.ask(
+    'worker',
+    chooseWorker(spec, task, tick.options.worker),
+    prompt,
+    session,
+  );
+  if (
+    judgesOf(await readSpec(tick, spec.id)) !== judgesOf(spec) ||
+    !findLiveRun(session.layout, id)
+  ) {
+    // Otherwise the next tick would take the changed records at their word.
+    await change(session, (project, now) => ({
+      writes: [updateSpec(requireTask(project, id).spec, now, { ready: false }, SPEC_DEFAULTS)],
+      result: {},
+    }));
+    throw new Refusal(
+      'records-changed',
+      `The run, the review records or the settings changed while the worker had ${id}.`,
+      `Look at them, then mark ${spec.id} ready again.`,
+    );
+  }
+  const answer = readAnswer(text, workSchema);
+  return typeof answer === 'string' ? {} : answer;
+}
+
+/** All that decides whether the work passes. */
+function judgesOf({ project, sidecar }: Spec): string {
+  const { raw = {} } = readSpecSidecar(sidecar);
+  const files = [
+    project.snapshot.file(CONFIG_FILE),
+    project.snapshot.file(SETTINGS_FILE),
+    ...receiptFiles(project),
+  ];
+  return JSON.stringify([
+    Object.entries(raw).filter(([key]) => key.includes('review')),
+    files.map((file) => file?.text),
+  ]);
+}
+
+async function findFailure(
+  { session, say }: Tick,
+  id: string,
+  gates: readonly string[],
+): Promise<string | undefined> {
+  for (const gate of gates) {
+    const { checks, blocker, message, next } = await checkLine(id, gate, session);
+    say(message);
+    if (blocker)
+      throw new Refusal('run-blocked', `${id}: ${next?.why ?? ''}`, 'Answer it in the Inbox.');
+    const last = checks.at(-1);
+    if (!last?.passed || !last.current) return `${message}\n${last?.tail ?? ''}`;
+  }
+  return undefined;
+}
+
+/** A receipt for this very commit is used again, as after a kill. */
+async function findObjection(
+  tick: Tick,
+  specId: string,
+  id: string,
+  base: string | undefined,
+): Promise<string | undefined> {
+  const spec = await readSpec(tick, specId);
+  const earlier = latestReceipt(spec, 'impl_review', id);
+  const isCurrent =
+    earlier &&
+    currencyOf(spec.project, earlier, await loadEvidenceFacts(spec.project, tick.git)).current;
+  const { verdict } = isCurrent
+    ? earlier.record
+    : await review({ kind: 'impl', id, base, backend: tick.options.review }, tick.session);
+  tick.say(`${verdict} for ${id}.`);
+  requireMendable(id, verdict);
+  return verdict === 'SHIP'
+    ? undefined
+    : feedbackOf(latestReceipt(await readSpec(tick, specId), 'impl_review', id));
+}
+
+/** A run that holds no work would only keep other specs out of the work tree. */
+async function releaseIfUntouched({ session }: Tick, id: string): Promise<void> {
+  if (!findLiveRun(session.layout, id)) return;
+  const { run, facts } = await readRun(await readProject(session), id);
+  if (facts.observed.paths.length > 0 || run.blocker) return;
+  await endRun(session, id, 'Nothing was changed.');
+  const actor = await findActor(session);
+  await change(session, (project, now) => ({
+    writes: planReset(requireTask(project, id), { now, actor }),
+    locks: [taskLock(session.layout, id)],
+    result: {},
+  }));
+}

@@ -1,0 +1,154 @@
+import path from 'node:path';
+import { Refusal } from '../../base/errors';
+import { relativePath } from '../../base/paths';
+import { mergeSidecar } from '../../dialects/flow/sidecar-merge';
+import { runGate } from '../../evidence/gates';
+import { loadTreeState, pathsBetween } from '../../evidence/tree-state';
+import { resolveCommits } from '../../history/refs';
+import { replaceFile } from '../../host/replace-file';
+import { failureOf } from '../../host/tools';
+import {
+  describeConflict,
+  forgetLane,
+  loadLanes,
+  saveLane,
+  type Lane,
+} from '../../loop-state/task-work-trees';
+import { findLiveRun, loadRun } from '../../runs/record';
+import { requireTask } from '../../specs/lookup';
+import { progressOf } from '../../specs/status';
+import type { Tick } from '../shared/runner';
+import { commitRecords, currentBranch, readSpec } from '../shared/spec-steps';
+import { openLane, removeLane, tickIn, tipOf } from './work-trees';
+
+/** Merges each finished lane in task order, then runs the gates once on the result. */
+export async function mergeLanes(tick: Tick, id: string): Promise<void> {
+  const { layout } = tick.session;
+  for (const lane of loadLanes(layout, id)) {
+    if (currentBranch(tick) !== lane.into)
+      throw new Refusal(
+        'branch-changed',
+        `${lane.task} is to be merged into ${lane.into}, which is not checked out.`,
+        'Switch to it, and run this again.',
+      );
+    const settled = lane.state === 'merged' ? lane : await mergeIfFinished(tick, id, lane);
+    if (settled.state === 'merged') await removeLane(tick, settled);
+  }
+  const merged = loadLanes(layout, id).filter(({ state }) => state === 'merged');
+  if (merged.length === 0) return;
+  const { project } = await readSpec(tick, id);
+  const done = merged.filter(
+    ({ task }) => progressOf(requireTask(project, task)).status === 'done',
+  );
+  for (const gate of done.length > 0 ? Object.keys(project.settings.gates) : []) {
+    const { passed, message } = await runGate(tick.session, { gate });
+    tick.say(message);
+    if (!passed)
+      throw new Refusal(
+        'gate-failed',
+        `The gate ${gate} fails after merging ${done.map(({ task }) => task).join(', ')}.`,
+        `Commit a fix, then run "specrill work ${id}".`,
+      );
+  }
+  for (const lane of merged) forgetLane(layout, lane);
+}
+
+async function mergeIfFinished(tick: Tick, id: string, given: Lane): Promise<Lane> {
+  const { layout } = tick.session;
+  if (findLiveRun(layout, given.task)) return given;
+  // A person who merges it may well delete its branch too.
+  const offered = given.tip && ((await tipOf(tick, given)) ?? given.tip);
+  if (offered && (await isMerged(tick, offered)))
+    return saveLane(layout, { ...given, state: 'merged' });
+  const lane = await openLane(tick, given);
+  const inner = tickIn(tick, lane);
+  const task = requireTask((await readSpec(inner, id)).project, lane.task);
+  const isFinished =
+    progressOf(task).status === 'done' &&
+    loadRun(layout, task.id)?.root === inner.session.layout.root;
+  // Code that has not passed its run stays where it is. Records, such as why a task is blocked, come back.
+  if (!isFinished && (await holdsCode(inner, lane))) return lane;
+  await commitRecords(inner, id, `${isFinished ? 'finish' : 'record'} ${task.id}`);
+  const tip = await tick.tools.git('rev-parse', `refs/heads/${lane.branch}`);
+  if (await isMerged(tick, tip)) return saveLane(layout, { ...lane, state: 'merged' });
+
+  await commitRecords(tick, id, `record ${id}`);
+  const merging = saveLane(layout, { ...lane, state: 'merging', tip });
+  const command = ['git', 'merge', '--no-ff', '--no-commit', '-m', `Merge ${task.id}`, tip];
+  const ended = await tick.tools.attempt(command);
+  if ((await mergeHeadOf(tick)) === tip) return concludeMerge(tick, id, merging);
+  saveLane(layout, lane);
+  throw failureOf(command, ended);
+}
+
+const isMerged = async ({ git }: Tick, commit: string) =>
+  (await git.run(['merge-base', '--is-ancestor', commit, 'HEAD'])).code === 0;
+
+const mergeHeadOf = async ({ git }: Tick) => (await resolveCommits(git, ['MERGE_HEAD']))[0];
+
+async function holdsCode({ session: { layout }, git, tools }: Tick, lane: Lane): Promise<boolean> {
+  const base = await tools.git('merge-base', 'HEAD', `refs/heads/${lane.into}`);
+  const committed = (await pathsBetween(git, base, 'HEAD')).map((file) =>
+    relativePath(layout.root, path.join(lane.folder, file)),
+  );
+  const { dirty } = await loadTreeState(layout, git);
+  return dirty.length > 0 || committed.some((file) => !file.startsWith('.flow/'));
+}
+
+/** Takes up a lane's merge that a killed command, or a person who resolved its conflict, left open. */
+export async function resumeMerge(tick: Tick, id: string): Promise<void> {
+  const head = await mergeHeadOf(tick);
+  if (!head) return;
+  for (const lane of loadLanes(tick.session.layout, id))
+    if (lane.tip && lane.into === currentBranch(tick) && head === (await tipOf(tick, lane))) {
+      await concludeMerge(tick, id, lane);
+      return;
+    }
+  throw new Refusal('merge-open', 'A merge is in progress.', 'Commit or abort it first.');
+}
+
+async function concludeMerge(tick: Tick, id: string, lane: Lane): Promise<Lane> {
+  const { layout } = tick.session;
+  await resolveSidecar(tick, id);
+  const files = (
+    await tick.git.text(['diff', '--name-only', '--no-relative', '--diff-filter=U', '-z'])
+  )
+    .split('\0')
+    .filter(Boolean);
+  if (files.length === 0) {
+    await tick.tools.git('commit', '--quiet', '--message', `Merge ${lane.task}`);
+    tick.say(`Merged ${lane.task}.`);
+    return saveLane(layout, { ...lane, state: 'merged' });
+  }
+  // Aborting a person's merge would throw away what they have resolved so far.
+  if (lane.state !== 'merging')
+    throw new Refusal(
+      'merge-open',
+      `The merge of ${lane.task} still has conflicts in ${files.join(', ')}.`,
+      'Resolve and stage them, then run this again.',
+    );
+  await tick.tools.git('merge', '--abort');
+  const conflict = saveLane(layout, { ...lane, state: 'conflict', files });
+  tick.say(describeConflict(conflict));
+  return conflict;
+}
+
+/** Every task's review writes to the spec's sidecar, at the same lines. */
+async function resolveSidecar(tick: Tick, id: string): Promise<void> {
+  const { sidecar } = await readSpec(tick, id);
+  if (!sidecar) return;
+  const [base, ours, theirs] = await Promise.all(
+    [1, 2, 3].map(async (stage) => {
+      const { code, stdout } = await tick.git.run([
+        'cat-file',
+        'blob',
+        `:${stage}:./${sidecar.path}`,
+      ]);
+      return code === 0 ? stdout.toString() : undefined;
+    }),
+  );
+  const text = ours && theirs && mergeSidecar({ base, ours, theirs });
+  if (!text) return;
+  replaceFile(path.join(tick.session.layout.root, sidecar.path), text);
+  await tick.tools.git('add', '--', sidecar.path);
+}

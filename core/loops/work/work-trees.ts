@@ -1,0 +1,122 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Refusal } from '../../base/errors';
+import { isInside } from '../../base/paths';
+import { resolveCommits } from '../../history/refs';
+import { findStats, listFolder, makeFolder, realPath } from '../../host/files';
+import { openGit } from '../../host/git';
+import { openTools } from '../../host/tools';
+import { Lease } from '../../loop-state/lease';
+import { LANE_VERSION, laneFile, saveLane, type Lane } from '../../loop-state/task-work-trees';
+import type { Task } from '../../specs/project';
+import { CONFIG_FILE, SETTINGS_FILE, TASKS } from '../../workspace/layout';
+import type { Tick } from '../shared/runner';
+import { currentBranch } from '../shared/spec-steps';
+import { workTask, type Worked } from '../shared/task-steps';
+import { sessionAt } from '../../session/session';
+
+const topOf = ({ session: { layout } }: Tick) => layout.git?.top ?? layout.root;
+
+/** Records a lane for the task. `openLane` makes it. */
+export async function planLane(tick: Tick, { id }: Task): Promise<Lane> {
+  const { layout, env } = tick.session;
+  // Without these the lane would run other gates, or skip its review.
+  for (const file of [CONFIG_FILE, SETTINGS_FILE, `${TASKS}/${id}.md`])
+    if (await tick.tools.git('status', '--porcelain', '--ignored', '-uall', '--', file))
+      throw new Refusal(
+        'tree-dirty',
+        `${file} is not committed, so a task's work tree would lack it.`,
+        'Commit it, or work without --parallel.',
+      );
+  const top = realPath(topOf(tick));
+  const parent = path.resolve(top, env.SPECRILL_WORKTREES || `${top}.specrill`);
+  if ([top, layout.git?.common ?? top].some((folder) => isInside(folder, parent)))
+    throw new Refusal(
+      'path-inside',
+      `${parent} is inside the repository.`,
+      'Set SPECRILL_WORKTREES to a folder outside it.',
+    );
+  makeFolder(parent);
+  // The random part makes sure that a branch or folder of this name is ours to remove.
+  const name = `${id}-${crypto.randomUUID().slice(0, 6)}`;
+  return saveLane(layout, {
+    version: LANE_VERSION,
+    task: id,
+    into: currentBranch(tick) ?? 'HEAD',
+    branch: `specrill/${name}`,
+    folder: path.join(realPath(parent), name),
+    state: 'creating',
+  });
+}
+
+export const tipOf = async ({ git }: Tick, { branch }: Lane): Promise<string | undefined> =>
+  (await resolveCommits(git, [`refs/heads/${branch}`]))[0];
+
+/** Makes its work tree, or makes it again from its branch if the folder is gone. */
+export async function openLane(tick: Tick, lane: Lane): Promise<Lane> {
+  const { layout } = tick.session;
+  const isNew = lane.state === 'creating';
+  // A checkout that was cut short holds no work.
+  if (isNew) fs.rmSync(lane.folder, { recursive: true, force: true });
+  if (findStats(lane.folder)) return lane;
+  const hasBranch = (await tipOf(tick, lane)) !== undefined;
+  if (!hasBranch && !isNew)
+    throw new Refusal(
+      'lane-lost',
+      `The branch and the work tree of ${lane.task} are gone.`,
+      `Restore ${lane.branch}, or delete ${laneFile(layout, lane.task)}, cancel the task's run and reset it.`,
+    );
+  // Git still lists a folder that is gone, and locks one that it was making. Each takes a --force.
+  const target = hasBranch ? [lane.folder, lane.branch] : ['-b', lane.branch, lane.folder, 'HEAD'];
+  await tick.tools.git('worktree', 'add', '--quiet', '--force', '--force', ...target);
+  return isNew ? saveLane(layout, { ...lane, state: 'working' }) : lane;
+}
+
+/** The same tick, in the same project of the lane's work tree. */
+export function tickIn(tick: Tick, { folder, task }: Lane): Tick {
+  const { layout, signal } = tick.session;
+  const root = path.join(folder, path.relative(topOf(tick), layout.root));
+  const say = (text: string) => tick.say(`[${task}] ${text}`);
+  const env = {
+    ...tick.session.env,
+    // A relative one would give each work tree a state of its own.
+    ...(tick.session.env.FLOW_STATE_DIR && {
+      FLOW_STATE_DIR: path.resolve(layout.root, layout.state),
+    }),
+  };
+  const session = sessionAt(root, { ...tick.session, cwd: root, env, progress: say });
+  return {
+    ...tick,
+    session,
+    say,
+    git: openGit(root),
+    tools: openTools(root, env, signal),
+    ask: (role, backend, prompt, within = session) => tick.ask(role, backend, prompt, within),
+  };
+}
+
+export async function workInLane(tick: Tick, lane: Lane): Promise<Worked> {
+  const inner = tickIn(tick, lane);
+  const lease = await Lease.take(inner.session.layout, 'work');
+  try {
+    inner.say(`Working in ${lane.folder}`);
+    return await workTask(inner, lane.task);
+  } finally {
+    lease.release();
+  }
+}
+
+/** Removes a merged lane's work tree and branch, unless they hold something that is nowhere else. */
+export async function removeLane(tick: Tick, lane: Lane): Promise<void> {
+  const { folder, branch } = lane;
+  const succeeds = async (...args: string[]) =>
+    (await tick.tools.attempt(['git', ...args])).code === 0;
+  // Git refuses to remove uncommitted work, but overlooks new files if it is set to hide them.
+  await succeeds('-c', 'status.showUntrackedFiles=all', 'worktree', 'remove', folder);
+  if (findStats(folder)) return tick.say(`Kept ${folder}: it may hold uncommitted work.`);
+  if ((await tipOf(tick, lane)) && !(await succeeds('branch', '--delete', branch)))
+    tick.say(`Kept ${branch}: it has commits that are not merged.`);
+  const parent = path.dirname(folder);
+  if (parent.endsWith('.specrill') && findStats(parent) && listFolder(parent).length === 0)
+    fs.rmdirSync(parent);
+}

@@ -1,0 +1,209 @@
+import { messageOf, Refusal } from '../../base/errors';
+import { isSamePlace } from '../../host/files';
+import {
+  describeConflict,
+  loadLanes,
+  unmergedTasks,
+  type Lane,
+} from '../../loop-state/task-work-trees';
+import type { Input } from '../../operations/contracts';
+import { documentsOf } from '../../runs/documents';
+import { findLiveRun, loadLiveRuns } from '../../runs/record';
+import { readProject, type Caller } from '../../session/session';
+import { taskEdges } from '../../specs/dependencies';
+import { requireSpec } from '../../specs/lookup';
+import type { Spec, Task } from '../../specs/project';
+import { waitingIn } from '../../specs/questions/waiting';
+import { inWorkOrder, isRunnable, specBlockers } from '../../specs/readiness';
+import { progressOf } from '../../specs/status';
+import { fireIn } from '../../trackers/sync/notify';
+import { isResumable } from '../pilot/facts';
+import { reviewCompletion } from '../pilot/stages';
+import { viewOnBranch } from '../shared/branch-view';
+import { requireCleanTree, runLoop, type Outcome, type Tick } from '../shared/runner';
+import { commitRecords, enterBranch, readSpec, reviewsAreOn } from '../shared/spec-steps';
+import { workTask } from '../shared/task-steps';
+import { mergeLanes, resumeMerge } from './merge';
+import { pickWave } from './waves';
+import { openLane, planLane, workInLane } from './work-trees';
+
+export const work = (input: Input<'work'>, caller: Caller) =>
+  runLoop(caller, 'work', input, (tick) => workSpec(tick, input.spec, input.parallel ?? 1));
+
+/** What kept a task from being done. After an error no further wave starts. */
+interface Setback {
+  readonly task: string;
+  readonly reason: string;
+  readonly isError: boolean;
+}
+
+async function workSpec(tick: Tick, typed: string, width: number): Promise<Outcome> {
+  const named = requireSpec(await readProject(tick.session), typed);
+  const { id } = named;
+  const fields = { spec: id, stage: 'work' };
+  const ending = (verdict: string, reason: string) => ({ verdict, fields: { ...fields, reason } });
+  tick.intend(fields);
+  if (!tick.session.dryRun) await resumeMerge(tick, id);
+  const { spec } = await viewOnBranch(await readSpec(tick, id), tick.git);
+  const obstacle = findObstacle(spec);
+  if (obstacle) return ending(...obstacle);
+  await requireFreeTree(tick, spec);
+  if (tick.session.dryRun) {
+    const wave = nextWave(tick, spec, width, []).map((task) => task.id);
+    return ending('NO_WORK', `dry run: would work on ${wave.join(', ') || 'no task'}`);
+  }
+  await enterBranch(tick, spec);
+  // Otherwise each work tree would link the spec by itself.
+  if (width > 1) await fireIn(tick, { name: 'work.firstClaim', id, text: `Work on ${id} begins.` });
+  const before = await readSpec(tick, id);
+  const landed = landedIn(before);
+  const setbacks = await workWaves(tick, id, width, landed.length);
+  const after = await readSpec(tick, id);
+  const gained = landedIn(after).filter((task) => !landed.includes(task));
+  const isNewlyShipped =
+    isShipped(after) &&
+    before.record?.completion_reviewed_at !== after.record?.completion_reviewed_at;
+  const progress = [
+    ...gained.map((task) => `${task} is done`),
+    ...(isNewlyShipped ? ['its completion review says SHIP'] : []),
+  ];
+  const lanes = loadLanes(tick.session.layout, id);
+  const conflicts = lanes.filter(({ state }) => state === 'conflict').map(describeConflict);
+  const errors = setbacks.flatMap(({ isError, reason }) => (isError ? reason : []));
+  if (conflicts.length + errors.length > 0)
+    return ending('NEEDS_HUMAN', [...errors, ...conflicts].join(' '));
+  const kept = lanes.map(({ task, folder }) => `the work on ${task} is in ${folder}`);
+  if (setbacks.length + kept.length > 0)
+    return ending(
+      'BLOCKED',
+      [...setbacks.map(({ reason }) => reason), ...progress, ...kept].join('; '),
+    );
+  if (progress.length > 0) return ending('ADVANCED', progress.join('; '));
+  return landed.length === after.tasks.length
+    ? ending('NO_WORK', 'every task is done')
+    : ending('BLOCKED', 'no open task can run');
+}
+
+function findObstacle(spec: Spec): [verdict: string, reason: string] | undefined {
+  const blockers = specBlockers(spec);
+  if (spec.done) return ['NO_WORK', 'it is closed'];
+  if (blockers.length > 0) return ['BLOCKED', `it waits for ${blockers.join(', ')}`];
+  if (waitingIn(spec).length > 0) return ['NEEDS_HUMAN', 'it has an open question'];
+  return spec.tasks.length === 0 ? ['NO_WORK', 'it has no tasks: plan it first'] : undefined;
+}
+
+/** What an interrupted run of this spec has changed is its own, and its scope still guards it. */
+async function requireFreeTree(tick: Tick, spec: Spec): Promise<void> {
+  const { layout } = tick.session;
+  if (spec.tasks.some((task) => isResumable(tick, task))) return;
+  const holder = loadLiveRuns(layout).find(({ root }) => isSamePlace(root, layout.root));
+  if (holder)
+    throw new Refusal(
+      'work-tree-claimed',
+      `The run of ${holder.task} holds this work tree.`,
+      'Finish or cancel it first.',
+    );
+  await requireCleanTree(tick);
+}
+
+const isShipped = ({ record }: Spec) => record?.completion_review_status === 'ship';
+
+/** Status is shared by all work trees, so `done` alone does not put a task's work on this branch. */
+function landedIn({ id, tasks, project }: Spec): string[] {
+  const unmerged = unmergedTasks(project.snapshot.layout, id);
+  return tasks.flatMap((task) =>
+    progressOf(task).status === 'done' && !unmerged.includes(task.id) ? task.id : [],
+  );
+}
+
+async function workWaves(
+  tick: Tick,
+  id: string,
+  width: number,
+  landed: number,
+): Promise<Setback[]> {
+  const setbacks: Setback[] = [];
+  const holdsTree = (spec: Spec) => spec.tasks.some((task) => isResumable(tick, task));
+  if (!holdsTree(await readSpec(tick, id))) {
+    await commitRecords(tick, id, `plan ${id}`);
+    await mergeLanes(tick, id);
+  }
+  do {
+    const spec = await readSpec(tick, id);
+    const wave = nextWave(tick, spec, width, setbacks);
+    if (wave.length > 0) {
+      setbacks.push(...(await workWave(tick, spec, wave, width)));
+      if (holdsTree(spec)) break;
+      await requireCleanTree(tick);
+      await commitRecords(tick, id, `record ${id}`);
+      await mergeLanes(tick, id);
+    } else {
+      const count = spec.tasks.length;
+      const needsReview =
+        landedIn(spec).length === count &&
+        reviewsAreOn(tick, spec) &&
+        (!isShipped(spec) || landed < count);
+      if (!needsReview || (await reviewCompletion(tick, spec))) break;
+    }
+  } while (!setbacks.some(({ isError }) => isError) && (await tick.mayGoOn()));
+  return setbacks;
+}
+
+/** What was interrupted comes first, wherever it ran. A task is tried once in a command. */
+function nextWave(tick: Tick, spec: Spec, width: number, setbacks: readonly Setback[]): Task[] {
+  const { layout } = tick.session;
+  const tasks = inWorkOrder(spec);
+  const inPlace = tasks.find((task) => isResumable(tick, task));
+  if (inPlace) return [inPlace];
+  const unmerged = unmergedTasks(layout, spec.id);
+  const held = tasks.filter(({ id }) => unmerged.includes(id));
+  const isUntried = ({ id }: Task) => !setbacks.some(({ task }) => task === id);
+  const resumed = held.filter(
+    (task) => isUntried(task) && (isRunnable(task) || findLiveRun(layout, task.id)),
+  );
+  if (resumed.length > 0) return resumed.slice(0, width);
+  const runnable = tasks.filter(
+    (task) => !held.includes(task) && isUntried(task) && isRunnable(task),
+  );
+  return pickWave(runnable.map(contenderOf), held.map(contenderOf), width).map(({ task }) => task);
+}
+
+const contenderOf = (task: Task) => ({
+  task,
+  id: task.id,
+  paths: documentsOf(task).paths,
+  after: taskEdges(task).flatMap(({ target }) => target?.id ?? []),
+});
+
+async function workWave(
+  tick: Tick,
+  spec: Spec,
+  wave: readonly Task[],
+  width: number,
+): Promise<Setback[]> {
+  tick.say(`${spec.id}: ${wave.map(({ id }) => id).join(', ')}`);
+  const known = loadLanes(tick.session.layout, spec.id);
+  const lanes = new Map<Task, Lane>();
+  // One at a time: git does not guard its list of work trees against two writers.
+  for (const task of wave) {
+    const lane = known.find((each) => each.task === task.id);
+    if (lane ?? (width > 1 && !isResumable(tick, task)))
+      lanes.set(task, await openLane(tick, lane ?? (await planLane(tick, task))));
+  }
+  const ends = await Promise.all(
+    wave.map(async (task): Promise<Setback[]> => {
+      const lane = lanes.get(task);
+      const setback = (reason: string, isError: boolean) => {
+        tick.say(reason);
+        return [{ task: task.id, reason, isError }];
+      };
+      try {
+        const { status, reason } = await (lane ? workInLane(tick, lane) : workTask(tick, task.id));
+        return status === 'done' ? [] : setback(reason, false);
+      } catch (error) {
+        return setback(`${task.id}: ${messageOf(error).replace(`${task.id}: `, '')}`, true);
+      }
+    }),
+  );
+  return ends.flat();
+}

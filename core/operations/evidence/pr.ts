@@ -1,0 +1,30 @@
+import { baseBranchOf } from '../../pr/body';
+import { compose } from '../../pr/compose';
+import { publish } from '../../pr/publish';
+import { openSession, type Caller } from '../../session/session';
+import type { Input } from '../contracts';
+
+export async function body(input: Input<'pr.body'>, caller: Caller) {
+  const { facts, title, body: text, draft } = await compose(openSession(caller), input);
+  const files = facts.files.map(({ path, bucket, reason, added, removed }) => ({
+    path,
+    bucket,
+    reason,
+    added,
+    removed,
+  }));
+  return {
+    title,
+    body: text,
+    draft,
+    base: baseBranchOf(facts),
+    branch: facts.branch ?? null,
+    files,
+  };
+}
+
+export const create = (input: Input<'pr.create'>, caller: Caller) =>
+  publish(openSession(caller), input, false);
+
+export const update = (input: Input<'pr.update'>, caller: Caller) =>
+  publish(openSession(caller), input, true);

@@ -1,0 +1,42 @@
+import { advanceRun } from '../../runs/advance-run';
+import { locateRun, type RunResult } from '../../runs/change-run';
+import { endRun } from '../../runs/end-run';
+import { openRun } from '../../runs/open-run';
+import { resolveRun } from '../../runs/resolve-run';
+import { checkInRun } from '../../runs/run-check';
+import { loadRunStatus } from '../../runs/run-status';
+import { requirePerson } from '../../session/guards';
+import { openSession, type Caller } from '../../session/session';
+import { withEvent } from '../../trackers/sync/notify';
+import type { Input } from '../contracts';
+import { afterDone } from '../specs/after-done';
+
+export async function open(input: Input<'run.open'>, caller: Caller): Promise<RunResult> {
+  const session = openSession(caller);
+  const opened = await openRun(session, input);
+  return opened.replayed
+    ? opened
+    : withEvent(session, { name: 'work.firstClaim', id: opened.task }, opened);
+}
+
+export const status = (input: Input<'run.status'>, caller: Caller) => loadRunStatus(input, caller);
+
+export const check = (input: Input<'run.check'>, caller: Caller) => checkInRun(input, caller);
+
+export async function advance({ task: typed, ...input }: Input<'run.advance'>, caller: Caller) {
+  const { session, task } = await locateRun(caller, typed);
+  const report = await advanceRun(session, task, input);
+  return report.stage === 'DONE' ? afterDone(session, task, report) : report;
+}
+
+export function resolve(input: Input<'run.resolve'>, caller: Caller) {
+  requirePerson(caller);
+  return resolveRun(input, caller);
+}
+
+/** Frees the work trees, and touches no file in them. It reads nothing but the run, so it works when all else is broken. */
+export async function cancel({ task: typed, reason }: Input<'run.cancel'>, caller: Caller) {
+  requirePerson(caller);
+  const { session, task } = await locateRun(caller, typed);
+  return endRun(session, task, reason);
+}

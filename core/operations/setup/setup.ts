@@ -1,0 +1,32 @@
+import { configValue, parseConfigValue, storedConfig, withValue } from '../../config/flow-config';
+import { planInit } from '../../dialects/flow/init';
+import { change } from '../../session/change';
+import { openSession, readProject, sessionToSetUp, type Caller } from '../../session/session';
+import { CONFIG_LOCK } from '../../store/flowctl-locks';
+import { writeRecord } from '../../store/record-write';
+import { CONFIG_FILE } from '../../workspace/layout';
+import type { Input } from '../contracts';
+
+export const init = (_input: Input<'init'>, caller: Caller) =>
+  change(sessionToSetUp(caller), planInit);
+
+export async function getConfig({ key }: Input<'config.get'>, caller: Caller) {
+  const { snapshot } = await readProject(openSession(caller));
+  storedConfig(snapshot);
+  return { key: key ?? null, value: configValue(snapshot, key) ?? null };
+}
+
+export function setConfig({ key, value: text }: Input<'config.set'>, caller: Caller) {
+  const value = parseConfigValue(text);
+  return change(openSession(caller), ({ snapshot }) => ({
+    writes: [
+      writeRecord(
+        CONFIG_FILE,
+        snapshot.file(CONFIG_FILE),
+        withValue(storedConfig(snapshot), key, value),
+      ),
+    ],
+    locks: [CONFIG_LOCK],
+    result: { key, value, message: `${key} is now ${JSON.stringify(value)}.` },
+  }));
+}

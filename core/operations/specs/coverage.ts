@@ -1,0 +1,57 @@
+import { coverageOf, type CoverageState } from '../../specs/coverage';
+import { requireSpec } from '../../specs/lookup';
+import type { Spec } from '../../specs/project';
+import { progressOf } from '../../specs/status';
+import type { Input } from '../contracts';
+import { openSession, readProject, type Caller } from '../../session/session';
+
+export interface SpecCoverage {
+  readonly id: string;
+  readonly title: string;
+  /** Why the spec's files cannot be relied on, if so. */
+  readonly broken?: string;
+  readonly criteria: readonly {
+    readonly id: string;
+    readonly line: number;
+    readonly text: string;
+    readonly state: CoverageState;
+    readonly tasks: readonly string[];
+  }[];
+  /** The tasks that count as done on the word of committed files, with no runtime state. */
+  readonly inferredDone: readonly string[];
+}
+
+export async function coverage(
+  input: Input<'coverage'>,
+  caller: Caller,
+): Promise<{ specs: SpecCoverage[] }> {
+  const project = await readProject(openSession(caller));
+  return {
+    specs: (input.spec === undefined ? project.specs : [requireSpec(project, input.spec)]).map(
+      describe,
+    ),
+  };
+}
+
+function describe(spec: Spec): SpecCoverage {
+  const { body } = spec;
+  return {
+    id: spec.id,
+    title: spec.title,
+    broken: spec.broken
+      ? 'its sidecar is missing or cannot be read'
+      : body?.isSound
+        ? undefined
+        : 'its body is missing or cannot be read',
+    criteria: coverageOf(spec).map(({ criterion: { id, idSpan, text }, state, tasks }) => ({
+      id,
+      line: (body?.lines.positionAt(idSpan.start).line ?? 0) + 1,
+      text,
+      state,
+      tasks: tasks.map((task) => task.id),
+    })),
+    inferredDone: spec.tasks
+      .filter((task) => progressOf(task).source === 'inferred')
+      .map(({ id }) => id),
+  };
+}

@@ -1,0 +1,179 @@
+import path from 'node:path';
+import * as z from 'zod';
+import { Refusal } from '../../base/errors';
+import { showSpec, showTask } from '../../dialects/flow/show';
+import { TASK_STATUSES } from '../../dialects/flow/sidecars';
+import { describeTask, loadSummaries } from '../../dialects/flow/summaries';
+import { parseJsonRecord } from '../../formats/json';
+import { readContent } from '../../host/files';
+import { loadRalphRuns } from '../../loop-state/ralph-runs';
+import { findActor, openSession, readProject, type Caller } from '../../session/session';
+import { parseTaskId } from '../../specs/ids';
+import { requireSpec, requireTask } from '../../specs/lookup';
+import type { Project, Task } from '../../specs/project';
+import { inWorkOrder, isRunnable, specBlockers, taskBlockers } from '../../specs/readiness';
+import { progressOf, recordedStatus, runtimeOf } from '../../specs/status';
+import { findNextStep } from '../../steps/next';
+import { findRoot } from '../../workspace/layout';
+import type { Input } from '../contracts';
+
+// flowctl's reading commands, with its JSON keys.
+
+const open = (caller: Caller) => readProject(openSession(caller));
+
+const tasksOf = (project: Project) => project.specs.flatMap(({ tasks }) => tasks);
+
+export async function specs(_input: Input<'specs'>, caller: Caller) {
+  const all = (await loadSummaries(await open(caller))).map(({ spec }) => spec);
+  return { specs: all, count: all.length };
+}
+
+export async function tasks({ spec, status: wanted }: Input<'tasks'>, caller: Caller) {
+  const project = await open(caller);
+  const found = (spec ? requireSpec(project, spec).tasks : tasksOf(project))
+    .map(describeTask)
+    .filter((task) => !wanted || task.status === wanted);
+  return { tasks: found, count: found.length };
+}
+
+export async function list(_input: Input<'list'>, caller: Caller) {
+  const entries = await loadSummaries(await open(caller));
+  const all = entries.flatMap((entry) => entry.tasks);
+  return {
+    specs: entries.map(({ spec }) => spec),
+    tasks: all,
+    spec_count: entries.length,
+    task_count: all.length,
+  };
+}
+
+export async function status(_input: Input<'status'>, caller: Caller) {
+  const project = findRoot(path.resolve(caller.cwd)) ? await open(caller) : undefined;
+  const all = project ? tasksOf(project) : [];
+  const counts = (statusOf: (task: Task) => { status: string }) =>
+    Object.fromEntries(
+      TASK_STATUSES.map((name) => [
+        name,
+        all.filter((task) => statusOf(task).status === name).length,
+      ]),
+    );
+  const done = project?.specs.filter((spec) => spec.done).length ?? 0;
+  const runs = (project ? loadRalphRuns(project.root) : []).filter(({ finished }) => !finished);
+  return {
+    flow_exists: project !== undefined,
+    specs: { open: (project?.specs.length ?? 0) - done, done },
+    tasks: counts(recordedStatus),
+    effective_tasks: counts(progressOf),
+    runs: runs.map(({ id, fields, paused, stopped }) => ({
+      id,
+      iteration: Number(fields.iteration) || null,
+      current_spec: fields.spec ?? null,
+      current_task: fields.task ?? null,
+      paused,
+      stopped,
+    })),
+  };
+}
+
+export async function show({ id }: Input<'show'>, caller: Caller) {
+  const project = await open(caller);
+  return parseTaskId(id) ? showTask(requireTask(project, id)) : showSpec(requireSpec(project, id));
+}
+
+export async function cat({ id }: Input<'cat'>, caller: Caller) {
+  const project = await open(caller);
+  const owner = parseTaskId(id) ? requireTask(project, id) : requireSpec(project, id);
+  if (!owner.body || owner.body.problem)
+    throw new Refusal(
+      'body-missing',
+      `The body of ${owner.id} ${owner.body?.problem?.reason ?? 'does not exist'}.`,
+      'See "specrill check".',
+    );
+  return { id: owner.id, text: owner.body.text };
+}
+
+export async function readyTasks(input: Input<'ready.tasks'>, caller: Caller) {
+  const session = openSession(caller);
+  const spec = requireSpec(await readProject(session), input.spec);
+  const waiting = specBlockers(spec);
+  const all =
+    waiting.length > 0
+      ? []
+      : inWorkOrder(spec).filter((task) => progressOf(task).status !== 'done');
+  const started = all.filter((task) => progressOf(task).status === 'in_progress');
+  const blockers = (task: Task) =>
+    progressOf(task).status === 'todo' ? taskBlockers(task) : [`status=${progressOf(task).status}`];
+  return {
+    spec: spec.id,
+    actor: await findActor(session),
+    ready: all
+      .filter(isRunnable)
+      .map(describeTask)
+      .map(({ id, title, depends_on }) => ({ id, title, depends_on })),
+    in_progress: started.map((task) => ({
+      id: task.id,
+      title: task.title,
+      assignee: runtimeOf(task).assignee ?? null,
+    })),
+    blocked: all
+      .filter((task) => !isRunnable(task) && !started.includes(task))
+      .map((task) => ({ id: task.id, title: task.title, blocked_by: blockers(task) })),
+    ...(waiting.length > 0 && { blocked_by_specs: waiting }),
+  };
+}
+
+export async function readySpecs(_input: Input<'ready.specs'>, caller: Caller) {
+  const all = (await open(caller)).specs
+    .filter(({ done }) => !done)
+    .map((spec) => {
+      const ready = spec.record?.ready ?? false;
+      return {
+        id: spec.id,
+        ready,
+        readySignal: ready ? 'local' : 'none',
+        blockedBy: specBlockers(spec),
+        hasSpec: spec.body !== undefined,
+      };
+    });
+  return { specs: all, count: all.length };
+}
+
+export async function next(input: Input<'next'>, caller: Caller) {
+  const session = openSession(caller);
+  const project = await readProject(session);
+  const file = input.specsFile ?? caller.env.SPECS_FILE;
+  const chosen = file
+    ? readSpecList(path.resolve(caller.cwd, file)).map((id) => requireSpec(project, id))
+    : project.specs;
+  const step = findNextStep(chosen, { ...input, actor: await findActor(session) });
+  if (step)
+    return {
+      status: step.status,
+      spec: step.spec.id,
+      task: step.task?.id ?? null,
+      reason: step.reason,
+    };
+  const blocked = chosen
+    .filter((spec) => !spec.done && specBlockers(spec).length > 0)
+    .map((spec) => [spec.id, specBlockers(spec)] as const);
+  return {
+    status: 'none',
+    spec: null,
+    task: null,
+    ...(blocked.length > 0
+      ? { reason: 'blocked_by_spec_deps', blocked_specs: Object.fromEntries(blocked) }
+      : { reason: 'none' }),
+  };
+}
+
+function readSpecList(file: string): string[] {
+  const { text, problem } = readContent(file);
+  const { value } = parseJsonRecord(text, z.object({ specs: z.array(z.string()) }));
+  if (!value)
+    throw new Refusal(
+      'specs-file-invalid',
+      `${file} ${problem?.reason ?? 'has no list of specs'}.`,
+      'It must hold JSON such as {"specs": ["fn-1"]}.',
+    );
+  return value.specs;
+}

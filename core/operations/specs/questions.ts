@@ -1,0 +1,49 @@
+import { planAnswer, planQuestion } from '../../dialects/flow/question-plans';
+import { conflictsOf, inboxOf, requestsOf, stallsOf, syncConflictsOf } from '../../inbox/inbox';
+import { change } from '../../session/change';
+import { openSession, readProject, type Caller } from '../../session/session';
+import { requireSpec } from '../../specs/lookup';
+import { withEvent } from '../../trackers/sync/notify';
+import type { Input } from '../contracts';
+
+export async function inbox(_input: Input<'inbox'>, caller: Caller) {
+  const project = await readProject(openSession(caller));
+  const questions = inboxOf(project).map(({ kind, id, spec, question }) => ({
+    kind,
+    id,
+    spec: spec.id,
+    text: question.text,
+  }));
+  const items = [
+    ...requestsOf(project),
+    ...conflictsOf(project),
+    ...syncConflictsOf(project),
+    ...questions,
+    ...stallsOf(project),
+  ];
+  return { items, count: items.length };
+}
+
+export const ask = ({ spec, text }: Input<'question.ask'>, caller: Caller) =>
+  askWithId(spec, text, undefined, caller);
+
+export async function askWithId(
+  typed: string,
+  asked: string,
+  stable: string | undefined,
+  caller: Caller,
+) {
+  const session = openSession(caller);
+  const result = await change(session, (project) =>
+    planQuestion(requireSpec(project, typed), asked, stable),
+  );
+  return withEvent(session, { name: 'question', id: result.spec }, result);
+}
+
+export async function answer(input: Input<'question.answer'>, caller: Caller) {
+  const session = openSession(caller);
+  const result = await change(session, (project) =>
+    planAnswer(requireSpec(project, input.spec), input),
+  );
+  return withEvent(session, { name: 'interview', id: result.spec }, result);
+}

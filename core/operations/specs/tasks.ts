@@ -1,0 +1,149 @@
+import path from 'node:path';
+import { nextTaskNumber } from '../../dialects/flow/allocation';
+import {
+  planBlock,
+  planDone,
+  planReset,
+  planStart,
+  planUnblock,
+  tasksToReset,
+} from '../../dialects/flow/progress-plans';
+import { updateTask, type Stamp } from '../../dialects/flow/record-plans';
+import { writeSections } from '../../dialects/flow/section-edits';
+import { planNewTask, planTaskDependency, requireSibling } from '../../dialects/flow/task-plans';
+import { withSpecLens } from '../../lenses/write';
+import { finishRun } from '../../runs/advance-run';
+import { locateRun } from '../../runs/change-run';
+import { findLiveRun, requireNoRun } from '../../runs/record';
+import { change, type Plan } from '../../session/change';
+import { findActor, openSession, readProject, type Caller } from '../../session/session';
+import { requireSpec, requireTask } from '../../specs/lookup';
+import type { Task } from '../../specs/project';
+import { runtimeOf } from '../../specs/status';
+import { taskLock, taskNumberLock } from '../../store/flowctl-locks';
+import { withEvent } from '../../trackers/sync/notify';
+import { TASKS } from '../../workspace/layout';
+import type { Input } from '../contracts';
+import { afterDone } from './after-done';
+
+export async function create(input: Input<'task.create'>, caller: Caller) {
+  const session = openSession(caller);
+  const result = await change(session, async (project, now) => {
+    const spec = requireSpec(project, input.spec);
+    const { id, title, dependsOn, writes } = planNewTask(
+      spec,
+      await nextTaskNumber(session.layout, session.git, spec.id),
+      input,
+      now,
+    );
+    return {
+      writes,
+      locks: [taskNumberLock(spec.id)],
+      result: {
+        id,
+        spec: spec.id,
+        title,
+        depends_on: dependsOn,
+        spec_path: `${TASKS}/${id}.md`,
+        message: `Created ${id}.`,
+      },
+    };
+  });
+  return withSpecLens(session, result.spec, result);
+}
+
+async function changeTask<Result extends object>(
+  caller: Caller,
+  typed: string,
+  plan: (task: Task, stamp: Stamp) => Plan<Result>,
+) {
+  const session = openSession(caller);
+  const actor = await findActor(session);
+  return change(session, (project, now) => {
+    const task = requireTask(project, typed);
+    const { writes, locks = [], result } = plan(task, { now, actor });
+    return {
+      writes,
+      locks: [taskLock(session.layout, task.id), ...locks],
+      result: { id: task.id, ...result },
+    };
+  });
+}
+
+export const setSection = (
+  { task: typed, section, text }: Input<'task.set-section'>,
+  caller: Caller,
+) =>
+  changeTask(caller, typed, (task, { now }) => ({
+    writes: [writeSections(task, { [section]: text }), updateTask(task, now, {})],
+    result: { section: `## ${section}`, message: `Replaced the ${section} of ${task.id}.` },
+  }));
+
+export const addDependency = (input: Input<'task.add-dep'>, caller: Caller) =>
+  changeTask(caller, input.task, (task, { now }) => {
+    const on = requireSibling(task.spec, input.on);
+    const { dependsOn, writes } = planTaskDependency(task, on, now);
+    return {
+      writes,
+      result: { task: task.id, depends_on: dependsOn, message: `${task.id} depends on ${on.id}.` },
+    };
+  });
+
+export async function start(input: Input<'task.start'>, caller: Caller) {
+  const result = await changeTask(caller, input.task, (task, stamp) => ({
+    writes: planStart(task, input, stamp),
+    result: { status: 'in_progress', message: `Started ${task.id}.` },
+  }));
+  return withEvent(openSession(caller), { name: 'work.firstClaim', id: result.id }, result);
+}
+
+export async function done(input: Input<'task.done'>, caller: Caller) {
+  const session = openSession(caller);
+  const task = requireTask(await readProject(session), input.task);
+  const result = findLiveRun(session.layout, task.id)
+    ? await finishRun((await locateRun(caller, task.id)).session, task.id, input)
+    : await changeTask(caller, task.id, (fresh, stamp) => {
+        requireNoRun(session.layout, [fresh]);
+        return {
+          writes: planDone(fresh, input, stamp),
+          result: { status: 'done', message: `${task.id} is done.` },
+        };
+      });
+  return afterDone(session, task.id, { ...result, modified_paths: bodyPath(task) });
+}
+
+export const block = (input: Input<'task.block'>, caller: Caller) =>
+  changeTask(caller, input.task, (task, stamp) => ({
+    writes: planBlock(task, input.reason, stamp),
+    result: {
+      status: 'blocked',
+      message: `${task.id} is blocked.`,
+      modified_paths: bodyPath(task),
+    },
+  }));
+
+export const unblock = (input: Input<'task.unblock'>, caller: Caller) =>
+  changeTask(caller, input.task, (task, stamp) => ({
+    writes: planUnblock(task, stamp),
+    result: {
+      status: runtimeOf(task).assignee ? 'in_progress' : 'todo',
+      message: `Unblocked ${task.id}.`,
+    },
+  }));
+
+export const reset = (input: Input<'task.reset'>, caller: Caller) =>
+  changeTask(caller, input.task, (task, stamp) => {
+    const tasks = tasksToReset(task, input.cascade ?? false);
+    requireNoRun(task.spec.project.snapshot.layout, tasks);
+    const ids = tasks.map(({ id }) => id);
+    return {
+      writes: tasks.flatMap((each) => planReset(each, stamp)),
+      locks: ids.map((id) => taskLock(task.spec.project.snapshot.layout, id)),
+      result: {
+        reset: ids,
+        message: ids.length > 0 ? `Reset ${ids.join(', ')}.` : `${task.id} is todo already.`,
+      },
+    };
+  });
+
+const bodyPath = ({ spec, id }: Task) => [path.join(spec.project.root, TASKS, `${id}.md`)];

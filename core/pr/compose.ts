@@ -1,0 +1,86 @@
+import { Refusal } from '../base/errors';
+import { counted, listed } from '../base/prose';
+import { isAutonomous, requireTrust } from '../session/guards';
+import { readProject, type Session } from '../session/session';
+import { requireSpec } from '../specs/lookup';
+import type { Spec } from '../specs/project';
+import { progressOf } from '../specs/status';
+import { doneSummary } from '../specs/task-body';
+import { wholeText } from '../store/write';
+import { referenceTo } from '../trackers/standing';
+import { renderBody, renderSpecOnlyBody, titleOf } from './body';
+import { loadPrContext } from './context';
+import { loadPrFacts, type PrFacts } from './facts';
+import { goalOf } from './spec-text';
+
+export interface PrRequest {
+  readonly spec: string;
+  readonly base?: string;
+  readonly specOnly?: boolean;
+  readonly draft?: boolean;
+  readonly walkthrough?: string;
+}
+
+export async function compose(session: Session, input: PrRequest, lens?: string) {
+  requireTrust(session);
+  const spec = requireSpec(await readProject(session), input.spec);
+  if (spec.body) wholeText(spec.body);
+  const facts = await loadPrFacts(spec, session.git, input.base);
+  if (input.specOnly || !session.git)
+    return {
+      facts,
+      title: `Spec: ${titleOf(spec)}`,
+      body: renderSpecOnlyBody(spec),
+      draft: true,
+      spill: undefined,
+    };
+  requireSomethingToSay(facts, isAutonomous(session));
+  const options = {
+    ...(await loadPrContext(facts, session.git)),
+    date: new Date().toISOString().slice(0, 10),
+    walkthrough: input.walkthrough,
+    lens,
+  };
+  const draft =
+    input.draft === true ||
+    isAutonomous(session) ||
+    facts.openItems.length > 0 ||
+    unfinished(spec).length > 0;
+  const { body: text, spill } = renderBody(facts, options);
+  return { facts, title: titleOf(spec), body: text + referenceTo(spec), spill, draft };
+}
+
+const unfinished = ({ tasks }: Spec) => tasks.filter((task) => progressOf(task).status !== 'done');
+
+function requireSomethingToSay(
+  { spec, commitCount, base, rows }: PrFacts,
+  autonomous: boolean,
+): void {
+  if (commitCount === 0)
+    throw new Refusal(
+      'pr-empty',
+      `HEAD has no commit that ${base} lacks.`,
+      'Commit the work on a branch, or give --spec-only.',
+    );
+  const open = unfinished(spec);
+  if (autonomous && open.length > 0)
+    throw new Refusal(
+      'tasks-open',
+      `${counted(open.length, 'task')} of ${spec.id} are not done: ${listed(open.map(({ shortId }) => shortId))}.`,
+      'Finish them first.',
+    );
+  if (goalOf(spec).length === 0 && spec.tasks.every((task) => doneSummary(task.body) === ''))
+    throw new Refusal(
+      'pr-unexplained',
+      `${spec.id} has no goal and no Done summary.`,
+      'Write one, so that a reviewer knows what this is for.',
+    );
+  if (rows.length > 0 && rows.every(({ tasks }) => tasks.length === 0))
+    throw new Refusal(
+      'pr-uncovered',
+      `No task of ${spec.id} satisfies any of its criteria.`,
+      'Add "satisfies" to its tasks.',
+    );
+}
+
+export type Composed = Awaited<ReturnType<typeof compose>>;

@@ -1,0 +1,106 @@
+import { Refusal } from '../base/errors';
+import { configValue } from '../config/flow-config';
+import { listPrs, requireBranchName, sendBody } from '../host/gh';
+import { commitPaths, openTools, type Tools } from '../host/tools';
+import { writePrLens } from '../lenses/write';
+import { change } from '../session/change';
+import type { Session } from '../session/session';
+import { writeText } from '../store/write';
+import { fire, withEvent } from '../trackers/sync/notify';
+import { loadFile } from '../workspace/loose-files';
+import { baseBranchOf, spillPath } from './body';
+import { compose, type Composed, type PrRequest } from './compose';
+import { pushSpecAlone } from './push-spec';
+
+export const BEFORE_PR = 'The work is ready for review.';
+
+export async function publish(session: Session, input: PrRequest, updating: boolean) {
+  const first = await compose(session, input);
+  const { spec } = first.facts;
+  const base = baseBranchOf(first.facts);
+  const branch = input.specOnly ? `spec/${spec.id}` : first.facts.branch;
+  if (!branch || branch === base)
+    throw new Refusal(
+      'pr-branch',
+      `HEAD is ${branch ? `on ${base} itself` : 'detached'}.`,
+      'Switch to the branch of the work.',
+    );
+  const tools = openTools(session.layout.root, session.env, session.signal);
+  const open = (await listPrs(tools, requireBranchName(branch))).find(
+    ({ state }) => state === 'OPEN',
+  );
+  if (open && !updating)
+    throw new Refusal('pr-open', `${open.url} is open already.`, 'Run "specrill pr update".');
+  if (!open && updating)
+    throw new Refusal(
+      'pr-missing',
+      `${branch} has no open pull request.`,
+      'Run "specrill pr create".',
+    );
+  const about = { title: first.title, draft: first.draft, base, branch };
+  if (session.dryRun)
+    return {
+      ...about,
+      url: open?.url ?? null,
+      message: `Nothing was sent. This would push ${branch} and ${open ? `update ${open.url}` : `open a ${first.draft ? 'draft ' : ''}pull request into ${base}`}.`,
+    };
+
+  const synced = input.specOnly
+    ? undefined
+    : await fire(session, { name: 'makePr', id: spec.id, text: BEFORE_PR });
+  if (synced) session.progress?.(synced);
+  const sent = input.specOnly
+    ? first
+    : await withArtifacts(session, tools, input, synced ? await compose(session, input) : first);
+  session.progress?.(`Pushing ${branch}.`);
+  if (input.specOnly) await pushSpecAlone(tools, first.facts, branch, open?.headRefOid);
+  else
+    await tools.git(
+      'push',
+      '--quiet',
+      '--set-upstream',
+      'origin',
+      `refs/heads/${branch}:refs/heads/${branch}`,
+    );
+  const creating = session.env.FLOW_PR_CREATE_CMD?.match(/\S+/g) ?? ['gh', 'pr', 'create'];
+  const command = open
+    ? ['gh', 'pr', 'edit', String(open.number)]
+    : [
+        ...creating,
+        '--title',
+        sent.title,
+        ...(sent.draft ? ['--draft'] : []),
+        '--base',
+        base,
+        '--head',
+        branch,
+      ];
+  const url = await sendBody(tools, command, sent.body);
+  const result = { ...about, url, message: `${open ? 'Updated' : 'Opened'} ${url}` };
+  return input.specOnly
+    ? result
+    : withEvent(session, { name: 'makePr', id: spec.id, pr: { url, state: 'open' } }, result);
+}
+
+/** Commits the lens and an overlong body, each by itself, so that the body can link to them. */
+async function withArtifacts(
+  session: Session,
+  tools: Tools,
+  input: PrRequest,
+  first: Composed,
+): Promise<Composed> {
+  const { spec } = first.facts;
+  const { spill } = first;
+  const subject = `chore(flow): pr artifact ${spec.id}`;
+  if (spill !== undefined)
+    await change(session, ({ root }) => ({
+      writes: [writeText(spillPath(spec), loadFile(root, spillPath(spec)), spill)],
+      result: {},
+    }));
+  const wantsLens = configValue(spec.project.snapshot, 'artifacts.html.enabled') === true;
+  const lens = wantsLens ? (await writePrLens(session, spec.id, input.base)).path : undefined;
+  const paths = [spill === undefined ? [] : spillPath(spec), lens ?? []].flat();
+  if (!(await commitPaths(tools, paths, subject))) return first;
+  const isTracked = lens !== undefined && (await tools.git('ls-files', '--', lens)) !== '';
+  return compose(session, input, isTracked ? lens : undefined);
+}

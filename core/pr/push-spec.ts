@@ -1,0 +1,50 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Refusal } from '../base/errors';
+import { makeFolder } from '../host/files';
+import type { Tools } from '../host/tools';
+import { ownFolder } from '../workspace/layout';
+import { titleOf } from './body';
+import type { PrFacts } from './facts';
+
+/** The commit is made in an index of its own, so the user's branch and files stay as they are. */
+export async function pushSpecAlone(
+  tools: Tools,
+  { spec, base }: PrFacts,
+  branch: string,
+  pushed: string | undefined,
+): Promise<void> {
+  const folder = ownFolder(spec.project.snapshot.layout, 'work-tree');
+  makeFolder(folder);
+  const env = { GIT_INDEX_FILE: path.join(folder, `index-${process.pid}`) };
+  const git = (...args: string[]) => tools.run(['git', ...args], { env });
+  try {
+    const remote =
+      pushed ?? (await tools.git('ls-remote', 'origin', `refs/heads/${branch}`)).split('\t')[0];
+    if (remote) await tools.git('fetch', '--quiet', 'origin', `refs/heads/${branch}`);
+    const parent = remote || base;
+    await git('read-tree', parent);
+    await git(
+      'add',
+      '--force',
+      '--',
+      ...[spec.body, spec.sidecar].flatMap((file) => file?.path ?? []),
+    );
+    const tree = await git('write-tree');
+    const isSame = tree === (await git('rev-parse', `${parent}^{tree}`));
+    if (isSame && remote) return;
+    if (isSame)
+      throw new Refusal('pr-empty', `${base} has this spec as it is.`, 'Change it first.');
+    const commit = await git(
+      'commit-tree',
+      tree,
+      '-p',
+      parent,
+      '-m',
+      `Spec ${spec.id}: ${titleOf(spec)}`,
+    );
+    await tools.git('push', '--quiet', 'origin', `${commit}:refs/heads/${branch}`);
+  } finally {
+    fs.rmSync(env.GIT_INDEX_FILE, { force: true });
+  }
+}

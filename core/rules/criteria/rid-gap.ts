@@ -1,0 +1,87 @@
+import { groupBy } from '../../base/collections';
+import { once } from '../../base/memo';
+import { listed, quote, shortCommit } from '../../base/prose';
+import { planRenumbering } from '../../specs/citations/citations';
+import { MAX_COMPARED } from '../../specs/freeze/drift';
+import type { Freeze } from '../../specs/freeze/freeze';
+import { ridNumber } from '../../specs/ids';
+import type { Spec } from '../../specs/project';
+import { progressOf } from '../../specs/status';
+import type { Fix, Rule } from '../engine/rule';
+
+export const ridGap: Rule = {
+  id: 'rid-gap',
+  severity: 'warning',
+  summary: 'A number is skipped. After the freeze this is correct, and only noted.',
+  *check({ spec, body, freeze, drift }) {
+    if (!body) return;
+    const { all, malformed } = spec.criteria;
+    const written = [...all, ...malformed];
+    const byNumber = groupBy(written, ({ id }) => ridNumber(id));
+    const numbers = [...byNumber.keys()].filter(Boolean).sort((a, b) => a - b);
+    const obstacleOf = once(() => findObstacle(spec));
+    const fix = once(() => closeGaps(spec, numbers));
+    for (const [index, number] of numbers.entries()) {
+      const from = (numbers[index - 1] ?? 0) + 1;
+      const after = from < number ? byNumber.get(number)?.[0] : undefined;
+      if (!after) continue;
+      const inGap = ({ id }: { id: string }) => from <= ridNumber(id) && ridNumber(id) < number;
+      const gap =
+        from === number - 1 ? `R${from} is skipped.` : `R${from} to R${number - 1} are skipped.`;
+      const place = { file: body, span: after.idSpan };
+      const frozen = freeze();
+      if (!frozen) {
+        const obstacle = obstacleOf();
+        yield {
+          ...place,
+          message: `${gap} ${obstacle ?? 'Close the gap now: once the spec is reviewed, its numbers are fixed.'}`,
+          fixes: () => (obstacle ? [] : [fix()]),
+        };
+      } else if (!drift().moved.some((move) => inGap(move.frozen))) {
+        yield {
+          ...place,
+          severity: 'info',
+          message: `${gap} ${describePast(frozen.baseline.filter(inGap))}The numbers are frozen, so leave the gap.`,
+        };
+      }
+    }
+  },
+};
+
+function describePast(gone: Freeze['baseline']): string {
+  const past = gone.map(
+    ({ id, text, latest, endedIn }) =>
+      `${id} was ${quote(latest ?? text)}${endedIn ? ` until ${shortCommit(endedIn)}` : ''}`,
+  );
+  return past.length > 0 ? `${listed(past, 3)}. ` : '';
+}
+
+/** Why renumbering now would make some link mean something else. */
+function findObstacle(spec: Spec): string | undefined {
+  const started = spec.tasks.find((task) => progressOf(task).status !== 'todo');
+  if (started)
+    return `Work on ${started.shortId} has begun, so keep the numbers, and fill the gap or ignore it.`;
+  const { all, byId, malformed } = spec.criteria;
+  if (malformed.length > 0 || all.length > byId.size)
+    return 'Mend the malformed or duplicate criteria first, then close the gap.';
+  if (all.length > MAX_COMPARED)
+    return `Over ${MAX_COMPARED} criteria are too many to renumber, so split the spec or ignore the gap.`;
+  const stale = spec.tasks.find((task) => task.satisfies.some((id) => !byId.has(id)));
+  return (
+    stale &&
+    `${stale.shortId} still satisfies a missing number. Mend that first, then close the gap.`
+  );
+}
+
+function closeGaps(spec: Spec, numbers: readonly number[]): Fix {
+  const rank = new Map(numbers.map((number, index) => [number, index + 1]));
+  const moving = spec.criteria.all.filter(({ id }) => rank.get(ridNumber(id)) !== ridNumber(id));
+  const newIds = new Map(
+    moving.map(({ id }) => [id, id.replace(/\d+/, String(rank.get(ridNumber(id)) ?? 0))]),
+  );
+  return {
+    title: 'Close the gap, in the spec and its tasks',
+    safe: true,
+    changes: planRenumbering(spec, newIds),
+  };
+}

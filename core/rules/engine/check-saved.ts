@@ -1,0 +1,60 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { loadHistory, NO_HISTORY, type HistoryScope } from '../../dialects/flow/history';
+import type { Git } from '../../host/git';
+import { knowledgeOf } from '../../knowledge/knowledge';
+import type { Project } from '../../specs/project';
+import { checkSharedFiles, findNotChecked, type NotChecked } from './check';
+import { filesOf } from './files';
+import { FindingsCache } from './findings-cache';
+import { report, type AppliedFix, type ReportedFinding } from './reported-finding';
+
+export interface CheckResult {
+  readonly root: string;
+  readonly findings: readonly ReportedFinding[];
+  readonly notChecked: readonly NotChecked[];
+  /** With `would_write`, the fixes that a dry run would apply. */
+  readonly fixed: readonly AppliedFix[];
+  readonly would_write?: readonly string[];
+  readonly checked: { readonly specs: number; readonly tasks: number; readonly topics: number };
+}
+
+/** The findings in the saved files, from the cache where they have not changed. */
+export async function checkSaved(
+  project: Project,
+  git: Git | undefined,
+  scope: HistoryScope,
+): Promise<Omit<CheckResult, 'fixed'>> {
+  const cache = new FindingsCache(project);
+  const [history, closed] = await Promise.all([
+    loadHistory(project, git, scope),
+    checkClosedSpecs(project, cache),
+  ]);
+  const findings = [...project.catalog.tasksBySpec.keys()].flatMap(
+    (id) => (history.specs.has(id) ? undefined : closed.get(id)) ?? cache.check(id, history),
+  );
+  await cache.save();
+  return {
+    root: project.root,
+    findings: [...checkSharedFiles(project).map(report), ...findings],
+    notChecked: findNotChecked(project, history),
+    checked: {
+      specs: project.specs.length,
+      tasks: project.specs.reduce((sum, { tasks }) => sum + tasks.length, 0),
+      topics: knowledgeOf(project).topics.size,
+    },
+  };
+}
+
+/** Most closed specs need no history, so they are checked while git is at work. */
+async function checkClosedSpecs(project: Project, cache: FindingsCache) {
+  const findings = new Map<string, readonly ReportedFinding[]>();
+  for (const [index, id] of [...project.catalog.tasksBySpec.keys()].entries()) {
+    if (index % 8 === 0) await breathe();
+    const spec = project.entry(id);
+    if (!spec?.done) continue;
+    findings.set(id, cache.check(id, NO_HISTORY));
+    // New memory is slow to get. Other specs look at its sidecar, and at nothing else.
+    for (const file of filesOf(spec)) if (file !== spec.sidecar) file.release();
+  }
+  return findings;
+}

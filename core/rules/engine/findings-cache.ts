@@ -1,0 +1,65 @@
+import { openCache, type Cache } from '../../history/cache';
+import { checkSpec } from './check';
+import { filesOf } from './files';
+import { ownerOf } from '../../dialects/flow/catalog';
+import { specEdges, specsClosingCycle, taskEdges } from '../../specs/dependencies';
+import type { History } from '../../dialects/flow/history';
+import type { Project, Spec } from '../../specs/project';
+import { KNOWLEDGE } from '../../workspace/layout';
+import { stampOf } from '../../workspace/loose-files';
+import { report, type ReportedFinding } from './reported-finding';
+
+type Entries = Record<
+  string,
+  { readonly stamp: string; readonly findings: readonly ReportedFinding[] }
+>;
+
+/** Each spec's findings, kept for as long as its files, its history and the shared files are unchanged. */
+export class FindingsCache {
+  private readonly store: Cache<Entries> | undefined;
+  private readonly key: string;
+  private readonly entries: Entries;
+  private learnt = false;
+
+  constructor(private readonly project: Project) {
+    const { layout, saved } = project.snapshot;
+    const shared = [...saved.values()].filter(
+      ({ path }) => !path.endsWith('.state.json') && !path.startsWith(KNOWLEDGE) && !ownerOf(path),
+    );
+    const key = stampOf(layout.root, shared);
+    this.key = key ?? '';
+    this.store = layout.git && key !== undefined ? openCache(layout, 'findings') : undefined;
+    this.entries = this.store?.read(this.key) ?? {};
+  }
+
+  check(id: string, history: History): readonly ReportedFinding[] {
+    const spec = this.project.entry(id);
+    const files =
+      spec?.body && spec.sidecar && hasSoundDependencies(spec)
+        ? stampOf(this.project.root, filesOf(spec))
+        : undefined;
+    const withHistory = history.specs.has(id);
+    const stamp = files && `${files} ${withHistory ? (history.key ?? '') : ''}`;
+    const name = withHistory ? `${id} with history` : id;
+    const known = this.entries[name];
+    if (known && known.stamp === stamp) return known.findings;
+
+    const findings = checkSpec(this.project, id, history).map(report);
+    if (spec && stamp && isSelfContained(spec)) {
+      this.entries[name] = { stamp, findings };
+      this.learnt = true;
+    }
+    return findings;
+  }
+
+  async save(): Promise<void> {
+    if (this.learnt) await this.store?.write(this.key, this.entries);
+  }
+}
+
+/** This rests on other specs' files, so it is looked at every time. */
+const hasSoundDependencies = (spec: Spec) =>
+  specEdges(spec).every(({ target }) => target) && specsClosingCycle(spec).length === 0;
+
+const isSelfContained = (spec: Spec) =>
+  spec.tasks.flatMap(taskEdges).every(({ target }) => target?.spec === spec);

@@ -1,0 +1,87 @@
+import { dependencyCycle } from '../tasks/dependency-cycle';
+import { dependencyUnknown } from '../tasks/dependency-unknown';
+import { evidenceUnreachable } from '../tasks/evidence-unreachable';
+import { receiptInvalid } from '../files/receipt-invalid';
+import { fileTooLarge } from '../files/file-too-large';
+import { fileUnreadable } from '../files/file-unreadable';
+import { glossaryAvoid } from '../criteria/glossary-avoid';
+import { mergeConflict } from '../files/merge-conflict';
+import { questionDuplicate } from '../questions/question-duplicate';
+import { questionMalformed } from '../questions/question-malformed';
+import { questionMisplaced } from '../questions/question-misplaced';
+import { questionOpen } from '../questions/question-open';
+import { questionUnanswered } from '../questions/question-unanswered';
+import { requiresMismatch } from '../tasks/requires-mismatch';
+import { ridDuplicate } from '../criteria/rid-duplicate';
+import { ridGap } from '../criteria/rid-gap';
+import { ridMalformed } from '../criteria/rid-malformed';
+import { ridRenumbered } from '../criteria/rid-renumbered';
+import { ridReused } from '../criteria/rid-reused';
+import { ridStyle } from '../criteria/rid-style';
+import { ridUncovered } from '../criteria/rid-uncovered';
+import { satisfiesMalformed } from '../tasks/satisfies-malformed';
+import { satisfiesRetired } from '../tasks/satisfies-retired';
+import { satisfiesUnknown } from '../tasks/satisfies-unknown';
+import { sectionMissing } from '../tasks/section-missing';
+import { settingsInvalid } from '../files/settings-invalid';
+import { sidecarInvalid } from '../files/sidecar-invalid';
+import { sidecarMissing } from '../files/sidecar-missing';
+import { routingInvalid } from '../knowledge/routing-invalid';
+import { routingDrift } from '../knowledge/routing-drift';
+import { matcherInvalid } from '../knowledge/matcher-invalid';
+import { topicUnknown } from '../knowledge/topic-unknown';
+import { topicMissing } from '../knowledge/topic-missing';
+import { topicInvalid } from '../knowledge/topic-invalid';
+import { topicUnversioned } from '../knowledge/topic-unversioned';
+import { topicCycle } from '../knowledge/topic-cycle';
+import { topicUnregistered } from '../knowledge/topic-unregistered';
+import { topicBackground } from '../knowledge/topic-background';
+import { topicHistory } from '../knowledge/topic-history';
+import { linkDead } from '../knowledge/link-dead';
+import { pathOutside } from '../knowledge/path-outside';
+import type { Rule } from './rule';
+
+/** In the order of the manual. */
+export const RULES: readonly Rule[] = [
+  ridRenumbered,
+  ridReused,
+  ridDuplicate,
+  ridGap,
+  ridMalformed,
+  ridStyle,
+  ridUncovered,
+  satisfiesUnknown,
+  satisfiesMalformed,
+  satisfiesRetired,
+  questionMalformed,
+  questionDuplicate,
+  questionMisplaced,
+  questionUnanswered,
+  questionOpen,
+  dependencyUnknown,
+  dependencyCycle,
+  requiresMismatch,
+  sidecarInvalid,
+  sidecarMissing,
+  sectionMissing,
+  receiptInvalid,
+  evidenceUnreachable,
+  glossaryAvoid,
+  routingInvalid,
+  routingDrift,
+  matcherInvalid,
+  topicUnknown,
+  topicMissing,
+  topicInvalid,
+  topicUnversioned,
+  topicCycle,
+  topicUnregistered,
+  topicBackground,
+  topicHistory,
+  linkDead,
+  pathOutside,
+  mergeConflict,
+  fileTooLarge,
+  fileUnreadable,
+  settingsInvalid,
+];

@@ -1,0 +1,113 @@
+import { readObjectFile } from '../../config/flow-config';
+import { isDoubled } from '../../dialects/flow/section-edits';
+import { evidenceCommits } from '../../evidence/commits';
+import { findUnreachable } from '../../history/refs';
+import type { Git } from '../../host/git';
+import { taskEdges } from '../../specs/dependencies';
+import { isNativeId } from '../../specs/ids';
+import { requireSpec } from '../../specs/lookup';
+import type { Project, Spec } from '../../specs/project';
+import { describeProgress, progressOf } from '../../specs/status';
+import { TASK_SECTION_NAMES } from '../../specs/task-body';
+import { META_FILE } from '../../workspace/layout';
+import { reportsOf } from './check';
+
+/** The rules that cover what flowctl's `validate` calls an error. `check` does all of this and more. */
+const STRUCTURAL = [
+  'sidecar-invalid',
+  'merge-conflict',
+  'file-too-large',
+  'file-unreadable',
+  'dependency-unknown',
+  'dependency-cycle',
+  'section-missing',
+];
+
+export async function validateProject(
+  project: Project,
+  git: Git | undefined,
+  typed: string | undefined,
+) {
+  const specs = typed
+    ? [requireSpec(project, typed)]
+    : project.specs.filter(({ sidecar }) => sidecar);
+  const hashes = specs.flatMap(({ tasks }) => tasks.flatMap(evidenceCommits));
+  const unreachable = git ? await findUnreachable(git, hashes) : new Set<string>();
+  const results = specs.map((spec) => {
+    const errors = errorsOf(spec);
+    const warnings = spec.tasks.flatMap((task) =>
+      evidenceCommits(task)
+        .filter((hash) => unreachable.has(hash))
+        .map((hash) => `${task.id} cites the commit ${hash}, which HEAD does not contain.`),
+    );
+    return {
+      spec: spec.id,
+      valid: errors.length === 0,
+      errors,
+      warnings,
+      task_count: spec.tasks.length,
+    };
+  });
+  if (typed && results[0]) return { success: results[0].valid, ...results[0] };
+
+  const [errors, warnings] = [rootErrors(project), rootWarnings(project)];
+  const total = (of: (result: (typeof results)[number]) => number) =>
+    results.reduce((sum, result) => sum + of(result), 0);
+  const errorCount = errors.length + total((result) => result.errors.length);
+  return {
+    success: errorCount === 0,
+    valid: errorCount === 0,
+    root_errors: errors,
+    root_warnings: warnings,
+    specs: results,
+    total_specs: results.length,
+    total_epics: results.length,
+    total_tasks: total((result) => result.task_count),
+    total_errors: errorCount,
+    total_warnings: warnings.length + total((result) => result.warnings.length),
+  };
+}
+
+function errorsOf(spec: Spec): string[] {
+  return [
+    ...(spec.body ? [] : [`${spec.id} has no body.`]),
+    ...reportsOf(spec, STRUCTURAL).map(({ file, message }) => `${file.path}: ${message}`),
+    ...spec.tasks.flatMap((task) => {
+      const { id, body } = task;
+      return [
+        ...(body
+          ? TASK_SECTION_NAMES.filter((name) => isDoubled(body, name)).map(
+              (name) => `${id} has "## ${name}" twice.`,
+            )
+          : [`${id} has no body.`]),
+        ...taskEdges(task)
+          .filter(({ target }) => target && target.spec !== spec)
+          .map(({ written }) => `${id} depends on ${written}, which is in another spec.`),
+        ...(spec.done && progressOf(task).status !== 'done'
+          ? [`${spec.id} is closed, and ${id} is ${describeProgress(task)}.`]
+          : []),
+      ];
+    }),
+  ];
+}
+
+/** An absent folder is no error: git does not keep empty ones. */
+export function rootErrors({ snapshot }: Project): string[] {
+  const version = readObjectFile(snapshot.file(META_FILE)).raw?.schema_version;
+  if (version === 1 || version === 2 || version === 3) return [];
+  return [
+    `${META_FILE} ${snapshot.file(META_FILE) ? 'has no schema_version from 1 to 3' : 'is missing: run "specrill init"'}.`,
+  ];
+}
+
+function rootWarnings(project: Project): string[] {
+  const sharing = [...project.catalog.byHandle].map(
+    ([handle, ids]) => [handle, ids.filter((id) => project.spec(id)?.sidecar)] as const,
+  );
+  return [
+    ...sharing
+      .filter(([handle, ids]) => isNativeId(handle) && ids.length > 1)
+      .map(([, ids]) => `${ids.join(' and ')} share a number.`),
+    ...project.specs.filter(({ sidecar }) => !sidecar).map(({ id }) => `${id} has no sidecar.`),
+  ];
+}

@@ -1,0 +1,16 @@
+import { eachUnsoundFile } from '../engine/files';
+import type { Rule } from '../engine/rule';
+
+export const mergeConflict: Rule = {
+  id: 'merge-conflict',
+  severity: 'error',
+  summary: 'A file holds git conflict markers.',
+  ...eachUnsoundFile((file) =>
+    file.conflicts.map((span) => ({
+      file,
+      span,
+      message:
+        'Resolve this merge conflict. Until then the file is neither checked nor written to.',
+    })),
+  ),
+};

@@ -1,0 +1,39 @@
+import { replace } from '../../base/edits';
+import { findSpan, lineAround, slice, spanAt, wholeLines } from '../../base/text';
+import { soundTopics, withManifest } from './knowledge-fixes';
+import type { Rule } from '../engine/rule';
+
+const STRUCK = /(?<![\\~])~~(?![\s~])[^~\n]{1,2000}(?<!\s)~~(?!~)|<(del|s)>[^\n]{1,2000}?<\/\1>/g;
+
+export const topicHistory: Rule = {
+  id: 'topic-history',
+  severity: 'warning',
+  summary: 'A topic keeps struck-out text.',
+  ...withManifest(function* (knowledge) {
+    for (const { file } of soundTopics(knowledge)) {
+      const { text } = file;
+      for (const { index, 0: struck } of text.matchAll(STRUCK)) {
+        if (findSpan(file.literals, index)) continue;
+        const span = spanAt(index, struck.length);
+        yield {
+          file,
+          span,
+          message: 'An agent reads this as a rule. Say only what holds now: git keeps the past.',
+          fixes() {
+            const rest = slice(text, lineAround(text, index)).replace(struck, '');
+            const gone = /^[\s>*+-]*$/.test(rest)
+              ? wholeLines(text, span)
+              : spanAt(index, struck.length + Number(text[span.end] === ' '));
+            return [
+              {
+                title: 'Delete the struck-out text',
+                safe: false,
+                changes: [file.edit([replace(gone, '')])],
+              },
+            ];
+          },
+        };
+      }
+    }
+  }),
+};

@@ -1,0 +1,46 @@
+import { listed, quote } from '../../base/prose';
+import { CONFIDENCES, KINDS, type Name } from '../../knowledge/manifest';
+import { topicFields } from '../../knowledge/topic-file';
+import { replaceName, soundTopics, withManifest } from './knowledge-fixes';
+import type { Report, Rule } from '../engine/rule';
+
+export const topicInvalid: Rule = {
+  id: 'topic-invalid',
+  severity: 'error',
+  summary: "A topic's id, revision, primary, confidence or tag is wrong.",
+  ...withManifest(function* (knowledge) {
+    for (const topic of soundTopics(knowledge)) {
+      const { id, revision, primary, confidence, tags } = topicFields(topic.file);
+      if (id && id.text !== topic.id)
+        yield {
+          ...id,
+          message: `The manifest registers this file as ${topic.id}.`,
+          related: [{ ...topic.key, message: 'Its entry' }],
+          fixes: () => [replaceName(id, topic.id)],
+        };
+      if (revision && !/^\d{1,15}$/.test(revision.text))
+        yield { ...revision, message: 'A revision is a whole number from 0.' };
+      yield* outside(KINDS, primary, ...tags);
+      yield* outside(CONFIDENCES, confidence);
+      const seen = new Set([primary?.text]);
+      for (const tag of tags) {
+        if (seen.has(tag.text))
+          yield { ...tag, message: 'This repeats the primary or another tag. Remove it.' };
+        seen.add(tag.text);
+      }
+    }
+  }),
+};
+
+function* outside(known: readonly string[], ...names: (Name | undefined)[]): Generator<Report> {
+  for (const name of names) {
+    if (!name || known.includes(name.text)) continue;
+    const meant = known.filter((each) => each === name.text.toLowerCase());
+    yield {
+      ...name,
+      message: `${quote(name.text)} is none of ${listed(known)}.`,
+      fixes: () =>
+        (meant.length > 0 ? meant : known).map((each) => replaceName(name, each, meant.length > 0)),
+    };
+  }
+}

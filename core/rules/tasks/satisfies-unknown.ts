@@ -1,0 +1,62 @@
+import { maxBy } from '../../base/collections';
+import { replace } from '../../base/edits';
+import { excerpt, quote } from '../../base/prose';
+import { tasksSatisfying } from '../../specs/coverage';
+import { criteriaOf } from '../../specs/criteria/criteria';
+import { isRid, ridNumber } from '../../specs/ids';
+import type { Spec, Task } from '../../specs/project';
+import { headOf } from '../engine/files';
+import type { Fix, Rule } from '../engine/rule';
+import { removeLink, satisfiesLinks, type Link } from './satisfies-links';
+
+export const satisfiesUnknown: Rule = {
+  id: 'satisfies-unknown',
+  severity: 'error',
+  summary: 'A task satisfies an R-ID that its spec lacks.',
+  *check({ spec, body, freeze }) {
+    if (!body) return;
+    for (const link of satisfiesLinks(spec)) {
+      const id = link.entry.text;
+      if (!isRid(id) || spec.criteria.byId.has(id)) continue;
+      const former =
+        criteriaOf(spec.project.snapshot.saved.get(body.path)).byId.get(id) ??
+        freeze()?.baseline.find((frozen) => frozen.id === id);
+      yield {
+        file: link.file,
+        span: link.entry,
+        message: `${spec.id} has no ${id}.${former ? ` It was ${quote(former.text)}.` : ''} Name a criterion that exists, or remove the link.`,
+        related: [
+          {
+            file: body,
+            span: spec.criteria.section?.heading ?? headOf(body),
+            message: 'The criteria of this spec',
+          },
+        ],
+        fixes: () => [...useNearest(spec, link), removeLink(link, false)],
+      };
+    }
+  },
+};
+
+const listedBy = (task: Task) => new Set(task.satisfies);
+
+/** The closest number that the task does not list yet; of two, the one without a task. */
+function useNearest(spec: Spec, { task, file, entry }: Link): Fix[] {
+  const listed = task.derive(listedBy);
+  const open = spec.criteria.all.filter(({ id, retired }) => !retired && !listed.has(id));
+  const nearest = maxBy(
+    open,
+    ({ id }) =>
+      -Math.abs(ridNumber(id) - ridNumber(entry.text)) +
+      (tasksSatisfying(spec, id).length === 0 ? 0.5 : 0),
+  );
+  return nearest
+    ? [
+        {
+          title: `Change to ${nearest.id}: ${excerpt(nearest.text, 50)}`,
+          safe: false,
+          changes: [file.edit([replace(entry, nearest.id)])],
+        },
+      ]
+    : [];
+}

@@ -1,0 +1,187 @@
+import path from 'node:path';
+import { sha256 } from '../base/digest';
+import { messageOf, Refusal } from '../base/errors';
+import { findGitFolders } from '../host/git-folders';
+import { change } from '../session/change';
+import { requireTrust } from '../session/guards';
+import { openSession, readProject, type Caller, type Session } from '../session/session';
+import { requireTask } from '../specs/lookup';
+import type { Project, Task } from '../specs/project';
+import { taskLock } from '../store/flowctl-locks';
+import type { Write } from '../store/write';
+import type { Layout } from '../workspace/layout';
+import { claimFile, findClaim } from './claim';
+import { documentsOf } from './documents';
+import type { Moved } from './moves';
+import { observe } from './observe';
+import { loadRun, runFile, writeOwn, type Run } from './record';
+import { actionOf, resultFile } from './recovery';
+import { reportOf, type RunReport } from './report';
+import type { Facts } from './standing';
+import { isLive } from './transitions';
+
+/** The named task's run, else the one that owns this work tree. It is worked on in its own project, wherever the caller is. */
+export async function locateRun(
+  caller: Caller,
+  typed: string | undefined,
+): Promise<{ session: Session; task: string }> {
+  const claim = readClaim(path.resolve(caller.cwd));
+  const session = openSession({ ...caller, cwd: claim?.root ?? caller.cwd });
+  requireTrust(session);
+  const project = await readProject(session);
+  const task = typed === undefined ? claim?.task : requireTask(project, typed).id;
+  const run = task === undefined ? undefined : loadRun(session.layout, task);
+  if (!run)
+    throw new Refusal(
+      'run-unknown',
+      `${task ?? 'This work tree'} has no run.`,
+      'Start one with "specrill run open <task>".',
+    );
+  return {
+    session:
+      run.root === session.layout.root || !findGitFolders(run.root)
+        ? session
+        : openSession({ ...caller, cwd: run.root }),
+    task: run.task,
+  };
+}
+
+export function readClaim(folder: string) {
+  try {
+    return findClaim(folder);
+  } catch (error) {
+    throw new Refusal(
+      'run-unreadable',
+      `The claim on this work tree cannot be read: ${messageOf(error)}.`,
+      'Update Specrill, or delete specrill/claim.json in the git directory.',
+    );
+  }
+}
+
+export interface Current {
+  readonly run: Run;
+  readonly task: Task;
+  readonly facts: Facts;
+}
+
+export async function readRun(project: Project, id: string): Promise<Current> {
+  const run = loadRun(project.snapshot.layout, id);
+  if (!run)
+    throw new Refusal(
+      'run-unknown',
+      `${id} has no run.`,
+      'Start one with "specrill run open <task>".',
+    );
+  const task = requireTask(project, id);
+  return {
+    run,
+    task,
+    facts: { documents: documentsOf(task), observed: await observe(run.repositories) },
+  };
+}
+
+export interface Request {
+  readonly operation: string;
+  /** The action that the caller was given. With it, a retry is recognised. */
+  readonly action?: string | undefined;
+  readonly payload: unknown;
+}
+
+export const digestOf = ({ operation, payload }: Request): string =>
+  sha256(JSON.stringify([operation, payload])).slice(0, 32);
+
+export interface Outcome extends Moved {
+  readonly note?: string;
+  /** Made together with the run's own. */
+  readonly writes?: readonly Write[];
+  /** The action stays open, as it does while a check runs. */
+  readonly unfinished?: boolean;
+}
+
+export type RunResult = RunReport & { readonly message: string; readonly replayed: boolean };
+
+/** One operation on a run: checked against its action, applied once, and recorded as the next revision. */
+export function changeRun(
+  session: Session,
+  id: string,
+  request: Request,
+  apply: (current: Current, now: string) => Outcome | Promise<Outcome>,
+): Promise<RunResult> {
+  const { layout } = session;
+  return change<RunResult>(session, async (project, now) => {
+    const current = await readRun(project, id);
+    const { run, facts } = current;
+    const payload = digestOf(request);
+    const earlier = run.events.find(({ action }) => action === request.action);
+    if (earlier?.payload === payload)
+      return {
+        writes: [],
+        result: {
+          ...reportOf(run, facts),
+          replayed: true,
+          message: `Already recorded: ${earlier.note}`,
+        },
+      };
+    if (request.action !== undefined && request.action !== actionOf(run))
+      throw new Refusal(
+        'action-stale',
+        `The run has moved on from that action, to revision ${run.revision}.`,
+        `Read "specrill run status ${id} --action ${request.action}" first.`,
+      );
+    if (!isLive(run))
+      throw new Refusal('run-ended', `The run of ${id} is ${run.stage}.`, 'Open a new one.');
+
+    const outcome = await apply(current, now);
+    const { observed } = facts;
+    const moved =
+      outcome.steps.length > 0
+        ? `Now in ${outcome.run.stage}, by ${outcome.steps.join(', ')}.`
+        : '';
+    const note = [
+      outcome.note,
+      moved,
+      outcome.run.blocker && !run.blocker ? 'The run waits for a person.' : '',
+    ]
+      .filter(Boolean)
+      .join(' ');
+    const after: Run = outcome.unfinished
+      ? outcome.run
+      : {
+          ...outcome.run,
+          revision: run.revision + 1,
+          pending: undefined,
+          events: [
+            ...run.events,
+            { action: actionOf(run), operation: request.operation, payload, time: now, note },
+          ],
+          // A conflict must outlast operations that do not settle it.
+          ...(!observed.conflict && {
+            repositories: [...observed.repositories],
+            seen: { code: observed.code, paths: [...observed.paths] },
+          }),
+        };
+    const settled =
+      observed.conflict && isLive(after)
+        ? { ...facts, observed: await observe(after.repositories) }
+        : facts;
+    return {
+      writes: [...(outcome.writes ?? []), ...runWrites(layout, after)],
+      locks: [taskLock(layout, id)],
+      result: { ...reportOf(after, settled), replayed: false, message: note },
+    };
+  });
+}
+
+/** The run's file and its claims on its work trees, all or none. */
+export function runWrites(layout: Layout, run: Run): Write[] {
+  const file = runFile(layout, run.task);
+  const claim = isLive(run) ? { version: run.version, task: run.task, root: run.root, file } : null;
+  const claims = run.repositories
+    .flatMap(({ top }) => findGitFolders(top) ?? [])
+    .map((git) => writeOwn(layout, claimFile(git), claim));
+  return [
+    writeOwn(layout, file, run),
+    ...claims,
+    ...(run.pending ? [] : [writeOwn(layout, resultFile(layout, run), null)]),
+  ];
+}

@@ -1,0 +1,44 @@
+import { UsageError } from '../base/errors';
+import { findActor, type Caller } from '../session/session';
+import type { DECISIONS } from './blockers';
+import { changeRun, locateRun } from './change-run';
+import { decide } from './decisions';
+import { scopeOf } from './open-run';
+
+export interface Resolution {
+  readonly task?: string;
+  readonly action?: string;
+  readonly decision?: (typeof DECISIONS)[number];
+  readonly reason: string;
+  readonly paths?: readonly string[];
+  readonly maxCommands?: number;
+  readonly allowFullSuite?: boolean;
+  readonly allowManual?: boolean;
+}
+
+/** A person's decision on what the run waits for, or on its budget. */
+export async function resolveRun({ task: typed, action, ...payload }: Resolution, caller: Caller) {
+  const { decision, reason, paths, maxCommands, allowFullSuite, allowManual } = payload;
+  if (!decision && maxCommands === undefined && !allowFullSuite && !allowManual)
+    throw new UsageError('Give --decision, or a change to the budget.');
+  const { session, task } = await locateRun(caller, typed);
+  const by = await findActor(session);
+  return changeRun(
+    session,
+    task,
+    { operation: 'resolve', action, payload },
+    ({ run, facts }, time) => {
+      const budget = {
+        used: run.budget.used,
+        maxCommands: maxCommands ?? run.budget.maxCommands,
+        allowFullSuite: allowFullSuite ?? run.budget.allowFullSuite,
+        allowManual: allowManual ?? run.budget.allowManual,
+      };
+      const globs = paths && scopeOf(session.layout, paths).paths;
+      const moved = decision
+        ? decide({ ...run, budget }, { decision, reason, paths: globs, by, time }, facts)
+        : { run: { ...run, budget }, steps: [] };
+      return { ...moved, note: `${by} decided: ${decision ?? 'a new budget'} (${reason}).` };
+    },
+  );
+}

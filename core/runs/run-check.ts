@@ -1,0 +1,161 @@
+import { Refusal, UsageError } from '../base/errors';
+import { quote } from '../base/prose';
+import { runProgram, type Launch } from '../host/program';
+import { replaceFile } from '../host/replace-file';
+import { readProject, type Caller, type Session } from '../session/session';
+import {
+  changeRun,
+  digestOf,
+  locateRun,
+  readRun,
+  type Request,
+  type RunResult,
+} from './change-run';
+import {
+  checkBasis,
+  chosenCriteria,
+  digestOutput,
+  enterTest,
+  recordCheck,
+  requireBudget,
+} from './checks';
+import { RUN_VERSION } from './claim';
+import type { Check, Run } from './record';
+import { actionOf, findSavedResult, isRunning, resultFile } from './recovery';
+
+export interface CheckRequest {
+  readonly task?: string;
+  readonly action?: string;
+  readonly command?: string[];
+  readonly criteria?: string[];
+  readonly full?: boolean;
+  readonly manual?: string;
+}
+
+const TIMEOUT_MS = 30 * 60 * 1000;
+const TAIL = 2000;
+
+/** Runs the check itself, so its count and its result are observed and not reported. */
+export function checkInRun(input: CheckRequest, caller: Caller): Promise<RunResult> {
+  const { command = [], manual } = input;
+  if ((command.length === 0) === (manual === undefined))
+    throw new UsageError('Give a command after "--", or --manual.');
+  const name = command
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .join(' ');
+  return runCheck(input, command, name, caller);
+}
+
+/** For a gate, which the user wrote as a line for the shell. */
+export const checkLine = (task: string, line: string, caller: Caller): Promise<RunResult> =>
+  runCheck({ task }, line, line, caller);
+
+async function runCheck(
+  { task: typed, action, manual, criteria, full = false }: CheckRequest,
+  command: Launch['command'],
+  name: string,
+  caller: Caller,
+): Promise<RunResult> {
+  const { session, task } = await locateRun(caller, typed);
+  const request = { operation: 'check', action, payload: [command, manual, criteria ?? []] };
+
+  const begun = await changeRun(session, task, request, ({ run, facts, task: { spec } }) => {
+    if (isRunning(run))
+      throw new Refusal(
+        'check-pending',
+        `${quote(run.pending?.name ?? '')} is still running.`,
+        'Wait for it.',
+      );
+    // The same check again, after its runner was killed, is paid for already.
+    const paid = run.pending?.payload === digestOf(request);
+    if (!paid && findSavedResult(session.layout, run))
+      throw new Refusal(
+        'check-pending',
+        `The result of ${quote(run.pending?.name ?? '')} is not recorded yet.`,
+        'Repeat that check first: it will not run again.',
+      );
+    const chosen = chosenCriteria(facts, criteria);
+    if (manual !== undefined && !run.budget.allowManual)
+      throw new Refusal(
+        'manual-denied',
+        'This run may not hand a check to a person.',
+        `A person can allow it with "specrill run resolve ${task} --allow-manual".`,
+      );
+    if (manual === undefined && !paid)
+      requireBudget(run, name, full, Object.values(spec.project.settings.gates));
+    const moved = enterTest(run, facts);
+    if (moved.run.blocker) return { ...moved, note: 'Nothing was run.' };
+    if (manual !== undefined)
+      return {
+        ...moved,
+        run: { ...moved.run, blocker: { kind: 'manual', instruction: manual, criteria: chosen } },
+      };
+    const budget = { ...run.budget, used: run.budget.used + (paid ? 0 : 1) };
+    return {
+      ...moved,
+      unfinished: true,
+      run: {
+        ...moved.run,
+        budget,
+        pending: { payload: digestOf(request), name, pid: process.pid },
+      },
+    };
+  });
+  if (begun.replayed || begun.blocker) return begun;
+
+  const { run, facts } = await readRun(await readProject(session), task);
+  const result =
+    findSavedResult(session.layout, run) ??
+    (await execute(session, run, request, command, {
+      ...checkBasis(run, facts, new Date().toISOString()),
+      name,
+      criteria: chosenCriteria(facts, criteria),
+    }));
+  // If a hook or a person has moved the run meanwhile, the result is still a fact about the code that it ran on.
+  return changeRun(session, task, { ...request, action: undefined }, (current) => ({
+    ...recordCheck(current.run, result, current.facts),
+    note: `${name} ${result.passed ? 'passed' : 'failed'}${result.code === current.facts.observed.code ? '' : ', but the code changed meanwhile, so that proves nothing'}.`,
+  }));
+}
+
+async function execute(
+  session: Session,
+  run: Run,
+  request: Request,
+  command: Launch['command'],
+  basis: Omit<Check, 'source' | 'passed' | 'exitCode' | 'digest' | 'tail'>,
+): Promise<Check> {
+  const { env, signal, output = () => undefined } = session;
+  const ended = await runProgram({
+    command,
+    cwd: run.root,
+    env: { ...env, SPECRILL_AGENT: '1' },
+    signal,
+    timeoutMs: TIMEOUT_MS,
+    onOutput: output,
+  });
+  if (ended.how === 'cancelled')
+    throw new Refusal('cancelled', 'The check was stopped.', 'Repeat it, at no further cost.');
+  const text =
+    ended.how === 'missing'
+      ? `${command[0] ?? ''} is not on the PATH`
+      : `${ended.stdout}${ended.stderr}${ended.how === 'timeout' ? '\nStopped after 30 minutes.' : ''}`;
+  const check: Check = {
+    ...basis,
+    source: 'automated',
+    passed: ended.how === 'exit' && ended.code === 0,
+    exitCode: ended.code,
+    digest: digestOutput(text),
+    tail: text.slice(-TAIL),
+  };
+  replaceFile(
+    resultFile(session.layout, run),
+    JSON.stringify({
+      version: RUN_VERSION,
+      action: actionOf(run),
+      payload: digestOf(request),
+      check,
+    }),
+  );
+  return check;
+}

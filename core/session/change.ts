@@ -1,0 +1,46 @@
+import path from 'node:path';
+import { renderTimestamp } from '../formats/flow-json';
+import { makeFolder } from '../host/files';
+import { Project } from '../specs/project';
+import { withFlowctlLocks } from '../store/flowctl-locks';
+import { withStore } from '../store/store';
+import type { Write } from '../store/write';
+import { loadSnapshot } from '../workspace/scan';
+import { requireTrust } from './guards';
+import { readProject, type Session } from './session';
+
+export interface Plan<Result> {
+  readonly writes: readonly Write[];
+  /** Those of flowctl's locks that guard the same files. */
+  readonly locks?: readonly string[];
+  /** Empty folders to make. */
+  readonly folders?: readonly string[];
+  readonly result: Result;
+}
+
+/**
+ * Carries out a plan. It is made once with no lock held, so that a refusal touches nothing, and
+ * then again under the locks, on the files as they are by then.
+ */
+export async function change<Result extends object>(
+  session: Session,
+  plan: (project: Project, now: string) => Plan<Result> | Promise<Plan<Result>>,
+): Promise<Result & { would_write?: string[] }> {
+  requireTrust(session);
+  const { layout } = session;
+  const draft = await plan(await readProject(session), renderTimestamp(new Date()));
+  if (session.dryRun)
+    return { ...draft.result, would_write: draft.writes.map((write) => write.path) };
+  return withFlowctlLocks(layout, draft.locks ?? [], () =>
+    withStore(layout, async (commit) => {
+      const {
+        writes,
+        folders = [],
+        result,
+      } = await plan(new Project(loadSnapshot(layout)), renderTimestamp(new Date()));
+      commit(writes.filter(({ before, after }) => before !== after));
+      for (const folder of folders) makeFolder(path.join(layout.root, folder));
+      return result;
+    }),
+  );
+}

@@ -1,0 +1,43 @@
+import type { Span } from '../../base/text';
+import type { ReadLabel } from './criterion-label';
+import { isTombstone } from './tombstones';
+
+const SOURCE_TAG = /\[(user|paraphrase|inferred|strategy:[^[\]]*)\]\.?$/i;
+
+/** Its words are read on first use: of a closed spec, most checks want only the ids. */
+export class Criterion {
+  private words: { text: string; source: string | undefined; retired: boolean } | undefined;
+
+  constructor(
+    readonly id: string,
+    readonly idSpan: Span,
+    /** The whole entry: wrapped lines, sub-bullets and further paragraphs. */
+    readonly span: Span,
+    /** Absent for a criterion that only a coverage table defines. */
+    readonly label: ReadLabel | undefined,
+    private readonly written: () => string,
+  ) {}
+
+  /** On one line, without the label and the source tag. */
+  get text(): string {
+    return this.read().text;
+  }
+
+  /** `user`, `paraphrase`, `inferred` or `strategy:…`. */
+  get source(): string | undefined {
+    return this.read().source;
+  }
+
+  get retired(): boolean {
+    return this.read().retired;
+  }
+
+  private read() {
+    if (this.words) return this.words;
+    const written = this.written();
+    const tag = SOURCE_TAG.exec(written.slice(-200));
+    const text = tag ? written.slice(0, -tag[0].length).trimEnd() : written;
+    const struck = this.label?.emphasis.includes('~~') ?? false;
+    return (this.words = { text, source: tag?.[1], retired: struck || isTombstone(text) });
+  }
+}

@@ -1,0 +1,61 @@
+import { groupBy, maxBy } from '../../base/collections';
+import { similarity, wordsOf } from '../similarity';
+import { findDrift, MAX_COMPARED } from './drift';
+import type { Current, Frozen } from './frozen';
+
+/**
+ * The baseline after one more committed version of the list. Whatever breaks the baseline stays
+ * out of it, so committing a renumbering does not make it legal.
+ */
+export function advanceBaseline(
+  baseline: readonly Frozen[],
+  criteria: readonly Current[],
+  commit: string,
+): readonly Frozen[] {
+  // A section that vanishes whole is an accident in transit, not a deletion of every criterion.
+  if (criteria.length === 0 || criteria.length > MAX_COMPARED) return baseline;
+  const { moved, rewritten, reused } = findDrift(baseline, criteria);
+  const disputed = new Set(
+    [...moved, ...rewritten, ...reused].flatMap(({ frozen, now }) => [frozen.id, now.id]),
+  );
+  const nowById = new Map(criteria.toReversed().map((now) => [now.id, now]));
+
+  const carried = baseline.map((frozen): Frozen => {
+    const now = nowById.get(frozen.id);
+    nowById.delete(frozen.id);
+    if (disputed.has(frozen.id)) return frozen;
+    if (!now || now.retired)
+      return {
+        ...frozen,
+        endedIn: frozen.endedIn ?? commit,
+        tombstone: frozen.tombstone ?? now?.retired,
+      };
+    return {
+      id: frozen.id,
+      text: frozen.text,
+      commit: frozen.commit,
+      latest: now.text === frozen.text ? undefined : now.text,
+    };
+  });
+  const added = [...nowById.values()].reverse().filter(({ id }) => !disputed.has(id));
+  return [...carried, ...added.map((now) => freezeCriterion(now, commit))];
+}
+
+export function freezeCriterion({ id, text, retired }: Current, commit?: string): Frozen {
+  return retired ? { id, text, commit, endedIn: commit, tombstone: true } : { id, text, commit };
+}
+
+/** Where two branches gave one number two meanings, the one that the merge kept holds. */
+export function mergeBaselines(
+  baselines: readonly (readonly Frozen[])[],
+  criteria: readonly Current[],
+): Frozen[] {
+  const nowById = groupBy(criteria, ({ id }) => id);
+  return [...groupBy(baselines.flat(), ({ id }) => id)].flatMap(([id, versions]) => {
+    const kept = nowById.get(id)?.[0]?.text;
+    const rivals = kept !== undefined && versions.some(({ text }) => text !== versions[0]?.text);
+    return (
+      maxBy(versions, ({ text }) => (rivals ? similarity(wordsOf(text), wordsOf(kept)) : 0)) ?? []
+    );
+  });
+}

@@ -1,0 +1,63 @@
+import { quote, shortCommit } from '../../base/prose';
+import type { FreezeTrigger } from '../../config/settings';
+import type { History } from '../../dialects/flow/history';
+import { findTrigger } from '../../dialects/flow/spec-history';
+import { criteriaOf } from '../criteria/criteria';
+import type { Criterion } from '../criteria/criterion';
+import { ridNumber } from '../ids';
+import type { Spec } from '../project';
+import { freezeCriterion } from './baseline';
+import type { Frozen } from './frozen';
+
+export interface Freeze {
+  readonly trigger: FreezeTrigger;
+  /** Absent until the trigger is committed. Until then the saved file is the baseline. */
+  readonly commit?: string;
+  readonly baseline: readonly Frozen[];
+}
+
+/** Nothing while the spec's R-IDs may still be renumbered. */
+export function findFreeze(spec: Spec, history: History): Freeze | undefined {
+  const committed = history.specs.get(spec.id)?.freeze;
+  if (committed) return committed;
+  const trigger = findTrigger(spec.record, spec.project.settings.freeze);
+  if (!trigger) return undefined;
+  const saved = spec.body && spec.project.snapshot.saved.get(spec.body.path);
+  const criteria = saved?.isSound ? [...criteriaOf(saved).byId.values()].reverse() : [];
+  return { trigger, baseline: criteria.map((criterion) => freezeCriterion(criterion)) };
+}
+
+const CAUSES: Record<FreezeTrigger, string> = {
+  review: 'reviewed',
+  ready: 'marked ready',
+  merged: 'merged',
+};
+
+/** "it was reviewed in 1a2b3c4". */
+export const describeFreeze = ({ trigger, commit }: Freeze): string =>
+  `it was ${CAUSES[trigger]}${commit ? ` in ${shortCommit(commit)}` : ''}`;
+
+/** 'frozen in 1a2b3c4 as "Carts expire."'. */
+export const describeFrozen = ({ commit, text }: Frozen): string =>
+  `frozen in ${commit ? shortCommit(commit) : 'the saved file'} as ${quote(text)}`;
+
+/** The number after every one that the spec, its saved version, its history or its tasks have used. */
+export function nextUnusedNumber(
+  spec: Spec,
+  history: History,
+  leaving: readonly Criterion[] = [],
+): number {
+  const { all, malformed } = spec.criteria;
+  const ids = [
+    ...all.filter((criterion) => !leaving.includes(criterion)),
+    ...malformed,
+    ...(findFreeze(spec, history)?.baseline ?? []),
+  ].map(({ id }) => id);
+  const used = [...ids, ...spec.tasks.flatMap((task) => task.satisfies)];
+  return (
+    used.reduce(
+      (most, id) => Math.max(most, ridNumber(id)),
+      history.specs.get(spec.id)?.highest ?? 0,
+    ) + 1
+  );
+}

@@ -1,0 +1,166 @@
+import { messageOf } from '../base/errors';
+import { once } from '../base/memo';
+import { configValue } from '../config/flow-config';
+import { showSpec, showTask } from '../dialects/flow/show';
+import { fenced } from '../formats/markdown-text';
+import { loadBranchLog } from '../history/branch-log';
+import { findStats } from '../host/files';
+import { branchOf } from '../host/git-folders';
+import { glossariesFor, renderTerm, termsOf } from '../knowledge/glossary/glossary';
+import { recall } from '../knowledge/memory/concerns';
+import { loadMemory, type MemoryEntry } from '../knowledge/memory/memory';
+import { workOf } from '../knowledge/task-work';
+import { readTask, type Session } from '../session/session';
+import { taskEdges } from '../specs/dependencies';
+import type { Spec, Task } from '../specs/project';
+import { progressOf, recordedStatus } from '../specs/status';
+import { doneSummary } from '../specs/task-body';
+import { MANIFEST_FILE, runsFolder } from '../workspace/layout';
+
+export interface AnchorSection {
+  readonly name: string;
+  /** The command that gives the same. */
+  readonly command: string;
+  readonly output: string | null;
+  readonly error: string | null;
+}
+
+/** Everything that an agent reads again before it starts a task. Nothing is cut short. */
+export async function loadAnchor(session: Session, typed: string) {
+  const { git, layout } = session;
+  const requireGit = () =>
+    git ?? fail(layout.git ? 'the workspace is not trusted' : 'this is not a git repository');
+  const branch = layout.git && branchOf(layout.git);
+  // Started first, so that git works while the files are read.
+  const ofGit = Promise.all([
+    section('git_status', 'git status --short --branch', () =>
+      requireGit().text(['status', '--short', '--branch', '--no-ahead-behind']),
+    ),
+    section('git_log', 'git log --oneline <branch base>..HEAD', () =>
+      loadBranchLog(requireGit(), branch),
+    ),
+    section('git_branch', 'git branch --show-current', () => branch ?? 'HEAD'),
+  ]);
+  await new Promise((resolve) => setImmediate(resolve));
+
+  const task = await readTask(session, typed);
+  const { spec } = task;
+  const { project } = spec;
+  const remembers = configValue(project.snapshot, 'memory.enabled') !== false;
+  const memory = once(() => (remembers ? loadMemory(project.root) : []));
+  const [own, context] = await Promise.all([
+    Promise.all([
+      section('task_show', `specrill show ${task.id} --json`, () =>
+        JSON.stringify(showTask(task), null, 2),
+      ),
+      section('task_md', `specrill cat ${task.id}`, () => textOf(task)),
+      section('spec_show', `specrill show ${spec.id} --json`, () =>
+        JSON.stringify(showSpec(spec), null, 2),
+      ),
+      section('spec_md', `specrill cat ${spec.id}`, () => textOf(spec)),
+    ]),
+    Promise.all([
+      section('memory_enabled', 'specrill config get memory.enabled', () => String(remembers)),
+      section('glossary', 'specrill glossary list', () =>
+        glossariesFor(project.snapshot, task.body?.path ?? '')
+          .flatMap(termsOf)
+          .map(renderTerm)
+          .join('\n\n'),
+      ),
+      section('memory_index', 'specrill memory list', () =>
+        memory()
+          .filter(({ status }) => status === 'active')
+          .map(({ id, title }) => `${id}: ${title}`)
+          .join('\n'),
+      ),
+    ]),
+  ]);
+  const hasRun = git && findStats(`${runsFolder(layout)}/${task.id}.json`);
+  const run = hasRun
+    ? [
+        await section(
+          'run',
+          `specrill run status ${task.id}`,
+          async () =>
+            (await (await import('../runs/run-status')).loadRunStatus({ task: task.id }, session))
+              .text,
+        ),
+      ]
+    : [];
+  const routed = await Promise.all(routedSections(task, memory));
+  const sections = [
+    ...own,
+    ...(await ofGit),
+    ...context,
+    ...routed.filter(({ output }) => output !== ''),
+    ...run,
+  ];
+  const dependencies = [...new Set(taskEdges(task).flatMap(({ target }) => target ?? []))].map(
+    (other) => ({
+      id: other.id,
+      title: other.title,
+      status: recordedStatus(other).status,
+      effective_status: progressOf(other).status,
+      done_summary: doneSummary(other.body),
+    }),
+  );
+  const summaries = dependencies.map(({ id, title, effective_status, done_summary }) =>
+    `${id} (${effective_status}): ${title}\n${done_summary}`.trimEnd(),
+  );
+  const markdown = [
+    `# Anchor for ${task.id}`,
+    ...[...sections, { name: 'dependencies', output: summaries.join('\n\n'), error: null }].map(
+      renderSection,
+    ),
+  ].join('\n\n');
+  return { task: task.id, spec: spec.id, sections, dependencies, markdown };
+}
+
+/** The topics, the memory entries and the feature slices that bear on this task. */
+function routedSections(task: Task, memory: () => MemoryEntry[]): Promise<AnchorSection>[] {
+  const { project } = task.spec;
+  return [
+    section('knowledge', 'specrill knowledge route <the task> --read', async () => {
+      if (!project.snapshot.file(MANIFEST_FILE)) return '';
+      return (await import('../knowledge/affected')).renderTaskRouting(task);
+    }),
+    section('memory_matches', 'specrill memory read <id>', () =>
+      recall(memory(), workOf(task))
+        .map(
+          ({ entry, reason }) => `--- ${entry.id}: ${reason} ---\n${entry.title}\n\n${entry.body}`,
+        )
+        .join('\n\n'),
+    ),
+    section('features_anchored', 'specrill repo-map list', async () => {
+      if (!findStats(`${project.root}/.clawpatch`)) return '';
+      return (await import('../knowledge/feature-map')).renderAnchoredFeatures(
+        project.root,
+        workOf(task).paths,
+      );
+    }),
+  ];
+}
+
+async function section(
+  name: string,
+  command: string,
+  produce: () => string | Promise<string>,
+): Promise<AnchorSection> {
+  try {
+    return { name, command, output: await produce(), error: null };
+  } catch (error) {
+    return { name, command, output: null, error: messageOf(error) };
+  }
+}
+
+const textOf = ({ body }: Spec | Task) =>
+  body && !body.problem ? body.text : fail(`the file ${body?.problem?.reason ?? 'does not exist'}`);
+
+function fail(reason: string): never {
+  throw new Error(reason);
+}
+
+function renderSection({ name, output, error }: Omit<AnchorSection, 'command'>): string {
+  if (!output?.trim()) return `## ${name}\n\n${error ? `Not available: ${error}` : 'None.'}`;
+  return `## ${name}\n\n${fenced(output)}`;
+}

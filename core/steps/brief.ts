@@ -1,0 +1,123 @@
+import { compareText } from '../base/collections';
+import { excerpt } from '../base/prose';
+import { inboxOf } from '../inbox/inbox';
+import { loadMemory } from '../knowledge/memory/memory';
+import { filesOf } from '../rules/engine/files';
+import { goalOf } from '../specs/handovers';
+import type { Project, Task } from '../specs/project';
+import { inWorkOrder, isRunnable, specBlockers } from '../specs/readiness';
+import { progressOf, runtimeOf } from '../specs/status';
+import { doneSummary, writtenEvidence } from '../specs/task-body';
+
+const BUDGET = 8000;
+const [TITLE, LINE] = [80, 120];
+
+/** The state of the project in a few paragraphs, for the start of an agent's session. */
+export function briefOf(project: Project, full: boolean) {
+  const open = project.specs.filter(({ done }) => !done);
+  const tasks = project.specs.flatMap((spec) => spec.tasks);
+  const having = (status: string) => tasks.filter((task) => progressOf(task).status === status);
+  const actionable = [
+    ...open
+      .filter((spec) => specBlockers(spec).length === 0)
+      .flatMap((spec) => inWorkOrder(spec).filter(isRunnable)),
+    ...having('in_progress'),
+  ];
+  const unreadable = [
+    ...project.specs.flatMap(({ broken, sidecar }) => (broken && sidecar ? [sidecar] : [])),
+    ...having('unknown').flatMap((task) => task.state ?? task.sidecar ?? []),
+    ...open.flatMap(filesOf).filter(({ isSound }) => !isSound),
+  ];
+  const data = {
+    counts: {
+      open_specs: open.length,
+      done_specs: project.specs.length - open.length,
+      tasks: tasks.length,
+      done_tasks: having('done').length,
+      open_questions: inboxOf(project).length,
+    },
+    specs: open.map((spec) => ({
+      id: spec.id,
+      title: excerpt(spec.title, TITLE),
+      ready: spec.record?.ready ?? false,
+      goal: excerpt(goalOf(spec), LINE),
+    })),
+    tasks: actionable.map((task) => ({
+      id: task.id,
+      title: excerpt(task.title, TITLE),
+      status: progressOf(task).status,
+      assignee: runtimeOf(task).assignee ?? null,
+    })),
+    completions: having('done')
+      .reverse()
+      .sort((a, b) => compareText(runtimeOf(b).updated_at ?? '', runtimeOf(a).updated_at ?? ''))
+      .slice(0, 5)
+      .map(describeCompletion),
+    memory: loadMemory(project.root)
+      .filter(({ status }) => status === 'active')
+      .map(({ title }) => excerpt(title, TITLE)),
+    unreadable: [...new Set(unreadable.map(({ path }) => path))],
+    truncated: false,
+  };
+  // What matters least goes first.
+  const dropGoal = () =>
+    Object.assign(data.specs.findLast(({ goal }) => goal !== '') ?? {}, { goal: '' }).goal === '' &&
+    data.specs.some(({ goal }) => goal !== '');
+  for (const drop of full
+    ? []
+    : [
+        () => data.completions.pop(),
+        () => data.memory.pop(),
+        dropGoal,
+        () => data.tasks.pop(),
+        () => data.specs.pop(),
+        () => data.unreadable.pop(),
+      ]) {
+    while (render().length > BUDGET) {
+      data.truncated = true;
+      if (!drop()) break;
+    }
+  }
+
+  function render(): string {
+    const { counts } = data;
+    const part = (title: string, lines: readonly string[]) =>
+      lines.length > 0 ? [`## ${title}\n${lines.map((line) => `- ${line}`).join('\n')}`] : [];
+    return [
+      `Specs: ${counts.open_specs} open, ${counts.done_specs} closed. Tasks: ${counts.done_tasks} of ${counts.tasks} done. Open questions: ${counts.open_questions}.`,
+      ...part(
+        'Open specs',
+        data.specs.map(
+          ({ id, title, ready, goal }) =>
+            `${id}: ${title}${ready ? ' (ready)' : ''}${goal && `\n  ${goal}`}`,
+        ),
+      ),
+      ...part(
+        'Tasks to work on',
+        data.tasks.map(
+          ({ id, title, status, assignee }) =>
+            `${id}: ${title}${status === 'in_progress' ? ` (in progress, ${assignee ?? 'unclaimed'})` : ''}`,
+        ),
+      ),
+      ...part(
+        'Lately done',
+        data.completions.map(
+          ({ id, summary, evidence }) => `${id}: ${summary}${evidence ? '' : ' (no evidence)'}`,
+        ),
+      ),
+      ...part('Memory', data.memory),
+      ...part('Unreadable', data.unreadable),
+      `More: specrill next, anchor <task>, memory search <words>${data.truncated ? ', and brief --full for what was left out' : ''}.`,
+    ].join('\n\n');
+  }
+  return { ...data, markdown: render() };
+}
+
+function describeCompletion({ id, body }: Task) {
+  const { commits, tests, prs } = writtenEvidence(body);
+  return {
+    id,
+    summary: excerpt(doneSummary(body).split('\n')[0]?.replace(/^- /, '') ?? '', LINE),
+    evidence: commits.length + tests.length + prs.length > 0,
+  };
+}

@@ -1,0 +1,52 @@
+import type { Spec, Task } from '../specs/project';
+import { inWorkOrder, isRunnable, specBlockers } from '../specs/readiness';
+import { progressOf, runtimeOf } from '../specs/status';
+
+export interface NextOptions {
+  readonly actor: string | undefined;
+  readonly requirePlanReview?: boolean;
+  readonly requireCompletionReview?: boolean;
+}
+
+export type NextStep =
+  | {
+      readonly status: 'plan' | 'completion_review';
+      readonly reason: string;
+      readonly spec: Spec;
+      readonly task?: undefined;
+    }
+  | {
+      readonly status: 'work';
+      readonly reason: 'resume_in_progress' | 'ready_task';
+      readonly spec: Spec;
+      readonly task: Task;
+    };
+
+/** The first thing to do in these specs. The CLI, the tree and the status bar all show this one answer. */
+export function findNextStep(specs: readonly Spec[], options: NextOptions): NextStep | undefined {
+  for (const spec of specs) {
+    const step =
+      spec.done || spec.broken || specBlockers(spec).length > 0 ? undefined : stepIn(spec, options);
+    if (step) return step;
+  }
+  return undefined;
+}
+
+function stepIn(
+  spec: Spec,
+  { actor, requirePlanReview, requireCompletionReview }: NextOptions,
+): NextStep | undefined {
+  if (requirePlanReview && spec.record?.plan_review_status !== 'ship')
+    return { status: 'plan', reason: 'needs_plan_review', spec };
+  const tasks = inWorkOrder(spec);
+  const own = tasks.find(
+    (task) => progressOf(task).status === 'in_progress' && runtimeOf(task).assignee === actor,
+  );
+  if (own) return { status: 'work', reason: 'resume_in_progress', spec, task: own };
+  const task = tasks.find(isRunnable);
+  if (task) return { status: 'work', reason: 'ready_task', spec, task };
+  const finished = tasks.length > 0 && tasks.every((each) => progressOf(each).status === 'done');
+  if (requireCompletionReview && finished && spec.record?.completion_review_status !== 'ship')
+    return { status: 'completion_review', reason: 'needs_completion_review', spec };
+  return undefined;
+}

@@ -1,0 +1,145 @@
+import { applyEdits, matchLineEndings } from '../../base/edits';
+import { Refusal } from '../../base/errors';
+import { quote } from '../../base/prose';
+import type { Spec } from '../../specs/project';
+import { writeText } from '../../store/write';
+import { joinBody, splitBody, type SplitBody } from './deps-block';
+import {
+  baseFields,
+  baseOf,
+  requireLink,
+  textOf,
+  updateLink,
+} from '../../dialects/flow/tracker-link';
+import { mergeBodies, trackerVersion, type Bodies, type Clash } from './merge';
+import { addToSyncLog, renderEntry } from './sync-log';
+import { TrackerFailure, type Issue } from '../tracker';
+import { projectionOf, saysTheSame } from './units';
+import { SPECS } from '../../workspace/layout';
+import { SourceFile } from '../../workspace/source-file';
+import { requireFit } from './issue';
+import { changeLinked, setConflicts, specOf, tiebreakOf, writeLinked, type Sync } from './sync';
+
+/** Folds the tracker's edits into the spec. Returns the four texts as they then are, or nothing on a conflict. */
+export async function pullBody(sync: Sync, issue: Issue): Promise<Bodies | undefined> {
+  const tracker = requireSplit(issue).text;
+  const keep = sync.keep ?? tiebreakOf(sync.bridge);
+  const { before, after, clashes } = await changeLinked<{
+    before: Bodies;
+    after?: Bodies;
+    clashes: readonly Clash[];
+  }>(sync, (spec, now) => {
+    const before = bodiesOf(spec, tracker);
+    if (tracker === before.baseTracker)
+      return { writes: [], result: { before, after: before, clashes: [] } };
+    const isEcho = saysTheSame(projectionOf(before.flow), tracker);
+    const { text, clashes } = isEcho
+      ? { text: before.flow, clashes: [] }
+      : mergeBodies(before, keep);
+    if (clashes.some(({ kept }) => !kept)) return { writes: [], result: { before, clashes } };
+    const flow = withDropped(sync, text, clashes, now);
+    // The spec as it would be with the tracker's edits alone. Whatever differs from that is still to push.
+    const baseFlow = isEcho ? flow : trackerVersion({ ...before, flow: before.baseFlow });
+    return {
+      writes: [
+        writeText(`${SPECS}/${spec.id}.md`, spec.body, flow),
+        updateLink(spec, now, baseFields(baseFlow, tracker, now)),
+      ],
+      result: { before, after: { flow, tracker, baseFlow, baseTracker: tracker }, clashes },
+    };
+  });
+  const open = clashes.filter(({ kept }) => !kept);
+  setConflicts(
+    sync,
+    'body',
+    open.map(({ section, why }) => ({
+      key: `${section} ${why}`,
+      text: `The section ${quote(section)} ${why}.`,
+    })),
+  );
+  if (!after) sync.side = trackerVersion(before);
+  else if (after.flow !== before.flow) sync.actions.add(`pulled the text of ${issue.identifier}`);
+  return after;
+}
+
+/** What lost a conflict is set aside in the Sync Log. */
+function withDropped(
+  { bridge }: Sync,
+  text: string,
+  clashes: readonly Clash[],
+  now: string,
+): string {
+  const entries = clashes
+    .filter(({ dropped }) => dropped !== '')
+    .map(({ section, kept, dropped }) =>
+      renderEntry(
+        now,
+        'Specrill',
+        bridge.type,
+        `Set aside from ${section} in the ${kept === 'flow' ? 'issue' : 'spec'}: ${dropped}`,
+      ),
+    );
+  const edits = addToSyncLog(SourceFile.of('spec.md', text), entries);
+  return applyEdits(
+    text,
+    edits.map((edit) => ({ ...edit, text: matchLineEndings(text, edit.text) })),
+  );
+}
+
+/** Never over an edit that the spec lacks. `block` replaces the list of blockers. */
+export async function pushBody(
+  sync: Sync,
+  issue: Issue,
+  block: string,
+  pulled?: Bodies,
+): Promise<void> {
+  const theirs = requireSplit(issue);
+  // A dry run has not written what it pulled.
+  const { flow, baseFlow, baseTracker } =
+    (sync.session.dryRun && pulled) || bodiesOf(await specOf(sync), theirs.text);
+  const text = projectionOf(flow);
+  const isSame = saysTheSame(text, theirs.text);
+  if (!isSame && theirs.text !== baseTracker)
+    throw new Refusal(
+      'tracker-ahead',
+      `${issue.identifier} has edits that the spec lacks.`,
+      `Run "specrill tracker sync ${sync.spec}".`,
+    );
+  const isAhead = text !== projectionOf(baseFlow);
+  const sendsText = isAhead && !isSame;
+  let stored = theirs.text;
+  if (sendsText || !saysTheSame(block, theirs.block)) {
+    const body = requireFit(sync, joinBody({ text: sendsText ? text : theirs.text, block }));
+    // No tracker has a conditional write. Looking once more keeps the gap to one round trip.
+    if ((await sync.tracker.get(issue.identifier)).body !== issue.body)
+      throw new TrackerFailure(
+        'rejected',
+        `${issue.identifier} was edited during the sync.`,
+        'Run it again.',
+        {
+          waitMs: 0,
+        },
+      );
+    stored = requireSplit({ ...issue, body: await sync.tracker.setBody(issue, body) }).text;
+    sync.actions.add(`pushed the ${sendsText ? 'text' : 'blockers'} to ${issue.identifier}`);
+  }
+  if (isAhead || stored !== baseTracker)
+    await writeLinked(sync, (spec, now) => updateLink(spec, now, baseFields(flow, stored, now)));
+  setConflicts(sync, 'body', []);
+}
+
+const bodiesOf = (spec: Spec, tracker: string): Bodies => ({
+  ...baseOf(requireLink(spec)),
+  flow: textOf(spec),
+  tracker,
+});
+
+export function requireSplit({ body, identifier }: Issue): SplitBody {
+  const split = splitBody(body);
+  if (split) return split;
+  throw new Refusal(
+    'tracker-markers',
+    `The flow:deps markers in ${identifier} are repeated or unbalanced.`,
+    'Leave one pair, or none.',
+  );
+}

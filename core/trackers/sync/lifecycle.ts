@@ -1,0 +1,82 @@
+import { sha256 } from '../../base/digest';
+import { Refusal } from '../../base/errors';
+import { linkOf } from '../../dialects/flow/tracker-link';
+import { resolveCommits } from '../../history/refs';
+import { readProject, type Session } from '../../session/session';
+import { requireSpec } from '../../specs/lookup';
+import { requireSyncRecord, saveSyncRecord } from '../record';
+import type { Issue } from '../tracker';
+import { mirrorQuestions, postComment } from './comments';
+import type { TrackerEvent } from './event';
+import { exchange } from './exchange';
+import { ensureIssue } from './issue';
+import { pushStatus } from './status';
+import { describeSynced, openLine, syncSpec, type Line, type Sync } from './sync';
+
+const MODES = ['pull', 'push', 'reconcile', 'comment'] as const;
+type Mode = (typeof MODES)[number];
+
+/** The work that fired an event waits no longer than this for the tracker. */
+const DEADLINE_MS = 20_000;
+
+export const openBriefly = (session: Session): Promise<Line> =>
+  openLine(session, {
+    signal: AbortSignal.any([
+      AbortSignal.timeout(DEADLINE_MS),
+      ...(session.signal ? [session.signal] : []),
+    ]),
+    backoffCapS: 2,
+  });
+
+export async function handle(
+  session: Session,
+  event: TrackerEvent,
+  written: string,
+): Promise<string | undefined> {
+  const { name, pr } = event;
+  const mode = MODES.find((each) => each === written);
+  const isAlwaysOn = pr !== undefined || ['question', 'interview', 'land.merged'].includes(name);
+  if (!mode && !isAlwaysOn) return undefined;
+  const project = await readProject(session);
+  const spec = project.task(event.id)?.spec ?? requireSpec(project, event.id);
+  // Once a pull request is out, a new link would be an uncommitted change behind it.
+  const isLate = pr !== undefined || name === 'resolvePr' || name === 'land.merged';
+  if (!linkOf(spec).identifier && (!mode || isLate)) return undefined;
+  const line = await openBriefly(session).catch((error: unknown) => {
+    if (error instanceof Refusal)
+      saveSyncRecord(session.layout, spec.id, {
+        ...requireSyncRecord(session.layout, spec.id),
+        failure: error.message,
+      });
+    throw error;
+  });
+  const result = await syncSpec(line, spec.id, undefined, async (sync) => {
+    const issue = await ensureIssue(sync);
+    if (issue) await carryOut(sync, issue, event, mode);
+  });
+  const { actions, warnings, conflicts, failure } = result;
+  return failure || actions.length + warnings.length + conflicts.length > 0
+    ? describeSynced(result)
+    : undefined;
+}
+
+async function carryOut(
+  sync: Sync,
+  issue: Issue,
+  event: TrackerEvent,
+  mode: Mode | undefined,
+): Promise<void> {
+  const { name, pr, text } = event;
+  if (pr?.url && (await sync.tracker.linkPr(issue, pr.url)))
+    sync.actions.add('linked the pull request');
+  if (mode === 'comment' && pr?.state !== 'open') {
+    const [head = ''] = sync.session.git ? await resolveCommits(sync.session.git, ['HEAD']) : [];
+    const evidence = event.evidence ?? sha256(`${head} ${text}`).slice(0, 16);
+    await postComment(sync, issue, { name, text, evidence });
+  }
+  if (pr || name === 'land.merged' || (name === 'work.firstClaim' && mode !== 'comment'))
+    await pushStatus(sync, issue, pr?.state);
+  else if (mode && mode !== 'comment') await exchange(sync, issue, mode);
+  if ((name === 'question' || name === 'interview') && mode !== 'push' && mode !== 'reconcile')
+    await mirrorQuestions(sync, issue);
+}

@@ -1,0 +1,39 @@
+import { messageOf } from '../../base/errors';
+import { configValue, loadConfig } from '../../config/flow-config';
+import type { Session } from '../../session/session';
+import { isActive } from '../bridge';
+import type { TrackerEvent } from './event';
+
+/** Tells the tracker, if there is one. It never throws, and returns what there is to say. */
+export async function fire(session: Session, event: TrackerEvent): Promise<string | undefined> {
+  const config = loadConfig(session.layout);
+  if (session.dryRun || !isActive(config)) return undefined;
+  const mode = String(configValue(config, `tracker.perEvent.${event.name}`))
+    .trim()
+    .toLowerCase();
+  try {
+    const said = await (await import('./lifecycle')).handle(session, event, mode);
+    return said && `Tracker: ${said}`;
+  } catch (error) {
+    return `Tracker: not synced. ${messageOf(error)}`;
+  }
+}
+
+/** The same, after an operation whose message it adds to. */
+export async function withEvent<Result extends { message?: string }>(
+  session: Session,
+  event: Omit<TrackerEvent, 'text'> & { text?: string },
+  result: Result,
+): Promise<Result> {
+  const said = await fire(session, { text: result.message?.split('\n')[0] ?? '', ...event });
+  return said ? { ...result, message: `${result.message ?? ''}\n${said}` } : result;
+}
+
+/** The same, in a loop's log. */
+export async function fireIn(
+  { session, say }: { session: Session; say: (text: string) => void },
+  event: TrackerEvent,
+): Promise<void> {
+  const said = await fire(session, event);
+  if (said) say(said);
+}

@@ -1,0 +1,24 @@
+import { Refusal } from '../../base/errors';
+import { loadConfig } from '../../config/flow-config';
+import { requireLine } from '../../dialects/flow/record-plans';
+import { linkFields } from '../../dialects/flow/tracker-link';
+import type { Session } from '../../session/session';
+import { findBridge } from '../bridge';
+
+/** With `tracker.specIds` set to `tracker`, the issue comes first. If it cannot, the spec gets an `fn` number. */
+export async function trackerKeyOf(
+  session: Session,
+  { trackerIdentifier, title }: { readonly trackerIdentifier?: string; readonly title: string },
+): Promise<{ tracker?: { identifier: string }; note?: string }> {
+  if (trackerIdentifier) return { tracker: { identifier: trackerIdentifier } };
+  if (session.dryRun || findBridge(loadConfig(session.layout))?.specIds !== 'tracker') return {};
+  const named = requireLine('title', title);
+  try {
+    const { openBriefly } = await import('./lifecycle');
+    const { reserveIssue } = await import('./import-issue');
+    return { tracker: linkFields(await reserveIssue(await openBriefly(session), named)) };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { note: `\nTracker: it gave no key. ${error.message}` };
+  }
+}

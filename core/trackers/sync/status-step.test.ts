@@ -1,0 +1,34 @@
+import { expect, test } from 'vitest';
+import { evidenceOf, statusStep, type Standing } from './status-step';
+import type { Slot } from '../tracker';
+
+const BEGUN: Standing = { evidence: 'none', specDone: false, reviewed: true, tasks: 'begun' };
+const MERGED = { evidence: 'merged', specDone: true } as const;
+
+test.for<[Partial<Standing>, Slot | undefined, string]>([
+  [{}, 'todo', 'in_progress'],
+  [{}, 'in_review', 'nothing'],
+  [{ tasks: 'none' }, 'todo', 'nothing'],
+  [{ evidence: 'open' }, 'in_progress', 'in_review'],
+  [{ evidence: 'merged' }, 'in_progress', 'in_review'],
+  [MERGED, 'in_review', 'done'],
+  [{ ...MERGED, reviewed: false }, 'in_review', 'nothing'],
+  [MERGED, 'in_progress', 'ask'],
+  [{ specDone: true }, 'todo', 'nothing'],
+  [{ specDone: true, evidence: 'closed-unmerged' }, 'todo', 'ask'],
+  [{ specDone: true, evidence: 'unknown' }, 'todo', 'ask'],
+  [{}, 'done', 'ask'],
+  [{}, 'cancelled', 'ask'],
+  [{}, undefined, 'ask'],
+])('%j beside an issue that is %s: %s', ([standing, theirs, expected]) => {
+  const step = statusStep({ ...BEGUN, ...standing }, theirs, {});
+  expect(step.do === 'write' ? step.slot : step.do).toBe(expected);
+});
+
+test('a merged pull request outranks the others', () => {
+  expect([
+    evidenceOf(['CLOSED', 'MERGED']),
+    evidenceOf(['CLOSED', 'OPEN']),
+    evidenceOf([]),
+  ]).toEqual(['merged', 'ambiguous', 'none']);
+});

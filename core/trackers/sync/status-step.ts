@@ -1,0 +1,76 @@
+import type { Slot } from '../tracker';
+import type { Side } from './unit-merge';
+
+export type PrEvidence = 'merged' | 'open' | 'closed-unmerged' | 'ambiguous' | 'none' | 'unknown';
+
+export interface Standing {
+  readonly evidence: PrEvidence;
+  readonly specDone: boolean;
+  /** Its completion review shipped, or none is asked for. */
+  readonly reviewed: boolean;
+  readonly tasks: 'none' | 'todo' | 'begun';
+}
+
+export type FlowSlot = Exclude<Slot, 'cancelled'>;
+
+export type StatusStep =
+  | { readonly do: 'nothing' }
+  | { readonly do: 'write'; readonly slot: FlowSlot }
+  | { readonly do: 'ask'; readonly why: string };
+
+/** A draft counts as open, since the loops open only drafts. */
+export function evidenceOf(states: readonly ('OPEN' | 'CLOSED' | 'MERGED')[]): PrEvidence {
+  if (states.includes('MERGED')) return 'merged';
+  if (states.includes('OPEN')) return states.includes('CLOSED') ? 'ambiguous' : 'open';
+  return states.length > 0 ? 'closed-unmerged' : 'none';
+}
+
+export function flowSlotOf({ evidence, specDone, reviewed, tasks }: Standing): FlowSlot {
+  if (evidence === 'merged' && specDone && reviewed) return 'done';
+  if (evidence === 'merged' || evidence === 'open' || specDone) return 'in_review';
+  return ({ none: 'backlog', todo: 'todo', begun: 'in_progress' } as const)[tasks];
+}
+
+const NOTHING = { do: 'nothing' } as const;
+const ask = (why: string) => ({ do: 'ask', why }) as const;
+
+/**
+ * The issue only moves forward by itself, and nothing here closes a spec. `chosen` is a person's
+ * answer to an earlier question, and `tiebreak` the configured one.
+ */
+export function statusStep(
+  standing: Standing,
+  theirs: Slot | undefined,
+  { chosen, tiebreak }: { chosen?: Side | undefined; tiebreak?: Side | undefined },
+): StatusStep {
+  const step = unaided(standing, theirs, tiebreak === 'flow');
+  if (step.do !== 'ask' || chosen !== 'flow') return step;
+  return { do: 'write', slot: standing.specDone ? 'done' : flowSlotOf(standing) };
+}
+
+function unaided(standing: Standing, theirs: Slot | undefined, flowWins: boolean): StatusStep {
+  const { evidence, specDone } = standing;
+  const ours = flowSlotOf(standing);
+  const write = { do: 'write', slot: ours } as const;
+  if (theirs === undefined) return ask('its issue has two status labels');
+  if (theirs === ours) return NOTHING;
+  if (theirs === 'cancelled') return ask('its issue was cancelled');
+  if (theirs === 'done') {
+    if (specDone) return NOTHING;
+    return flowWins && ours === 'in_progress'
+      ? write
+      : ask('its issue is done, and the spec is open');
+  }
+  if (ours === 'done' && theirs === 'in_progress' && !flowWins)
+    return ask('the spec is done, and its issue is in progress');
+  if (ours === 'in_review' && evidence !== 'open' && evidence !== 'merged')
+    return evidence === 'none' ? NOTHING : ask(`the spec is done, and ${UNPROVEN[evidence]}`);
+  const rank = (slot: Slot) => ['in_progress', 'in_review', 'done'].indexOf(slot);
+  return rank(ours) > rank(theirs) ? write : NOTHING;
+}
+
+const UNPROVEN = {
+  'closed-unmerged': 'its pull request was closed without a merge',
+  ambiguous: 'it has both an open and a closed pull request',
+  unknown: 'gh could not say whether it was merged',
+};

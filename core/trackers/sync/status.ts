@@ -1,0 +1,76 @@
+import { quote } from '../../base/prose';
+import { configValue } from '../../config/flow-config';
+import { branchNameOf } from '../../loops/shared/branch-view';
+import { MAX_STRIKES, strikesOf } from '../../loop-state/strikes';
+import { listPrs, requireBranchName } from '../../host/gh';
+import type { Spec } from '../../specs/project';
+import { SPEC_DEFAULTS, updateSpec } from '../../dialects/flow/record-plans';
+import { progressOf } from '../../specs/status';
+import { evidenceOf, statusStep, type PrEvidence } from './status-step';
+import { hasLabel } from '../adapters/status-labels';
+import type { Issue } from '../tracker';
+import { setConflicts, sourcesOf, specOf, tiebreakOf, writeLinked, type Sync } from './sync';
+
+/** `known` is what the caller has just seen of the pull request. */
+export async function pushStatus(sync: Sync, issue: Issue, known?: PrEvidence): Promise<void> {
+  const spec = await specOf(sync);
+  const isBegun = spec.tasks.some((task) => progressOf(task).status !== 'todo');
+  const evidence = known ?? (isBegun || spec.done ? await probe(sync, spec) : 'none');
+  const shipped = spec.record?.completion_review_status === 'ship';
+  const backend = configValue(spec.project.snapshot, 'review.backend');
+  const step = statusStep(
+    {
+      evidence,
+      specDone: spec.done,
+      reviewed: shipped || !backend || backend === 'none',
+      tasks: isBegun ? 'begun' : spec.tasks.length > 0 ? 'todo' : 'none',
+    },
+    issue.slot,
+    // A workflow with no review state is still in progress when the merge comes.
+    { chosen: sync.keep, tiebreak: known === 'merged' ? 'flow' : tiebreakOf(sync.bridge) },
+  );
+  if (step.do === 'write') {
+    await sync.tracker.setSlot(issue, step.slot, shipped);
+    // A workflow may lack the state, and then the issue stays where it is.
+    const slot = sync.session.dryRun ? step.slot : (await sync.tracker.get(issue.identifier)).slot;
+    if (slot && slot !== issue.slot)
+      sync.actions.add(`moved ${issue.identifier} to ${slot.replace('_', ' ')}`);
+  }
+  const found =
+    step.do === 'ask'
+      ? [{ key: `status ${step.why}`, text: `The status differs: ${step.why}.` }]
+      : [];
+  if (step.do !== 'ask')
+    for (const key of sync.accepted) if (key.startsWith('status ')) sync.accepted.delete(key);
+  if (sync.keep === 'tracker') for (const { key } of found) sync.accepted.add(key);
+  setConflicts(sync, 'status', found);
+}
+
+async function probe({ session }: Sync, spec: Spec): Promise<PrEvidence> {
+  try {
+    const prs = await listPrs(sourcesOf(session).tools, requireBranchName(branchNameOf(spec)));
+    return evidenceOf(prs.map(({ state }) => state));
+  } catch {
+    return 'unknown';
+  }
+}
+
+/** One way only: the flag is never pushed. */
+export async function pullReady(sync: Sync, issue: Issue): Promise<void> {
+  const { readyState } = sync.bridge;
+  const spec = await specOf(sync);
+  if (!readyState || spec.done) return;
+  const isByLabel = sync.tracker.readyBy === 'label';
+  const ready = hasLabel(isByLabel ? issue.labels : [issue.state], readyState);
+  if (!ready && !(await sync.lane()))
+    return void sync.warnings.add(
+      `The tracker has no ${sync.tracker.readyBy} ${quote(readyState)}, so the ready flag stays as it is.`,
+    );
+  if (ready === (spec.record?.ready ?? false)) return;
+  // The work itself moves an issue out of a ready state, which must not stop that work.
+  if (!ready && !isByLabel && (issue.slot === 'in_progress' || issue.slot === 'in_review')) return;
+  if (ready && (strikesOf(sync.session.layout).read().get(spec.id)?.count ?? 0) >= MAX_STRIKES)
+    return;
+  await writeLinked(sync, (fresh, now) => updateSpec(fresh, now, { ready }, SPEC_DEFAULTS));
+  sync.actions.add(ready ? 'marked it ready' : 'marked it not ready');
+}

@@ -1,0 +1,98 @@
+import { codeOf } from '../../base/errors';
+import { linkOf } from '../../dialects/flow/tracker-link';
+import { requirePerson } from '../../session/guards';
+import { readProject, type Session } from '../../session/session';
+import { requireSpec } from '../../specs/lookup';
+import { matchSpecs } from '../../specs/resolve';
+import { standingOf } from '../standing';
+import { isFailure } from '../tracker';
+import { exchange, type Direction } from './exchange';
+import { identifierOf, importIssue } from './import-issue';
+import { createIssue, ensureIssue, findIssue, linkIssue } from './issue';
+import { describeSynced, openLine, syncSpec, type Line, type Synced } from './sync';
+import type { Side } from './unit-merge';
+
+export interface SyncRequest {
+  /** A spec, or an issue to make one from. Without it, every linked spec. */
+  readonly spec?: string;
+  readonly keep?: Side;
+}
+
+/** After these, the other specs would only fail alike. */
+const FATAL = ['tracker-auth', 'tracker-rate-limited', 'tracker-unreachable'];
+
+export async function syncSpecs(
+  session: Session,
+  direction: Direction,
+  { spec: typed, keep }: SyncRequest,
+) {
+  if (keep) requirePerson(session);
+  const line = await openLine(session);
+  const project = await readProject(line.session);
+  const isIssue =
+    typed !== undefined && !/^fn-/i.test(typed) && matchSpecs(project, typed).length === 0;
+  const named = isIssue && direction !== 'push' ? await importIssue(line, typed) : undefined;
+  if (named?.created && session.dryRun)
+    return report(line, [
+      { spec: named.id, actions: ['created the spec'], warnings: [], conflicts: [] },
+    ]);
+  const isDue = (spec: (typeof project.specs)[number]) =>
+    linkOf(spec).identifier && (!spec.done || standingOf(spec, Date.now())?.state !== 'synced');
+  const ids =
+    typed === undefined
+      ? project.specs.filter(isDue).map(({ id }) => id)
+      : [named?.id ?? requireSpec(project, typed).id];
+  const results: Synced[] = [];
+  for (const id of ids) {
+    const result = await syncSpec(line, id, keep, async (each) => {
+      if (named?.created) each.actions.add('created the spec');
+      const issue = direction === 'pull' ? await findIssue(each) : await ensureIssue(each);
+      if (issue) await exchange(each, issue, direction);
+      else if (direction === 'pull')
+        each.warnings.add(`It has no issue. "specrill tracker push ${id}" makes one.`);
+    });
+    results.push(result);
+    if (FATAL.includes(result.failure?.code ?? '')) break;
+  }
+  return report(line, results, ids.length - results.length);
+}
+
+/** Without `issue`, a spec gets a new one unless its own still exists. */
+export async function linkSpec(session: Session, typed: string, named: string | undefined) {
+  const line = await openLine(session);
+  const { id } = requireSpec(await readProject(line.session), typed);
+  const chosen =
+    named === undefined ? undefined : await line.tracker.get(identifierOf(line, named));
+  const result = await syncSpec(line, id, undefined, async (each) => {
+    const own = () =>
+      findIssue(each).catch((error: unknown) => {
+        if (!isFailure(error, 'not-found') && codeOf(error) !== 'tracker-stale-id') throw error;
+      });
+    const issue = chosen
+      ? await linkIssue(each, await line.tracker.get(chosen.identifier))
+      : ((await own()) ?? (await createIssue(each)));
+    if (issue && !session.dryRun) await exchange(each, issue, 'reconcile');
+  });
+  return report(line, [result]);
+}
+
+function report({ session }: Line, results: Synced[], left = 0) {
+  const lines = [
+    ...(session.dryRun ? ['Nothing was written. A real run would report:'] : []),
+    ...results.map(describeSynced),
+    ...(left > 0 ? [`${left} more were not tried.`] : []),
+    ...(results.some(({ conflicts }) => conflicts.length > 0)
+      ? [
+          'Make the sides agree, or run "specrill tracker sync <spec> --keep flow" or "--keep tracker".',
+        ]
+      : []),
+  ];
+  return {
+    specs: results,
+    ok: results.every(({ conflicts, failure }) => conflicts.length === 0 && !failure),
+    message:
+      results.length > 0
+        ? lines.join('\n')
+        : 'No open spec has an issue. "specrill tracker link <spec>" makes one.',
+  };
+}

@@ -1,0 +1,82 @@
+import path from 'node:path';
+import { relativePath } from '../base/paths';
+import { excerpt } from '../base/prose';
+import { conflictsOf, inboxOf, requestsOf, stallsOf, syncConflictsOf } from '../inbox/inbox';
+import { handleOf } from '../specs/ids';
+import type { Project } from '../specs/project';
+import { facts, type Node } from './node';
+
+export const inboxView = (project: Project): Node[] => [
+  ...requestNodes(project),
+  ...conflictNodes(project),
+  ...syncNodes(project),
+  ...questionNodes(project),
+  ...stallsOf(project).map(({ id, spec, text, file }): Node => ({
+    key: `loop ${id}`,
+    label: excerpt(text, 200),
+    description: facts(id, spec && handleOf(spec)),
+    tooltip: text,
+    icon: 'debug-pause',
+    tone: 'warning',
+    place: file === undefined ? undefined : { path: file, line: 1 },
+  })),
+];
+
+export function requestNodes(project: Project): Node[] {
+  return requestsOf(project).map(({ kind, id, task, spec, text }) => ({
+    key: id,
+    label: excerpt(text, 200),
+    description: `${project.task(task)?.shortId ?? task} · ${kind}`,
+    tooltip: text,
+    icon: 'shield',
+    tone: 'warning',
+    context: `request ${kind}`,
+    subject: { root: project.root, spec, task, action: id },
+  }));
+}
+
+function conflictNodes(project: Project): Node[] {
+  const top = project.snapshot.layout.git?.top ?? project.root;
+  return conflictsOf(project).map(({ id, task, text, files, folder }) => ({
+    key: id,
+    label: excerpt(text, 200),
+    description: facts(project.task(task)?.shortId ?? task, 'conflict'),
+    tooltip: `${text}\nThe task's side is in ${folder}`,
+    icon: 'git-merge',
+    tone: 'warning',
+    children: () =>
+      files.map((file) => ({
+        key: file,
+        label: file,
+        icon: 'file',
+        place: { path: relativePath(project.root, path.join(top, file)), line: 1 },
+      })),
+  }));
+}
+
+export function questionNodes(project: Project): Node[] {
+  return inboxOf(project).map(({ id, spec, question: { text, anchor } }) => ({
+    key: `${spec.id} ${id}`,
+    label: excerpt(text, 200) || 'A question without text',
+    description: handleOf(spec.id),
+    tooltip: `${excerpt(text, 1000)}\nParks ${spec.id}`,
+    icon: 'question',
+    tone: 'warning',
+    context: 'question',
+    subject: { root: project.root, spec: spec.id, question: id },
+    place: spec.body && { file: spec.body, span: anchor },
+  }));
+}
+
+export const syncNodes = (project: Project): Node[] =>
+  syncConflictsOf(project).map(({ key, spec, text }) => ({
+    key: `sync ${spec} ${key}`,
+    label: excerpt(text, 200),
+    description: facts(handleOf(spec), 'sync conflict'),
+    tooltip: text,
+    icon: 'diff',
+    tone: 'warning',
+    context: 'sync',
+    command: 'specrill.settleConflict',
+    subject: { root: project.root, spec },
+  }));

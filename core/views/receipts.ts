@@ -1,0 +1,113 @@
+import path from 'node:path';
+import { groupBy } from '../base/collections';
+import { relativePath } from '../base/paths';
+import { counted, excerpt } from '../base/prose';
+import {
+  findingsOf,
+  isOpen,
+  loadReceipts,
+  outcomeOf,
+  type Receipt,
+  type ReceiptFinding,
+} from '../evidence/receipts';
+import { currencyOf, type Currency, type EvidenceFacts } from '../evidence/currency';
+import { staysInside } from '../host/files';
+import { handleOf } from '../specs/ids';
+import type { Project } from '../specs/project';
+import { facts, type Node } from './node';
+
+/** By spec, the one with the newest receipt first. */
+export function receiptsView(project: Project, evidence: EvidenceFacts): Node[] {
+  return [...groupBy(loadReceipts(project), ({ spec }) => spec)].map(([spec, receipts], index) => ({
+    key: spec?.id ?? 'other',
+    label: spec ? `${handleOf(spec.id)} ${excerpt(spec.title, 120)}` : 'Branches and other work',
+    description: counted(receipts.length, 'receipt'),
+    icon: spec ? 'book' : 'git-branch',
+    expanded: index === 0,
+    children: () =>
+      receipts
+        .toSorted((a, b) => (a.task?.number ?? 0) - (b.task?.number ?? 0))
+        .map((receipt) => receiptNode(project, receipt, currencyOf(project, receipt, evidence))),
+  }));
+}
+
+const KINDS = {
+  plan_review: 'Plan review',
+  impl_review: 'Review',
+  completion_review: 'Completion review',
+  qa_verdict: 'QA',
+};
+
+function receiptNode(project: Project, receipt: Receipt, { current, reason }: Currency): Node {
+  const { file, record, task, spec } = receipt;
+  const outcome = outcomeOf(receipt);
+  const findings = findingsOf(receipt);
+  const suppressed = Object.values(record.suppressed_count ?? {}).reduce(
+    (sum, count) => sum + count,
+    0,
+  );
+  const { covered, total } = record.rid_coverage ?? {};
+  const description = facts(
+    outcome,
+    current ? 'current' : 'stale',
+    typeof record.introduced_count === 'number'
+      ? `${record.introduced_count} introduced`
+      : findings.length > 0 && `${findings.filter(isOpen).length} open`,
+    Boolean(record.pre_existing_count) && `${record.pre_existing_count ?? 0} pre-existing`,
+    suppressed > 0 && `${suppressed} suppressed`,
+    Boolean(record.unaddressed?.length) && `unaddressed ${record.unaddressed?.join(', ') ?? ''}`,
+    typeof total === 'number' && `${covered ?? 0}/${total} R-IDs`,
+  );
+  return {
+    key: file.path,
+    label:
+      KINDS[record.type] + (task ? ` of ${task.shortId}` : spec ? '' : ` of ${excerpt(record.id)}`),
+    description: facts(description, !current && reason),
+    tooltip: [
+      description,
+      `${current ? 'Current' : 'Stale'}: ${reason}`,
+      facts(record.mode, record.model, record.timestamp),
+      file.path,
+    ].join('\n'),
+    icon: outcome === 'SHIP' ? 'verified-filled' : outcome === 'NA' ? 'dash' : 'request-changes',
+    tone: !current || outcome === 'NA' ? 'muted' : outcome === 'SHIP' ? 'good' : 'bad',
+    place: { path: file.path, line: 1 },
+    expanded: current && findings.some(isOpen),
+    children:
+      findings.length > 0
+        ? () => findings.map((finding, index) => findingNode(project, receipt, finding, index))
+        : undefined,
+  };
+}
+
+function findingNode(
+  project: Project,
+  { file }: Receipt,
+  finding: ReceiptFinding,
+  index: number,
+): Node {
+  const { severity, title, detail, status, line } = finding;
+  const source = findSource(project, finding);
+  return {
+    key: String(index),
+    label: `${severity} ${excerpt(title, 160)}`,
+    description: facts(
+      !isOpen(finding) && status,
+      source && `${path.posix.basename(source)}:${line}`,
+    ),
+    tooltip: excerpt(detail, 1500),
+    icon: !isOpen(finding) ? 'check' : severity < 'P2' ? 'error' : 'warning',
+    tone: !isOpen(finding) ? 'muted' : severity < 'P2' ? 'bad' : 'warning',
+    place: source ? { path: source, line } : { path: file.path, line: 1 },
+  };
+}
+
+/** The finding's file, relative to the root, unless it lies outside the repository. */
+export function findSource(
+  { root, snapshot }: Project,
+  finding: ReceiptFinding,
+): string | undefined {
+  const top = snapshot.layout.git?.top ?? root;
+  const absolute = finding.path && path.resolve(top, finding.path);
+  return absolute && staysInside(top, absolute) ? relativePath(root, absolute) : undefined;
+}

@@ -1,0 +1,257 @@
+import { counted, excerpt } from '../base/prose';
+import { evidenceCommits } from '../evidence/commits';
+import type { Filter } from '../language/messages';
+import type { RunReport } from '../runs/report';
+import { coverageOf, type Coverage } from '../specs/coverage';
+import { handoversOf } from '../specs/handovers';
+import { handleOf } from '../specs/ids';
+import type { Project, Spec, Task } from '../specs/project';
+import { waitingIn } from '../specs/questions/waiting';
+import { specBlockers, taskBlockers } from '../specs/readiness';
+import { describeProgress, progressOf, runtimeOf } from '../specs/status';
+import { findNextStep } from '../steps/next';
+import { standingOf } from '../trackers/standing';
+import { facts, topOf, type Node } from './node';
+import { runNode } from './runs';
+
+/** Open specs first. Closed ones are folded away, unless the user is searching. */
+export function specsView(
+  project: Project,
+  actor: string | undefined,
+  runs: readonly RunReport[],
+  filter: Filter = {},
+): Node[] {
+  const next = findNextStep(project.specs, { actor })?.task;
+  const shown = project.specs.filter((spec) => isShown(spec, filter));
+  const nodes = (specs: readonly Spec[]) => specs.map((spec) => specNode(spec, next, runs));
+  const open = nodes(shown.filter(({ done }) => !done)).map((node, _index, all) =>
+    all.length === 1 ? { ...node, expanded: true } : node,
+  );
+  const closed = shown.filter(({ done }) => done).reverse();
+  if (filter.search?.trim() || closed.length === 0) return [...open, ...nodes(closed)];
+  return [
+    ...open,
+    {
+      key: 'closed',
+      label: 'Closed',
+      description: counted(closed.length, 'spec'),
+      icon: 'archive',
+      children: () => nodes(closed),
+    },
+  ];
+}
+
+function isShown(spec: Spec, { search = '', show = 'all' }: Filter): boolean {
+  const has = (status: string) => spec.tasks.some((task) => progressOf(task).status === status);
+  const passes = {
+    open: () => true,
+    ready: () => spec.record?.ready === true,
+    active: () => has('in_progress'),
+    blocked: () => has('blocked') || specBlockers(spec).length > 0 || waitingIn(spec).length > 0,
+  };
+  if (show !== 'all' && (spec.done || !passes[show]())) return false;
+  if (search.trim() === '') return true;
+  const text = [
+    spec.id,
+    spec.title,
+    spec.record?.tracker?.identifier,
+    ...spec.tasks.map(({ title }) => title),
+    ...spec.criteria.all.map((each) => each.text),
+  ]
+    .join('\n')
+    .toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
+const LINK_STATES = {
+  conflict: ' has a conflict',
+  failed: ' failed to sync',
+  changed: ' is behind',
+  stale: ' is stale',
+  synced: '',
+};
+
+const isDone = (task: Task) => progressOf(task).status === 'done';
+
+export function specNode(spec: Spec, next?: Task, runs: readonly RunReport[] = []): Node {
+  const { id, tasks, done, broken } = spec;
+  const blockers = done ? [] : specBlockers(spec);
+  const parked = waitingIn(spec).length > 0;
+  const ready = !done && spec.record?.ready === true;
+  const link = standingOf(spec, Date.now());
+  const state = facts(
+    broken && 'its sidecar cannot be read',
+    ready && 'ready',
+    parked && 'parked',
+    blockers.length > 0 && `waits for ${blockers.map(handleOf).join(', ')}`,
+    tasks.length > 0 && `${tasks.filter(isDone).length}/${tasks.length}`,
+    link && `${excerpt(link.identifier ?? 'no issue')}${LINK_STATES[link.state]}`,
+  );
+  const [icon, tone] = broken
+    ? (['error', 'bad'] as const)
+    : done
+      ? (['pass', 'muted'] as const)
+      : parked
+        ? (['question', 'warning'] as const)
+        : next?.spec === spec
+          ? (['arrow-circle-right', 'active'] as const)
+          : (['book', undefined] as const);
+  return {
+    key: id,
+    label: `${handleOf(id)} ${excerpt(spec.title, 120)}`,
+    description: state,
+    tooltip: [
+      id,
+      spec.title,
+      state,
+      link?.lastSyncedAt && `Last synced ${link.lastSyncedAt}`,
+      link?.failure,
+      ...(link?.conflicts ?? []).map(({ text }) => text),
+    ]
+      .filter(Boolean)
+      .join('\n'),
+    icon,
+    tone,
+    context: `spec ${done ? 'closed' : 'open'}${ready ? ' ready' : ''}${link?.identifier ? ' linked' : ''}`,
+    subject: { root: spec.project.root, spec: id },
+    place: topOf(spec),
+    expanded: next?.spec === spec,
+    children: () => partsOf(spec, next, runs),
+  };
+}
+
+function partsOf(spec: Spec, next: Task | undefined, runs: readonly RunReport[]): Node[] {
+  const coverage = coverageOf(spec);
+  const live = coverage.filter(({ state }) => state !== 'retired');
+  const group = (
+    label: string,
+    icon: string,
+    done: number,
+    all: number,
+    children: () => Node[],
+  ): Node => ({
+    key: label,
+    label,
+    icon,
+    description: all > 0 ? `${done} of ${all} done` : 'none yet',
+    context: spec.done ? undefined : label.toLowerCase(),
+    subject: { root: spec.project.root, spec: spec.id },
+    expanded: true,
+    children: all > 0 ? children : undefined,
+  });
+  return [
+    handoverNode(spec),
+    group(
+      'Criteria',
+      'checklist',
+      live.filter(({ state }) => state === 'done').length,
+      live.length,
+      () => coverage.map((each) => criterionNode(spec, each)),
+    ),
+    group('Tasks', 'tasklist', spec.tasks.filter(isDone).length, spec.tasks.length, () =>
+      spec.tasks.map((task) =>
+        taskNode(
+          task,
+          task === next,
+          runs.find((run) => run.task === task.id),
+        ),
+      ),
+    ),
+  ];
+}
+
+function handoverNode(spec: Spec): Node {
+  const handovers = handoversOf(spec);
+  const at = handovers.findLastIndex(({ reached }) => reached);
+  const coming = handovers[at + 1];
+  return {
+    key: 'handovers',
+    label: handovers[at]?.name ?? 'Idea',
+    description: facts(
+      `handover ${at + 1} of ${handovers.length}`,
+      coming && `next: ${coming.name.toLowerCase()}`,
+    ),
+    icon: 'milestone',
+    children: () =>
+      handovers.map(({ name, reached, test }) => ({
+        key: name,
+        label: name,
+        description: `when ${test}`,
+        icon: reached ? 'check' : 'dash',
+        tone: reached ? 'good' : 'muted',
+      })),
+  };
+}
+
+const LOOKS = {
+  unplanned: { icon: 'circle-large-outline', tone: 'warning' },
+  planned: { icon: 'circle-large-outline' },
+  todo: { icon: 'circle-large-outline' },
+  'in-progress': { icon: 'play-circle', tone: 'active' },
+  in_progress: { icon: 'play-circle', tone: 'active' },
+  blocked: { icon: 'stop-circle', tone: 'bad' },
+  done: { icon: 'pass-filled', tone: 'good' },
+  retired: { icon: 'circle-slash', tone: 'muted' },
+  unknown: { icon: 'error', tone: 'bad' },
+} satisfies Record<string, Pick<Node, 'icon' | 'tone'>>;
+
+export function criterionNode(
+  spec: Spec,
+  { criterion: { id, text, idSpan }, state, tasks }: Coverage,
+): Node {
+  const description = facts(state, tasks.map(({ number }) => `.${number}`).join(' '));
+  return {
+    ...LOOKS[state],
+    key: id,
+    label: `${id} ${excerpt(text, 70)}`,
+    description,
+    tooltip: `${id}: ${excerpt(text, 1000)}\n${description}`,
+    context: spec.done || state === 'retired' ? undefined : 'criterion',
+    subject: { root: spec.project.root, spec: spec.id, criterion: id },
+    place: spec.body && { file: spec.body, span: idSpan },
+  };
+}
+
+export function taskNode(task: Task, isNext = false, run?: RunReport): Node {
+  const { status, source } = progressOf(task);
+  const { assignee, blocked_reason: reason } = runtimeOf(task);
+  const { spec } = task;
+  const blockers = status === 'done' ? [] : taskBlockers(task).map((id) => id.replace(spec.id, ''));
+  const description = facts(
+    isNext && status === 'todo' ? 'next' : describeProgress(task),
+    status === 'blocked' && reason && excerpt(reason),
+    status !== 'done' && assignee && excerpt(assignee),
+    blockers.length > 0 && `waits for ${blockers.join(' ')}`,
+  );
+  const subject = { root: spec.project.root, spec: spec.id, task: task.id };
+  const commitNodes = () =>
+    evidenceCommits(task).map((hash): Node => ({
+      key: hash,
+      label: hash.slice(0, 12),
+      description: 'evidence',
+      icon: 'git-commit',
+    }));
+  return {
+    ...(isNext && status === 'todo'
+      ? { icon: 'arrow-circle-right', tone: 'active' }
+      : source === 'inferred'
+        ? { icon: 'pass', tone: 'good' }
+        : LOOKS[status]),
+    key: task.id,
+    label: `${task.shortId} ${excerpt(task.title, 120)}`,
+    description,
+    tooltip: `${task.id}\n${task.title}\n${description}`,
+    context: `task ${spec.done ? 'closed' : status}`,
+    subject,
+    expanded: run !== undefined,
+    place: topOf(task),
+    children: run
+      ? () => [runNode(run, subject)]
+      : evidenceCommits(task).length > 0
+        ? commitNodes
+        : undefined,
+  };
+}

@@ -1,0 +1,135 @@
+import { excerpt } from '../base/prose';
+import type { Summary } from '../language/messages';
+import { findActivity, isSet } from '../loop-state/lease';
+import { loadTicks, type Tick } from '../loop-state/ticks';
+import type { RunReport } from '../runs/report';
+import { handleOf } from '../specs/ids';
+import type { Project } from '../specs/project';
+import { waitingIn } from '../specs/questions/waiting';
+import { findSpec } from '../specs/resolve';
+import { progressOf, runtimeOf } from '../specs/status';
+import { findNextStep } from '../steps/next';
+import { facts, topOf, type Node } from './node';
+import { describeStage } from './runs';
+
+/** A loop at work, else a live run, else the latest verdict of any project, else the user's current task, else the next one. */
+export function statusOf(
+  projects: readonly { project: Project; actor: string | undefined; runs: readonly RunReport[] }[],
+): Summary['status'] {
+  const [busy] = projects.flatMap(({ project }) => activityOf(project) ?? []);
+  if (busy) return busy;
+  const [live] = projects
+    .flatMap(({ project, runs }) =>
+      runs.map((run) => ({ run, task: project.task(run.task), root: project.root })),
+    )
+    .sort((a, b) => Number(b.run.blocker !== null) - Number(a.run.blocker !== null));
+  if (live?.task) {
+    const { run, task, root } = live;
+    return {
+      label: `${task.shortId}: ${describeStage(run)}`,
+      icon: 'shield',
+      tooltip: run.text,
+      attention: run.next?.who === 'person',
+      subject: { root, spec: task.spec.id, task: task.id },
+    };
+  }
+  const [latest] = projects
+    .flatMap(({ project }) =>
+      loadTicks(project.snapshot.layout)
+        .slice(0, 1)
+        .map((tick) => ({ project, tick })),
+    )
+    .sort((a, b) => Date.parse(b.tick.time) - Date.parse(a.tick.time));
+  const [own] = projects.flatMap(({ project, actor }) =>
+    project.specs
+      .flatMap((spec) => (spec.done ? [] : spec.tasks))
+      .filter(
+        (task) => progressOf(task).status === 'in_progress' && runtimeOf(task).assignee === actor,
+      ),
+  );
+  const task =
+    own ??
+    projects.flatMap(({ project, actor }) => findNextStep(project.specs, { actor })?.task ?? [])[0];
+  const aboutTask = task && `${own ? 'In progress' : 'Next'}: ${task.id} ${excerpt(task.title)}`;
+  if (latest) {
+    const { label, icon, tooltip } = tickNode(latest.project, latest.tick, 0);
+    return {
+      label,
+      icon,
+      tooltip: [tooltip, aboutTask].filter(Boolean).join('\n\n'),
+      attention: needsPerson(latest.project, latest.tick),
+    };
+  }
+  return (
+    task && {
+      label: own ? `${task.shortId} ${excerpt(task.title, 30)}` : `Next: ${task.shortId}`,
+      icon: own ? 'play-circle' : 'arrow-circle-right',
+      tooltip: aboutTask,
+      attention: false,
+      subject: { root: task.spec.project.root, spec: task.spec.id, task: task.id },
+    }
+  );
+}
+
+/** A question that has been answered since needs nobody. */
+function needsPerson(project: Project, { verdict, fields }: Tick): boolean {
+  const spec = findSpec(project, fields.spec ?? '');
+  const isAnswered =
+    spec !== undefined && spec.questions.length > 0 && waitingIn(spec).length === 0;
+  return verdict === 'NEEDS_HUMAN' ? !spec?.done : verdict === 'ASKED' && !isAnswered;
+}
+
+/** Between ticks the last verdict shows, unless the loop is paused. */
+function activityOf({ snapshot: { layout } }: Project): Summary['status'] {
+  const { loop, intent } = findActivity(layout) ?? {};
+  if (!loop || (!intent && !isSet(layout, 'PAUSE'))) return undefined;
+  const doing = intent ? facts(intent.stage, intent.spec && handleOf(intent.spec)) : 'paused';
+  return {
+    label: excerpt(`${loop}: ${doing || 'looking'}`, 50),
+    icon: intent ? 'sync~spin' : 'debug-pause',
+    tooltip: [`The ${loop} loop is running.`, ...Object.values(intent ?? {})].join('\n'),
+    attention: false,
+  };
+}
+
+export const verdictsView = (project: Project): Node[] =>
+  loadTicks(project.snapshot.layout).map((tick, index) => tickNode(project, tick, index));
+
+const ICONS: readonly (readonly [RegExp, string])[] = [
+  [/^(?:ADVANCED|MERGED|RELEASED|RESOLVED)$/, 'pass'],
+  [/^(?:NEEDS_HUMAN|ASKED)$/, 'question'],
+  [/^(?:BLOCKED|FAILED|MAX_ITERATIONS)$/, 'stop-circle'],
+  [/^(?:NO_WORK|STOPPED)$/, 'circle-large-outline'],
+];
+
+function tickNode(
+  project: Project,
+  { loop, verdict, fields, time, file, source }: Tick,
+  index: number,
+): Node {
+  const spec = findSpec(project, fields.spec ?? '');
+  return {
+    key: String(index),
+    label: facts(
+      `${loop}: ${excerpt(verdict, 30)}`,
+      fields.spec && excerpt(handleOf(fields.spec), 20),
+    ),
+    description: facts(
+      new Date(time).toLocaleString(),
+      fields.stage,
+      fields.reason && excerpt(fields.reason, 200),
+    ),
+    tooltip: [
+      `${loop}: ${verdict}`,
+      ...Object.entries(fields).map(([key, value]) => `${key}: ${excerpt(value, 300)}`),
+      new Date(time).toLocaleString(),
+    ].join('\n'),
+    icon: ICONS.find(([pattern]) => pattern.test(verdict))?.[1] ?? 'watch',
+    place:
+      spec && (source === 'pilot-log' || !file)
+        ? topOf(spec)
+        : file
+          ? { path: file, line: 1 }
+          : undefined,
+  };
+}

@@ -1,0 +1,47 @@
+import path from 'node:path';
+import type { EvidenceFacts } from '../evidence/currency';
+import { loadReceipts } from '../evidence/receipts';
+import { isFolder } from '../host/files';
+import { inboxOf, syncConflictsOf } from '../inbox/inbox';
+import { findActivity, isSet } from '../loop-state/lease';
+import { loadTicks } from '../loop-state/ticks';
+import { loadLiveRuns } from '../runs/record';
+import type { Project } from '../specs/project';
+import { progressOf } from '../specs/status';
+import { isActive } from '../trackers/bridge';
+import { MANIFEST_FILE } from '../workspace/layout';
+import { greenView } from './green';
+import { knowledgeView } from './knowledge';
+
+const openSpecs = ({ specs }: Project) => specs.filter(({ done }) => !done);
+
+/** By context key. A view or a command is hidden while it could only say that there is nothing. */
+const USES: Record<string, (project: Project, evidence: EvidenceFacts) => unknown> = {
+  hasProject: ({ root }) => isFolder(path.join(root, '.flow')),
+  hasTopics: ({ snapshot }) => snapshot.file(MANIFEST_FILE),
+  hasKnowledge: (project) => knowledgeView(project, Date.now()).length,
+  hasReceipts: (project, evidence) =>
+    loadReceipts(project).length || greenView(project, evidence, {}).length,
+  hasTracker: ({ snapshot }) => isActive(snapshot),
+  hasConflict: (project) => syncConflictsOf(project).length,
+  hasQuestion: (project) => inboxOf(project).length,
+  hasReady: (project) => openSpecs(project).some(({ record }) => record?.ready),
+  hasBlocked: (project) =>
+    openSpecs(project).some(({ tasks }) =>
+      tasks.some((task) => progressOf(task).status === 'blocked'),
+    ),
+  hasRun: ({ snapshot }) => loadLiveRuns(snapshot.layout).length,
+  hasVerdicts: ({ snapshot }) => loadTicks(snapshot.layout).length,
+  loopRunning: ({ snapshot }) => findActivity(snapshot.layout),
+  loopPaused: ({ snapshot }) => isSet(snapshot.layout, 'PAUSE'),
+};
+
+export const usesOf = (
+  all: readonly { project: Project; evidence: EvidenceFacts }[],
+): Record<string, boolean> =>
+  Object.fromEntries(
+    Object.entries(USES).map(([key, uses]) => [
+      key,
+      all.some(({ project, evidence }) => uses(project, evidence)),
+    ]),
+  );
