@@ -131,7 +131,9 @@ test('in a fresh clone, status is what flowctl prints, and work goes by what the
   expect(repo.must('tasks')).toMatchObject({
     tasks: [{ status: 'todo', effective_status: 'done' }, { effective_status: 'todo' }],
   });
-  expect(repo.run(['list']).stdout).toMatch(/done\* +fn-1-lamp\.1.*Read from committed files/s);
+  expect(repo.run(['list']).stdout).toMatch(
+    /done\* +fn-1-lamp\.1.*Done according to the committed files/s,
+  );
   expect(repo.must('next')).toMatchObject({ task: 'fn-1-lamp.2' });
   expect(repo.must('show', 'fn-1.1').status_reason).toBe('its Done summary is filled in');
   expectRefusal(repo, ['start', 'fn-1.1'], 'task-done');

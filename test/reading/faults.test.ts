@@ -214,7 +214,9 @@ test('in a fresh clone, finished tasks are done on the word of committed files',
       inferredDone: ['fn-1-lamp.1', 'fn-1-lamp.2'],
     },
   ]);
-  expect(repo.run(['coverage']).stdout).toContain('2 tasks read as done from committed files');
+  expect(repo.run(['coverage']).stdout).toContain(
+    '2 tasks counted as done from the committed files',
+  );
 });
 
 test('a criterion without a task is unplanned, and the only one flagged', () => {
