@@ -40,6 +40,9 @@ module.exports = {
     forbid('protocol-takes-only-types', '^core/protocol\\.ts$', {
       dependencyTypesNot: ['type-only'],
     }),
+    forbid('only-the-dialect-knows-a-sidecar', '^(?!core/dialects/flow/)', {
+      path: '^core/dialects/flow/(?:sidecars|record-plans)\\.ts$',
+    }),
     forbid('source-imports-no-tests', '.', { path: '^test/' }),
     forbid('no-cycles', '.', { circular: true }),
   ],

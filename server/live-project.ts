@@ -2,21 +2,23 @@ import path from 'node:path';
 import { Refusal } from '../core/base/errors';
 import { once } from '../core/base/memo';
 import { isInside } from '../core/base/paths';
-import { findActor, finishInterrupted } from '../core/session/session';
+import { ownerOf } from '../core/dialects/flow/catalog';
+import { loadHistory } from '../core/dialects/flow/history';
+import { openProject } from '../core/dialects/open';
+import { dispatch } from '../core/dispatch';
 import { loadEvidenceFacts, NO_FACTS, type EvidenceFacts } from '../core/evidence/currency';
 import { loadGreenFiles } from '../core/evidence/green-receipts';
 import { loadReceipts } from '../core/evidence/receipts';
-import { dispatch } from '../core/dispatch';
-import { loadLiveRuns } from '../core/runs/record';
-import type { RunReport } from '../core/runs/report';
 import { searchLog, type LoggedCommit } from '../core/history/messages';
 import { realPath } from '../core/host/files';
 import { FolderWatcher } from '../core/host/folder-watcher';
 import type { Git } from '../core/host/git';
-import { ownerOf } from '../core/dialects/flow/catalog';
+import { loadLiveRuns } from '../core/runs/record';
+import type { RunReport } from '../core/runs/report';
+import { findActor, finishInterrupted } from '../core/session/session';
 import { namesOf } from '../core/specs/citations/citations';
-import { loadHistory, NO_HISTORY, type History } from '../core/dialects/flow/history';
-import { Project, type Spec } from '../core/specs/project';
+import { NO_HISTORY, type History } from '../core/specs/freeze/history';
+import type { Project, Spec } from '../core/specs/project';
 import type { Layout } from '../core/workspace/layout';
 import { rescan } from '../core/workspace/scan';
 import { Snapshot } from '../core/workspace/snapshot';
@@ -55,7 +57,7 @@ export class LiveProject {
     readonly git: Git | undefined,
     private readonly listener: ProjectListener,
   ) {
-    this.project = new Project(new Snapshot(layout, new Map()));
+    this.project = openProject(new Snapshot(layout, new Map()));
     void this.refresh();
   }
 
@@ -64,7 +66,7 @@ export class LiveProject {
   /** Opens, changes or, without `text`, closes a buffer. */
   setBuffer(file: string, text: string | undefined): void {
     const { snapshot } = this.project;
-    this.project = new Project(
+    this.project = openProject(
       snapshot.withBuffer(file, text === undefined ? undefined : SourceFile.of(file, text)),
     );
     // Opening or closing a file of a closed spec changes whose history is checked.
@@ -173,13 +175,13 @@ export class LiveProject {
     const saved = await this.scan().finally(() => (this.scanning = false));
     const before = this.project;
     const scanned =
-      saved === before.snapshot.saved ? before : new Project(before.snapshot.withSaved(saved));
+      saved === before.snapshot.saved ? before : openProject(before.snapshot.withSaved(saved));
     const also = [...before.snapshot.buffers.keys()].flatMap((file) => ownerOf(file)?.spec ?? []);
     const history = await loadHistory(scanned, this.git, { also });
     // Files and history change together: one branch's text against another's baseline is a false alarm.
     if (scanned !== before)
       this.project =
-        this.project === before ? scanned : new Project(this.project.snapshot.withSaved(saved));
+        this.project === before ? scanned : openProject(this.project.snapshot.withSaved(saved));
     if (history.head !== this.history.head) this.commits.clear();
     this.history = history;
     this.facts = this.reports = undefined;

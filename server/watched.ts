@@ -4,10 +4,10 @@ import type { Watched } from '../core/host/folder-watcher';
 import { FEATURES } from '../core/knowledge/feature-map';
 import { loopFolder } from '../core/loop-state/lease';
 import { tickJournal } from '../core/loop-state/ticks';
-import { MEMORY } from '../core/knowledge/memory/memory';
 import { syncFolder } from '../core/trackers/record';
 import {
   KNOWLEDGE,
+  MEMORY,
   PILOT_RUNS,
   RALPH_RUNS,
   runsFolder,

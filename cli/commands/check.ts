@@ -1,14 +1,16 @@
 import { Option, type Command } from 'commander';
+import { UsageError } from '../../core/base/errors';
 import { dispatch } from '../../core/dispatch';
 import { parseCount } from '../options';
 import { caller, print, printJson, wantsJson } from '../output';
-import { renderCoverage } from '../render/coverage';
 import { printCheck, type Format } from '../render/check';
+import { renderCoverage } from '../render/coverage';
 
 interface CheckOptions {
   all?: boolean;
   base?: string;
   fix?: boolean;
+  dryRun?: boolean;
   maxWarnings?: number;
   format: Format;
 }
@@ -16,7 +18,7 @@ interface CheckOptions {
 export function addCheckCommands(program: Command): void {
   program
     .command('check')
-    .description('report the mistakes in specs, tasks and knowledge; exits 1 on any error')
+    .description('find mistakes in specs, tasks and knowledge (exits 1 if there are errors)')
     .argument('[dir]', 'a folder in the project')
     .option('--all', 'check the history of closed specs too')
     .option('--base <ref>', 'check the history of closed specs that changed since this ref')
@@ -25,7 +27,8 @@ export function addCheckCommands(program: Command): void {
         .choices(['text', 'json', 'sarif', 'github'])
         .default('text'),
     )
-    .option('--fix', 'apply the fixes that need no judgement')
+    .option('--fix', 'apply the safe fixes')
+    .option('--dry-run', 'with --fix, list the fixes without applying them')
     .option('--max-warnings <count>', 'exit 1 on more warnings than this', parseCount)
     .action(runCheck);
 
@@ -45,6 +48,9 @@ async function runCheck(
   options: CheckOptions,
   command: Command,
 ): Promise<void> {
-  const result = await dispatch('check', options, caller(dir));
+  const { dryRun, fix } = options;
+  if (dryRun && !fix)
+    throw new UsageError('--dry-run needs --fix. Without --fix, check writes nothing.');
+  const result = await dispatch('check', options, { ...caller(dir), dryRun });
   await printCheck(result, wantsJson(command) ? 'json' : options.format, options.maxWarnings);
 }

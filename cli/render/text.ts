@@ -21,8 +21,9 @@ export function renderText(result: CheckResult): string {
     const absolute = path.join(result.root, file);
     return `${nearby ? path.relative('.', absolute) : absolute}:${line}:${column}`;
   };
+  const verb = result.would_write ? colours.yellow('would fix') : colours.green('fixed');
   const fixed = result.fixed
-    .map(({ file, rule, fix }) => `${colours.green('fixed')} ${rule} in ${file}: ${plain(fix)}\n`)
+    .map(({ file, rule, fix }) => `${verb} ${rule} in ${file}: ${plain(fix)}\n`)
     .join('');
   const skipped = [...groupBy(result.notChecked, ({ reason }) => reason)].map(
     ([reason, entries]) =>

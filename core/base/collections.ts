@@ -26,3 +26,7 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 
 /** Orders by code unit, so the result is the same in every locale. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** The first text that is not blank, trimmed. */
+export const firstFilled = (texts: readonly (string | undefined)[]): string | undefined =>
+  texts.map((text) => text?.trim()).find(Boolean);

@@ -1,13 +1,18 @@
+import type { RefusalCode } from './refusal-codes';
+
 /** An action that the project's state does not allow. Nothing was written. */
 export class Refusal extends Error {
   constructor(
-    readonly code: string,
+    readonly code: RefusalCode,
     readonly reason: string,
     readonly next: string,
   ) {
     super(`${reason} ${next}`);
   }
 }
+
+export const isRefusal = (error: unknown, ...codes: readonly RefusalCode[]): error is Refusal =>
+  error instanceof Refusal && codes.includes(error.code);
 
 /** A request that cannot be carried out as given, or a program that failed under us. */
 export class UsageError extends Error {}

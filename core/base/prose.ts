@@ -1,3 +1,5 @@
+import { Refusal } from './errors';
+
 /** A user's text on one line, without control characters, cut to `limit` characters. */
 export function excerpt(text: string, limit = 80): string {
   const line = text
@@ -41,3 +43,13 @@ export const counted = (count: number, noun: string, plural = `${noun}s`): strin
   `${count} ${count === 1 ? noun : plural}`;
 
 export const shortCommit = (commit: string): string => commit.slice(0, 7);
+
+export function requireLine(what: string, text: string): string {
+  if (text.trim() === '' || /[\r\n]/.test(text.trim()))
+    throw new Refusal(
+      'text-invalid',
+      `The ${what} ${quote(text)} is empty or has several lines.`,
+      'Give one line of text.',
+    );
+  return text.trim();
+}

@@ -1,2 +1,125 @@
+import * as z from 'zod';
+
+// What Specrill reads of flow-next's `.flow/config.json`. Other keys are kept, and not looked at.
+
 export const TRACKER_TYPES = ['github', 'gitlab', 'jira', 'linear'] as const;
 export type TrackerType = (typeof TRACKER_TYPES)[number];
+
+/** Blank and null mean not set. */
+const text = () =>
+  z
+    .union([z.string(), z.number()])
+    .nullish()
+    .transform((value) => value?.toString().trim() || undefined);
+
+/** A list in one string, separated by commas or spaces. */
+const names = () => text().transform((value) => value?.split(/[\s,]+/).filter(Boolean) ?? []);
+
+const oneOf = <const Name extends string>(known: readonly Name[]) =>
+  z.string().trim().toLowerCase().pipe(z.enum(known));
+
+/** Built on first use, since most commands never read the file. */
+export const configSchema = z.lazy(() =>
+  z.object({
+    artifacts: z.object({ html: z.object({ enabled: z.boolean() }) }),
+    memory: z.object({ enabled: z.boolean() }),
+    pilot: z.object({
+      autonomy: text(),
+      gateClasses: z.union([z.string().transform((one) => [one]), z.array(z.string())]),
+    }),
+    pipeline: z.object({ qa: text() }),
+    review: z.object({
+      backend: text(),
+      maxIterations: z.coerce.number('expected a number').min(1),
+    }),
+    land: landSchema(),
+    tracker: trackerSchema(),
+  }),
+);
+export type Config = z.infer<typeof configSchema>;
+
+const landSchema = () =>
+  z.object({
+    patienceMinutes: z.number().min(0),
+    ciFixBudget: z.int().min(0),
+    release: z.boolean(),
+    reviewSignal: z.string().trim().min(1),
+    automatedReviewers: names(),
+    requestReviewers: names(),
+    reviewTrigger: text().transform((comment) => comment ?? ''),
+    mergeVerdictCommand: text(),
+    cleanReviewCommentPattern: text().transform((source, context) => {
+      try {
+        return source === undefined ? undefined : new RegExp(source, 'i');
+      } catch {
+        context.addIssue('not a regular expression');
+        return z.NEVER;
+      }
+    }),
+  });
+
+function trackerSchema() {
+  const states = z.record(z.string(), z.unknown()).nullish();
+  // Any other value means that the event is not synced.
+  const mode = oneOf(['pull', 'push', 'reconcile', 'comment']).optional().catch(undefined);
+  return z.object({
+    enabled: z.boolean().catch(false),
+    type: oneOf(TRACKER_TYPES).nullable(),
+    conflictTiebreak: oneOf(['always-ask', 'flow-wins', 'tracker-wins']),
+    readyState: text(),
+    staleAfterHours: z.number().min(0),
+    specIds: oneOf(['flow', 'tracker']),
+    perEvent: z
+      .object({
+        capture: mode,
+        interview: mode,
+        question: mode,
+        plan: mode,
+        completionReview: mode,
+        qa: mode,
+        makePr: mode,
+        resolvePr: mode,
+        work: z.object({ firstClaim: mode, done: mode }).catch({}),
+        land: z.object({ merged: mode }).catch({}),
+      })
+      .transform(({ work, land, ...others }) => ({
+        ...others,
+        'work.firstClaim': work.firstClaim,
+        'work.done': work.done,
+        'land.merged': land.merged,
+      }))
+      .optional()
+      .catch(undefined),
+    perTracker: z.object({
+      project: text(),
+      projectKey: text(),
+      projectId: text(),
+      teamId: text(),
+      host: text(),
+      baseUrl: text(),
+      issueType: text(),
+      blocksLinkType: text(),
+      statusMap: states,
+    }),
+    transport: z
+      .object({
+        timeoutS: z.number().positive().max(600).default(30),
+        maxRetries: z.int().min(0).max(10).default(2),
+        backoffCapS: z.number().min(0).max(3600).default(30),
+      })
+      .prefault({}),
+    resolved: z
+      .object({
+        destination: z
+          .object({
+            owner: text(),
+            repo: text(),
+            projectPath: text(),
+            stateIds: states,
+            statusIds: states,
+          })
+          .nullish(),
+      })
+      .nullish(),
+  });
+}

@@ -1,12 +1,15 @@
 import * as z from 'zod';
 import { isRecord } from '../base/collections';
 import { Refusal } from '../base/errors';
+import { once } from '../base/memo';
 import { quote } from '../base/prose';
 import { fieldsOf, type Fields } from '../store/record-write';
 import { CONFIG_FILE, type Layout } from '../workspace/layout';
-import { recordReader } from '../workspace/records';
 import { loadFile } from '../workspace/loose-files';
+import { recordReader } from '../workspace/records';
 import { Snapshot } from '../workspace/snapshot';
+import type { SourceFile } from '../workspace/source-file';
+import { configSchema, type Config } from './config-schema';
 
 // flow-next's own settings, `.flow/config.json`. The keys and defaults are those of flowctl 4.4.0.
 
@@ -59,17 +62,68 @@ const UNWRITTEN_DEFAULTS = {
   tracker: { specIds: 'flow' },
 };
 
-/** The value at a dotted key, or the whole configuration. A file that cannot be read means defaults. */
-export function configValue(snapshot: Snapshot, key?: string): unknown {
-  const config = merged(
-    merged(INITIAL_CONFIG, UNWRITTEN_DEFAULTS),
-    readObjectFile(snapshot.file(CONFIG_FILE)).raw ?? {},
-  );
-  return (key?.split('.') ?? []).reduce<unknown>(
-    (value, name) => (isRecord(value) && Object.hasOwn(value, name) ? value[name] : undefined),
-    config,
-  );
+const DEFAULTS = merged(INITIAL_CONFIG, UNWRITTEN_DEFAULTS);
+
+/** A value that is wrong gives way to its default, and so does a file that cannot be read. */
+export const configOf = (snapshot: Snapshot): Config => parsedConfigOf(snapshot).config;
+
+export function parsedConfigOf(snapshot: Snapshot): ParsedConfig {
+  const file = snapshot.file(CONFIG_FILE);
+  return file ? file.derive(parseFile) : withoutFile();
 }
+
+const parseFile = (file: SourceFile) => parseConfig(readObjectFile(file).raw ?? {});
+const withoutFile = once(() => parseConfig({}));
+
+export interface ParsedConfig {
+  readonly config: Config;
+  /** The values that were set aside, by dotted key. */
+  readonly problems: readonly { readonly key: string; readonly message: string }[];
+}
+
+export function parseConfig(stored: Fields): ParsedConfig {
+  const written = merged(DEFAULTS, stored);
+  const { data, error } = configSchema.safeParse(written, { jitless: true });
+  if (data) return { config: data, problems: [] };
+  const problems = error.issues.map(({ path, message }) => ({
+    key: path.filter((name) => typeof name === 'string').join('.'),
+    message,
+  }));
+  const usable = problems.reduce(
+    (fields, { key }) => withValue(fields, key, valueAt(DEFAULTS, key)),
+    written,
+  );
+  return { config: configSchema.parse(usable), problems };
+}
+
+/** For a section in which a default could lift a gate, or send data to the wrong place. */
+export function requireConfigSection<Name extends keyof Config>(
+  { config, problems }: ParsedConfig,
+  name: Name,
+): Config[Name] {
+  const problem = problems.find(({ key }) => key.split('.')[0] === name);
+  if (problem)
+    throw new Refusal(
+      'config-invalid',
+      `${problem.key} cannot be used: ${problem.message}.`,
+      'Correct it in .flow/config.json.',
+    );
+  return config[name];
+}
+
+/** For `config get`: the value at a dotted key as it is written, or the whole file, with the defaults. */
+export function writtenValue(snapshot: Snapshot, key: string | undefined): unknown {
+  const written = merged(DEFAULTS, storedConfig(snapshot));
+  return key === undefined ? written : valueAt(written, key);
+}
+
+const valueAt = (fields: Fields, key: string) =>
+  key
+    .split('.')
+    .reduce<unknown>(
+      (value, name) => (isRecord(value) && Object.hasOwn(value, name) ? value[name] : undefined),
+      fields,
+    );
 
 /** A snapshot of that one file, for a question that needs no scan. */
 export function loadConfig(layout: Layout): Snapshot {

@@ -1,7 +1,7 @@
 import which from 'which';
 import { Refusal } from '../base/errors';
 import { counted, listed } from '../base/prose';
-import { configValue, storedConfig } from '../config/flow-config';
+import { storedConfig } from '../config/flow-config';
 import { readSettingsFile } from '../config/settings';
 import { choose, PROGRAMS } from '../evidence/agents/backend';
 import { literalText } from '../formats/markdown-text';
@@ -16,6 +16,7 @@ import {
   type Session,
 } from '../session/session';
 import type { Project } from '../specs/project';
+import { reviewerOf } from '../specs/review-policy';
 import { fieldsOf } from '../store/record-write';
 import { destinationOf, isActive, requireBridge } from '../trackers/bridge';
 import { requireSite } from '../trackers/connect';
@@ -47,10 +48,9 @@ export async function diagnose(caller: Caller, addedToTerminal: boolean) {
   const program = (name: string, without: string) =>
     has(name) ? ok('On the PATH.') : unset(`Not on the PATH. ${without}`);
 
-  function agent(written: unknown, role: string, how: string): Finding {
-    if (typeof written !== 'string' || /^(?:|none|host|ask)$/i.test(written.trim()))
-      return unset(how);
-    const { name, command } = choose({ project }, [written], role, how.replace(/\.$/, ''));
+  function agent(written: string | undefined, role: string, how: string): Finding {
+    if (written === undefined || /^(?:|none|host|ask)$/i.test(written.trim())) return unset(how);
+    const { name, command } = choose({ project }, written, role, how.replace(/\.$/, ''));
     if (typeof command === 'string') return ok(written);
     const programs =
       command?.slice(0, 1) ?? Object.entries(PROGRAMS).find(([each]) => each === name)?.[1] ?? [];
@@ -85,7 +85,7 @@ export async function diagnose(caller: Caller, addedToTerminal: boolean) {
         : unset(`Loops need one. Add "gates": {"test": "<command>"} to ${SETTINGS_FILE}.`),
     Reviewer: () =>
       agent(
-        caller.env.FLOW_REVIEW_BACKEND || configValue(snapshot, 'review.backend'),
+        reviewerOf({ spec: { project }, env: caller.env }),
         'reviewer',
         'For reviews, run "specrill config set review.backend <name>".',
       ),
@@ -95,7 +95,7 @@ export async function diagnose(caller: Caller, addedToTerminal: boolean) {
     Knowledge: () => knowledgeIn(project),
     Tracker: () => trackerOf(session, project),
     Lenses: () =>
-      configValue(snapshot, 'artifacts.html.enabled') === true
+      project.config.artifacts.html.enabled
         ? ok('Written with each plan and pull request.')
         : unset(
             'To have them written by themselves, run "specrill config set artifacts.html.enabled true".',

@@ -5,11 +5,11 @@ import { requireCommit, resolveCommits } from '../history/refs';
 import type { Git } from '../host/git';
 import type { Session } from '../session/session';
 import type { Project, Task } from '../specs/project';
-import { KNOWLEDGE } from '../workspace/layout';
+import { KNOWLEDGE, MEMORY } from '../workspace/layout';
 import { routeTask, topicsCovering } from './affected';
 import { knowledgeOf } from './knowledge';
 import { findOverlap } from './memory/concerns';
-import { loadMemory, MEMORY } from './memory/memory';
+import { loadMemory } from './memory/memory';
 import type { Chosen } from './route';
 import { workOf } from './task-work';
 

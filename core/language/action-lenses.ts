@@ -3,7 +3,6 @@ import { ownerOf } from '../dialects/flow/catalog';
 import { coverageOf } from '../specs/coverage';
 import type { Spec, Task } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
-import { progressOf } from '../specs/status';
 import type { Document } from './cursor';
 import type { Subject } from './messages';
 
@@ -46,21 +45,21 @@ export function actionLensesOf({ project, file }: Document): ActionLens[] {
   ];
 }
 
-function specActions({ tasks, record }: Spec): Record<string, string> {
-  const finished = tasks.length > 0 && tasks.every((task) => progressOf(task).status === 'done');
+function specActions({ tasks, ready }: Spec): Record<string, string> {
+  const finished = tasks.length > 0 && tasks.every((task) => task.progress.status === 'done');
   return {
     addCriterion: 'Add criterion',
     newTask: 'New task',
     askQuestion: 'Ask a question',
     ...(finished
       ? { reviewCompletion: 'Review completion', closeSpec: 'Close spec' }
-      : { reviewPlan: 'Review plan', ...(!record?.ready && { markReady: 'Mark ready' }) }),
+      : { reviewPlan: 'Review plan', ...(!ready && { markReady: 'Mark ready' }) }),
   };
 }
 
 function taskActions(task: Task): Record<string, string> {
   const context = { handToAgent: 'Hand to agent', copyAnchor: 'Copy anchor' };
-  switch (progressOf(task).status) {
+  switch (task.progress.status) {
     case 'todo':
       return { startTask: 'Start', ...context };
     case 'in_progress':

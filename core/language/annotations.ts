@@ -1,11 +1,10 @@
 import path from 'node:path';
 import { excerpt, listed } from '../base/prose';
 import { findSpan, type Span } from '../base/text';
-import { linksTo } from '../rules/tasks/satisfies-links';
 import { ownerOf } from '../dialects/flow/catalog';
-import { coverageOf } from '../specs/coverage';
-import { taskEdges } from '../specs/dependencies';
+import { linksTo } from '../rules/tasks/satisfies-links';
 import { mentionsOf } from '../specs/citations/mentions';
+import { coverageOf } from '../specs/coverage';
 import { linksOf } from '../specs/task-body';
 import { listedPathsOf } from '../specs/task-paths';
 import type { Place } from '../workspace/source-file';
@@ -55,7 +54,7 @@ export function hintsOf({ project, file }: Document): Hint[] {
       offset: outer.end,
       full: task.spec.criteria.byId.get(text)?.text,
     })),
-    ...taskEdges(task)
+    ...task.edges
       .filter(({ origin }) => origin === 'requires')
       .map((edge) => ({ offset: edge.span().end, full: edge.target?.title })),
   ];

@@ -5,7 +5,7 @@ import { findListField, type ListField } from '../formats/frontmatter';
 import { findCitedSpec } from '../specs/citations/citations';
 import { coverageOf } from '../specs/coverage';
 import { globalCriteriaOf } from '../specs/criteria/global-criteria';
-import { taskEdges, waitingFor } from '../specs/dependencies';
+import { waitingFor } from '../specs/dependencies';
 import { nextUnusedNumber } from '../specs/freeze/freeze';
 import type { Project, Spec, Task } from '../specs/project';
 import { findQuestionsSection, questionId, renderMarker } from '../specs/questions/questions';
@@ -65,7 +65,7 @@ function inFrontmatter({ file, offset }: Cursor, task: Task, before: string): Su
       .sort((a, b) => Number(b.state === 'unplanned') - Number(a.state === 'unplanned'));
   if (key !== 'requires') return [];
   const required = new Set(
-    taskEdges(task)
+    task.edges
       .filter(({ origin, written }) => origin === 'requires' && listed.has(written))
       .map(({ target }) => target),
   );
@@ -184,7 +184,7 @@ const suggestTask = (task: Task, label: string): Suggestion => ({
 });
 
 const suggestSpec = (spec: Spec): Suggestion[] =>
-  [spec.id, spec.record?.tracker?.identifier ?? []].flat().map((label) => ({
+  [spec.id, spec.issue?.identifier ?? []].flat().map((label) => ({
     kind: 'spec',
     label,
     detail: excerpt(spec.title),

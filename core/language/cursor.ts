@@ -1,4 +1,4 @@
-import type { History } from '../dialects/flow/history';
+import type { History } from '../specs/freeze/history';
 import type { Project } from '../specs/project';
 import type { SourceFile } from '../workspace/source-file';
 

@@ -1,15 +1,15 @@
 import { excerpt, listed, shortCommit } from '../base/prose';
 import { markdownText } from '../formats/markdown-text';
 import type { LoggedCommit } from '../history/messages';
+import type { Term } from '../knowledge/glossary/glossary';
 import { citesCriterion } from '../specs/citations/commit-citations';
 import { coverageOf, coverageOfCriterion } from '../specs/coverage';
 import type { Criterion } from '../specs/criteria/criterion';
 import { describeFreeze, findFreeze } from '../specs/freeze/freeze';
-import type { Term } from '../knowledge/glossary/glossary';
-import type { History } from '../dialects/flow/history';
+import type { History } from '../specs/freeze/history';
 import type { Spec, Task } from '../specs/project';
 import { specBlockers, taskBlockers } from '../specs/readiness';
-import { describeProgress, progressOf, runtimeOf } from '../specs/status';
+import { describeProgress } from '../specs/status';
 import { aboutKnowledge } from './knowledge-names';
 import type { Reference, Target } from './targets';
 
@@ -89,14 +89,14 @@ function aboutSpec(spec: Spec): string[] {
     all > 0 ? [`${done} of ${all} ${noun} done`] : [];
   const facts = [
     spec.broken ? 'broken: its sidecar cannot be read' : spec.done ? 'done' : 'open',
-    ...(spec.record?.ready && !spec.done ? ['ready'] : []),
+    ...(spec.ready && !spec.done ? ['ready'] : []),
     ...share(
-      spec.tasks.filter((task) => progressOf(task).status === 'done').length,
+      spec.tasks.filter((task) => task.progress.status === 'done').length,
       spec.tasks.length,
       'tasks',
     ),
     ...share(live.filter(({ state }) => state === 'done').length, live.length, 'criteria'),
-    ...[spec.record?.tracker?.identifier ?? []].flat().map((alias) => words(alias)),
+    ...[spec.issue?.identifier ?? []].flat().map((alias) => words(alias)),
   ];
   const parked = spec.done ? [] : spec.questions.filter(({ status }) => status === 'open');
   return [
@@ -108,8 +108,8 @@ function aboutSpec(spec: Spec): string[] {
 }
 
 function aboutTask(task: Task): string[] {
-  const { status } = progressOf(task);
-  const { assignee, blocked_reason: reason } = runtimeOf(task);
+  const { status } = task.progress;
+  const { assignee, blockedReason: reason } = task;
   const { spec } = task;
   return [
     `**${task.id}**: ${words(task.title)}`,

@@ -6,9 +6,8 @@ import { linksTo } from '../rules/tasks/satisfies-links';
 import { editsByFile, planRenumbering } from '../specs/citations/citations';
 import type { Criterion } from '../specs/criteria/criterion';
 import { describeFreeze, findFreeze, nextUnusedNumber } from '../specs/freeze/freeze';
-import type { History } from '../dialects/flow/history';
+import type { History } from '../specs/freeze/history';
 import type { Spec } from '../specs/project';
-import { progressOf } from '../specs/status';
 import type { Action } from './actions';
 import type { Document } from './cursor';
 import { homeOf } from './targets';
@@ -74,7 +73,7 @@ export function retirements({ project, history, file }: Document, { start }: Spa
   const line = lineAround(file.text, criterion.span.start);
   const indent = /^[ \t]*/.exec(file.text.slice(line.start, line.end))?.[0] ?? '';
   const following = linksTo(spec, [criterion.id]).filter(
-    ({ task }) => progressOf(task).status === 'todo',
+    ({ task }) => task.progress.status === 'todo',
   );
   const changes = editsByFile([
     { file, edit: insert(line.start, `${indent}- **${criterion.id}:** SUPERSEDED by ${id}\n`) },

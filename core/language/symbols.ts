@@ -53,7 +53,7 @@ export function documentSymbols({
 export function* searchSymbols(project: Project, query: string): Generator<(Named & Place)[]> {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   for (const spec of project.specs.toReversed()) {
-    const aliases = `${spec.record?.tracker?.identifier ?? ''} ${handleOf(spec.id)}`;
+    const aliases = `${spec.issue?.identifier ?? ''} ${handleOf(spec.id)}`;
     // With nothing typed, the specs alone: that needs no body to be read.
     yield (words.length === 0 ? [entryOf(spec)] : entriesOf(spec)).flatMap(
       ({ target, id, text }) => {
@@ -85,7 +85,7 @@ interface Entry {
 }
 
 function entryOf(spec: Spec): Entry {
-  const alias = spec.record?.tracker?.identifier;
+  const alias = spec.issue?.identifier;
   return {
     target: { kind: 'spec', spec },
     id: alias ? `${spec.id} (${excerpt(alias)})` : spec.id,

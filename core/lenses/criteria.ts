@@ -4,7 +4,6 @@ import { excerpt } from '../base/prose';
 import { coverageOf, type CoverageState } from '../specs/coverage';
 import type { Criterion } from '../specs/criteria/criterion';
 import type { Spec, Task } from '../specs/project';
-import { progressOf } from '../specs/status';
 import type { SourceFile } from '../workspace/source-file';
 import { chip, table, toSource, type Tone } from './page';
 import { exactProse } from './prose';
@@ -75,7 +74,7 @@ export const criterionLink = (body: SourceFile, { id, idSpan }: Criterion): Elem
   h('a.rid', toSource(body.path, body.lines.rangeOf(idSpan).start.line), id);
 
 export function taskLink(task: Task, text: string): Element {
-  const { status } = progressOf(task);
+  const { status } = task.progress;
   const title = `${task.shortId} ${task.title}; ${status.replace('_', ' ')}`;
   return h(
     'a',

@@ -4,12 +4,11 @@ import { counted, listed, shortCommit } from '../base/prose';
 import { outcomeOf } from '../evidence/receipts';
 import type { CoverageRow, EvidenceCommit, PrFacts } from '../pr/facts';
 import { BUCKET_NAMES, type Bucket, type RatedFile } from '../pr/risk';
-import { progressOf } from '../specs/status';
 import { doneSummary } from '../specs/task-body';
 import { criterionLink, taskLink } from './criteria';
 import { chip, table, toSource, type Page, type Tone } from './page';
-import { exactProse, parseMarkdown, prose } from './prose';
 import { checklistOf, mismatchesOf, specMismatches } from './pr-checks';
+import { exactProse, parseMarkdown, prose } from './prose';
 import { thesisOf } from './spec-lens';
 
 export function prPage(facts: PrFacts): Page {
@@ -48,7 +47,7 @@ export function prPage(facts: PrFacts): Page {
 
 function summary({ spec }: PrFacts): Child {
   const tasks = spec.tasks.map((task) => {
-    const { status } = progressOf(task);
+    const { status } = task.progress;
     const [first] = status === 'done' ? parseMarkdown(doneSummary(task.body)).children : [];
     return h('li', [
       h('span.rid', taskLink(task, `.${task.number}`)),

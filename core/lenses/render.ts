@@ -1,7 +1,6 @@
 import { shortCommit } from '../base/prose';
 import type { PrFacts } from '../pr/facts';
 import type { Spec } from '../specs/project';
-import { readSpecSidecar } from '../dialects/flow/sidecars';
 import type { SourceFile } from '../workspace/source-file';
 import { renderBody, renderDocument } from './page';
 import { prPage } from './pr-lens';
@@ -18,10 +17,9 @@ export function renderSpecLens(
   commit: string | undefined,
   now: string,
 ): string {
-  const updated = readSpecSidecar(spec.sidecar).raw?.updated_at;
   const stamp = stampOf(
     now,
-    `spec updated_at ${typeof updated === 'string' ? updated : 'unknown'}`,
+    `spec updated_at ${spec.updatedAt ?? 'unknown'}`,
     `repo commit ${commit ? shortCommit(commit) : 'none'}`,
   );
   return renderDocument(specPage(spec, body), stamp);

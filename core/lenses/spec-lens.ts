@@ -4,7 +4,6 @@ import { excerpt } from '../base/prose';
 import { slice, type Span } from '../base/text';
 import { coverageOf } from '../specs/coverage';
 import type { Spec } from '../specs/project';
-import { progressOf } from '../specs/status';
 import type { SourceFile } from '../workspace/source-file';
 import { findArtifactLinks } from './artifact-link';
 import { coverageMatrix, criteriaList } from './criteria';
@@ -77,13 +76,13 @@ export function thesisOf(body: SourceFile): Child {
   return first && prose([first, ...definitions], body.path);
 }
 
-function badgesOf({ id, done, record }: Spec) {
-  const review = record?.plan_review_status ?? 'unknown';
+function badgesOf({ id, done, ready, planReview, edges }: Spec) {
+  const review = planReview?.status;
   return [
     h('code', id),
     chip(done ? 'done' : 'open', done ? 'good' : 'active'),
-    ...(record?.ready ? [chip('ready', 'good')] : []),
-    ...(review === 'unknown'
+    ...(ready ? [chip('ready', 'good')] : []),
+    ...(review === undefined
       ? []
       : [
           chip(
@@ -91,7 +90,7 @@ function badgesOf({ id, done, record }: Spec) {
             review === 'ship' ? 'good' : 'warning',
           ),
         ]),
-    ...(record?.depends_on_epics ?? []).map((other) => chip(`after ${other}`)),
+    ...edges.map(({ written }) => chip(`after ${written}`)),
   ];
 }
 
@@ -99,7 +98,7 @@ function countersOf(spec: Spec): Counter[] {
   const live = coverageOf(spec).filter(({ state }) => state !== 'retired');
   const inferred = live.filter(({ criterion }) => criterion.source?.toLowerCase() === 'inferred');
   const covered = live.filter(({ tasks }) => tasks.length > 0).length;
-  const done = spec.tasks.filter((task) => progressOf(task).status === 'done').length;
+  const done = spec.tasks.filter((task) => task.progress.status === 'done').length;
   const open = spec.questions.filter(({ status }) => status === 'open').length;
   const plan: Counter[] = [
     {

@@ -2,8 +2,7 @@ import stringWidth from 'fast-string-width';
 import type { Element } from 'hast';
 import { h, s, type Child } from 'hastscript';
 import { counted, excerpt } from '../base/prose';
-import type { Spec, Task } from '../specs/project';
-import { progressOf, type Progress } from '../specs/status';
+import type { Progress, Spec, Task } from '../specs/project';
 import { CARD, layOutGraph, type Point } from './graph-layout';
 import { scrolling, toSource, type Tone } from './page';
 import { orderTasks, type Step } from './task-order';
@@ -78,7 +77,7 @@ function card(
   grouped: boolean,
 ): Element {
   const { task, after } = step;
-  const { status } = progressOf(task);
+  const { status } = task.progress;
   const state = status.replace('_', ' ');
   const waits = after.length > 0 ? `after ${after.map(({ task }) => task.number).join(', ')}` : '';
   const facts = [grouped ? waits : '', task.satisfies.join(' ')].filter(Boolean).join(' · ');

@@ -1,5 +1,4 @@
 import { maxBy, unique } from '../base/collections';
-import { taskEdges } from '../specs/dependencies';
 import type { Spec, Task } from '../specs/project';
 
 export interface Step {
@@ -30,7 +29,7 @@ export function orderTasks(spec: Spec): TaskOrder {
     if (known) return known;
     entered.add(task);
     const direct = unique(
-      taskEdges(task).flatMap(({ target, written }) => {
+      task.edges.flatMap(({ target, written }) => {
         const isOwn = target?.spec === spec;
         if (isOwn && (placed.has(target) || !entered.has(target))) return [place(target)];
         const why = isOwn ? 'closes a cycle' : target ? 'is in another spec' : 'does not exist';

@@ -1,5 +1,5 @@
 import { messageOf, Refusal } from '../base/errors';
-import { configValue, loadConfig } from '../config/flow-config';
+import { configOf, loadConfig } from '../config/flow-config';
 import { resolveCommits } from '../history/refs';
 import { change } from '../session/change';
 import { requireTrust } from '../session/guards';
@@ -21,7 +21,7 @@ export async function withSpecLens<Result extends { message: string; would_write
   spec: string,
   result: Result,
 ): Promise<Result & { lens?: string }> {
-  if (configValue(loadConfig(session.layout), 'artifacts.html.enabled') !== true) return result;
+  if (!configOf(loadConfig(session.layout)).artifacts.html.enabled) return result;
   if (result.would_write)
     return { ...result, would_write: [...result.would_write, lensPath(spec, 'spec')] };
   try {

@@ -4,11 +4,10 @@ import { counted, excerpt } from '../base/prose';
 import { findingsOf, outcomeOf } from '../evidence/receipts';
 import { linkTarget } from '../formats/links';
 import { codeSpan } from '../formats/markdown-text';
-import { MEMORY, type MemoryEntry } from '../knowledge/memory/memory';
+import type { MemoryEntry } from '../knowledge/memory/memory';
 import type { Spec } from '../specs/project';
-import { progressOf } from '../specs/status';
 import { doneSummary } from '../specs/task-body';
-import { SPECS } from '../workspace/layout';
+import { MEMORY, SPECS } from '../workspace/layout';
 import { renderBreadcrumb } from './breadcrumb';
 import type { PrContext } from './context';
 import { renderDiagrams } from './diagrams';
@@ -73,7 +72,7 @@ function render(facts: PrFacts, options: BodyOptions, limit: number): string {
   const { spec, rows } = facts;
   const walkthrough = options.walkthrough?.trim();
   const specUrl = linkTo(facts, `${SPECS}/${spec.id}.md`);
-  const done = spec.tasks.filter((task) => progressOf(task).status === 'done').length;
+  const done = spec.tasks.filter((task) => task.progress.status === 'done').length;
   const plain = (texts: readonly string[]) =>
     bullets(
       texts.map((text) => markdownText(excerpt(text, 400))),
@@ -125,7 +124,7 @@ export const sections = (all: Record<string, string | undefined>): string[] =>
 
 function summaryOf({ spec, files, commitCount }: PrFacts): string[] {
   const finished = spec.tasks.flatMap((task) => {
-    const said = progressOf(task).status === 'done' && firstPointOf(doneSummary(task.body));
+    const said = task.progress.status === 'done' && firstPointOf(doneSummary(task.body));
     return said ? [firstSentence(said)] : [];
   });
   const [added, removed] = (['added', 'removed'] as const).map((key) =>

@@ -8,7 +8,6 @@ import { findDefaultBranch, findMergeBase, requireCommit, resolveCommits } from 
 import type { Git } from '../host/git';
 import { coverageOf, type Coverage } from '../specs/coverage';
 import type { Spec, Task } from '../specs/project';
-import { progressOf } from '../specs/status';
 import { loadChangedFiles } from './diff';
 import { planReview, type ReviewPlan } from './risk';
 import { moduleOf } from './structure';
@@ -82,7 +81,7 @@ export async function loadPrFacts(
   const commits = new Set(range.split('\n').filter(Boolean));
   const fullHashes = new Map(hashes.map((hash, index) => [hash, resolved[index]]));
   const commitsOf = (task: Task) =>
-    (progressOf(task).status === 'done' ? evidenceCommits(task) : []).map((written) => {
+    (task.progress.status === 'done' ? evidenceCommits(task) : []).map((written) => {
       const hash = fullHashes.get(written);
       return { hash: hash ?? written, known: hash !== undefined, inDiff: commits.has(hash ?? '') };
     });
@@ -131,7 +130,7 @@ const foldersOf = async (git: Git, commit: string) =>
     .filter(Boolean);
 
 function openItemsOf(spec: Spec, branch: string | undefined): string[] {
-  const review = spec.record?.completion_review_status ?? '';
+  const review = spec.completionReview?.status ?? '';
   return [
     ...spec.questions
       .filter(({ status }) => status === 'open')

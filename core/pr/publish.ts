@@ -1,5 +1,4 @@
 import { Refusal } from '../base/errors';
-import { configValue } from '../config/flow-config';
 import { listPrs, requireBranchName, sendBody } from '../host/gh';
 import { commitPaths, openTools, type Tools } from '../host/tools';
 import { writePrLens } from '../lenses/write';
@@ -97,7 +96,7 @@ async function withArtifacts(
       writes: [writeText(spillPath(spec), loadFile(root, spillPath(spec)), spill)],
       result: {},
     }));
-  const wantsLens = configValue(spec.project.snapshot, 'artifacts.html.enabled') === true;
+  const wantsLens = spec.project.config.artifacts.html.enabled;
   const lens = wantsLens ? (await writePrLens(session, spec.id, input.base)).path : undefined;
   const paths = [spill === undefined ? [] : spillPath(spec), lens ?? []].flat();
   if (!(await commitPaths(tools, paths, subject))) return first;

@@ -2,10 +2,7 @@ import { counted, excerpt, shortCommit } from '../base/prose';
 import { outcomeOf } from '../evidence/receipts';
 import { codeSpan } from '../formats/markdown-text';
 import type { Task } from '../specs/project';
-import { readStateFile } from '../dialects/flow/sidecars';
-import { progressOf } from '../specs/status';
 import { writtenEvidence } from '../specs/task-body';
-import { isRecord } from '../base/collections';
 import { churnOf } from './diff';
 import type { CoverageRow, EvidenceCommit, PrFacts } from './facts';
 import { BUCKET_NAMES, type RatedFile } from './risk';
@@ -51,11 +48,8 @@ export function renderCoverage({ rows, web }: PrFacts, limit: number): string {
 }
 
 export function testsOf(task: Task): string[] {
-  if (progressOf(task).status !== 'done') return [];
-  const { evidence } = readStateFile(task.state).raw ?? {};
-  const stored = isRecord(evidence)
-    ? [evidence.tests].flat().filter((test) => typeof test === 'string')
-    : [];
+  if (task.progress.status !== 'done') return [];
+  const stored = task.localEvidence.tests;
   return (stored.length > 0 ? stored : writtenEvidence(task.body).tests).filter(
     (test) => test.trim() !== '',
   );

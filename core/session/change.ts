@@ -1,7 +1,8 @@
 import path from 'node:path';
+import { openProject } from '../dialects/open';
 import { renderTimestamp } from '../formats/flow-json';
 import { makeFolder } from '../host/files';
-import { Project } from '../specs/project';
+import type { Project } from '../specs/project';
 import { withFlowctlLocks } from '../store/flowctl-locks';
 import { withStore } from '../store/store';
 import type { Write } from '../store/write';
@@ -37,7 +38,7 @@ export async function change<Result extends object>(
         writes,
         folders = [],
         result,
-      } = await plan(new Project(loadSnapshot(layout)), renderTimestamp(new Date()));
+      } = await plan(openProject(loadSnapshot(layout)), renderTimestamp(new Date()));
       commit(writes.filter(({ before, after }) => before !== after));
       for (const folder of folders) makeFolder(path.join(layout.root, folder));
       return result;

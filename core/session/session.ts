@@ -2,12 +2,12 @@ import path from 'node:path';
 import { Refusal, UsageError } from '../base/errors';
 import { isInside } from '../base/paths';
 import type { TrackerType } from '../config/config-schema';
+import { openProject } from '../dialects/open';
 import { findStats } from '../host/files';
 import { openGit, type Git } from '../host/git';
 import { findGitFolders } from '../host/git-folders';
-import { taskEdges } from '../specs/dependencies';
 import { requireTask } from '../specs/lookup';
-import { Project, type Task } from '../specs/project';
+import type { Project, Task } from '../specs/project';
 import {
   findRoot,
   journalFile,
@@ -87,7 +87,7 @@ export async function findActor({ env, git }: Pick<Session, 'env' | 'git'>): Pro
 /** The saved files as they are now. */
 export async function readProject({ layout, trusted }: Session): Promise<Project> {
   if (trusted) await finishInterrupted(layout);
-  return new Project(loadSnapshot(layout));
+  return openProject(loadSnapshot(layout));
 }
 
 /** One task, in a project that may lack the tasks of other specs. They are most of its files. */
@@ -100,8 +100,8 @@ export async function readTask(session: Session, typed: string): Promise<Task> {
       ? { ...folder, names: new RegExp(`^${handle}[-.].*(?:md|json)$`) }
       : folder,
   );
-  const task = requireTask(new Project(loadSnapshot(layout, own)), typed);
-  const isWhole = taskEdges(task).every(({ target }) => target);
+  const task = requireTask(openProject(loadSnapshot(layout, own)), typed);
+  const isWhole = task.edges.every(({ target }) => target);
   return isWhole ? task : requireTask(await readProject(session), typed);
 }
 

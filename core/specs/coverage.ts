@@ -1,7 +1,6 @@
 import { groupBy, unique } from '../base/collections';
 import type { Criterion } from './criteria/criterion';
 import type { Spec, Task } from './project';
-import { progressOf } from './status';
 
 export type CoverageState = 'unplanned' | 'planned' | 'in-progress' | 'done' | 'retired';
 
@@ -35,7 +34,7 @@ const linksById = (spec: Spec) =>
   );
 
 function stateOf(tasks: readonly Task[]): CoverageState {
-  const statuses = tasks.map((task) => progressOf(task).status);
+  const statuses = tasks.map((task) => task.progress.status);
   if (statuses.length === 0) return 'unplanned';
   if (statuses.every((status) => status === 'done')) return 'done';
   return statuses.some((status) => status === 'done' || status === 'in_progress')

@@ -1,7 +1,6 @@
 import { slice } from '../base/text';
 import { withoutComments } from './criteria/criterion-label';
 import type { Spec } from './project';
-import { progressOf } from './status';
 
 export interface Handover {
   readonly name: string;
@@ -12,7 +11,7 @@ export interface Handover {
 
 /** flow-next's six handovers, each judged from the spec's own files. */
 export function handoversOf(spec: Spec): Handover[] {
-  const { tasks, record } = spec;
+  const { tasks } = spec;
   const parked = spec.questions.some(({ status }) => status === 'open');
   return [
     { name: 'Business spec', reached: goalOf(spec) !== '', test: 'the goal is written' },
@@ -21,15 +20,15 @@ export function handoversOf(spec: Spec): Handover[] {
       reached: spec.criteria.all.length > 0 && !parked,
       test: 'it has criteria and no open question',
     },
-    { name: 'Plan', reached: tasks.length > 0 || record?.no_plan === true, test: 'it has tasks' },
+    { name: 'Plan', reached: tasks.length > 0 || spec.skipsPlan, test: 'it has tasks' },
     {
       name: 'Implementation',
-      reached: tasks.length > 0 && tasks.every((task) => progressOf(task).status === 'done'),
+      reached: tasks.length > 0 && tasks.every((task) => task.progress.status === 'done'),
       test: 'every task is done',
     },
     {
       name: 'Review',
-      reached: record?.completion_review_status === 'ship',
+      reached: spec.completionReview?.status === 'ship',
       test: 'the completion review says ship',
     },
     {

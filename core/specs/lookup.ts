@@ -1,5 +1,6 @@
 import { Refusal } from '../base/errors';
 import { listed, quote } from '../base/prose';
+import type { SourceFile } from '../workspace/source-file';
 import { parseTaskId } from './ids';
 import type { Project, Spec, Task } from './project';
 import { findTask, matchSpecs } from './resolve';
@@ -32,4 +33,14 @@ export function requireTask(project: Project, typed: string, home?: Spec): Task 
     ? `List the tasks with "specrill tasks --spec ${requireSpec(project, parts.spec).id}".`
     : 'A task id is a spec id, a dot and a number, such as fn-7.2.';
   throw new Refusal('task-unknown', `No task is named ${quote(typed)}.`, next);
+}
+
+export function requireBody({ id, body }: Spec | Task): SourceFile {
+  if (!body)
+    throw new Refusal(
+      'body-missing',
+      `${id} has no .md file.`,
+      'Run "specrill check --fix" to create it.',
+    );
+  return body;
 }

@@ -1,29 +1,42 @@
+import type { FileEdit } from '../base/edits';
 import { Derivable } from '../base/memo';
-import { countWhile } from '../base/text';
+import { countWhile, type Span } from '../base/text';
+import type { Config } from '../config/config-schema';
+import { configOf } from '../config/flow-config';
 import { settingsOf, type Settings } from '../config/settings';
-import { EPICS, SPECS, TASKS } from '../workspace/layout';
-import type { Snapshot } from '../workspace/snapshot';
+import type { Listing, Snapshot } from '../workspace/snapshot';
 import type { SourceFile } from '../workspace/source-file';
-import { buildCatalog, type Catalog } from '../dialects/flow/catalog';
-import { criteriaOf, type Criteria } from './criteria/criteria';
-import { compareTaskIds, handleOf, isNativeId, isRid, parseTaskId } from './ids';
-import { questionsOf, type Question } from './questions/questions';
-import {
-  readSpecSidecar,
-  readTaskSidecar,
-  type SpecRecord,
-  type TaskRecord,
-} from '../dialects/flow/sidecars';
-import { linksOf } from './task-body';
+import type { Criteria } from './criteria/criteria';
+import { compareTaskIds, handleOf, parseTaskId } from './ids';
+import type { Question } from './questions/questions';
+
+// The one model of specs and tasks. A dialect reads its format's files into it.
+
+/** One format of spec files. */
+export interface Dialect {
+  readonly catalogOf: (listing: Listing) => Catalog;
+  readonly openSpec: (project: Project, id: string) => Spec;
+}
+
+/** The ids that file names give, before any file is read. */
+export interface Catalog {
+  /** Spec id to its task ids, both in order. An id may come from its tasks alone. */
+  readonly tasksBySpec: ReadonlyMap<string, readonly string[]>;
+  /** `fn-7` to every spec id that starts with it. */
+  readonly byHandle: ReadonlyMap<string, readonly string[]>;
+}
 
 /** The specs and tasks of one snapshot. Making one costs nothing: each part is read when asked for. */
 export class Project extends Derivable {
   readonly catalog: Catalog;
   private readonly entries = new Map<string, Spec>();
 
-  constructor(readonly snapshot: Snapshot) {
+  constructor(
+    readonly snapshot: Snapshot,
+    private readonly dialect: Dialect,
+  ) {
     super();
-    this.catalog = snapshot.listing.derive(buildCatalog);
+    this.catalog = snapshot.listing.derive(dialect.catalogOf);
   }
 
   get root(): string {
@@ -32,6 +45,10 @@ export class Project extends Derivable {
 
   get settings(): Settings {
     return this.derive(projectSettings);
+  }
+
+  get config(): Config {
+    return configOf(this.snapshot);
   }
 
   /** In id order. */
@@ -47,7 +64,8 @@ export class Project extends Derivable {
 
   /** By full id. A task outlives its spec's files. */
   task(id: string): Task | undefined {
-    const tasks = this.entry(parseTaskId(id)?.spec ?? '')?.tasks ?? [];
+    const parts = parseTaskId(id);
+    const tasks = (parts && this.entry(parts.spec)?.tasks) ?? [];
     const task = tasks[countWhile(tasks, (each) => compareTaskIds(each.id, id) < 0)];
     return task?.id === id ? task : undefined;
   }
@@ -55,7 +73,7 @@ export class Project extends Derivable {
   /** Like `spec`, but also for an id that only tasks or stray notes carry. */
   entry(id: string): Spec | undefined {
     if (!this.entries.has(id) && this.catalog.tasksBySpec.has(id))
-      this.entries.set(id, new Spec(this, id));
+      this.entries.set(id, this.dialect.openSpec(this, id));
     return this.entries.get(id);
   }
 }
@@ -64,97 +82,71 @@ const projectSettings = (project: Project) => settingsOf(project.snapshot);
 const existingSpecs = (project: Project) =>
   [...project.catalog.tasksBySpec.keys()].flatMap((id) => project.spec(id) ?? []);
 
-export class Spec extends Derivable {
-  readonly body: SourceFile | undefined;
-  readonly sidecar: SourceFile | undefined;
+export abstract class Spec extends Derivable {
+  abstract readonly body: SourceFile | undefined;
+  /** The file that holds its status. Only its dialect looks inside. */
+  abstract readonly sidecar: SourceFile | undefined;
+  /** False for notes and exports whose names merely look like an id, and for a spec that is gone. */
+  abstract readonly exists: boolean;
+  /** The sidecar cannot be read, so the spec's status and dependencies are not known. */
+  abstract readonly broken: boolean;
+  /** Its id, if it has no title. */
+  abstract readonly title: string;
+  abstract readonly done: boolean;
+  /** A person has released it to the loops. */
+  abstract readonly ready: boolean;
+  /** It is to be built without a plan of tasks. */
+  abstract readonly skipsPlan: boolean;
+  abstract readonly branch: string;
+  abstract readonly agents: Agents;
+  abstract readonly planReview: Review | undefined;
+  abstract readonly completionReview: Review | undefined;
+  /** Any review has given a verdict on it. */
+  abstract readonly reviewed: boolean;
+  abstract readonly issue: IssueName | undefined;
+  abstract readonly updatedAt: string | undefined;
+  abstract readonly edges: readonly Edge<Spec>[];
+  abstract readonly criteria: Criteria;
+  abstract readonly questions: readonly Question[];
+  /** In number order. */
+  abstract readonly tasks: readonly Task[];
 
   constructor(
     readonly project: Project,
     readonly id: string,
   ) {
     super();
-    const { snapshot } = project;
-    this.body = snapshot.file(`${SPECS}/${id}.md`);
-    this.sidecar = snapshot.file(`${SPECS}/${id}.json`) ?? snapshot.file(`${EPICS}/${id}.json`);
-  }
-
-  get record(): SpecRecord | undefined {
-    return readSpecSidecar(this.sidecar).value;
-  }
-
-  get title(): string {
-    return this.record?.title || this.id;
-  }
-
-  get done(): boolean {
-    return this.record?.status === 'done';
-  }
-
-  /** The sidecar cannot be read, so the spec's status and dependencies are not known. */
-  get broken(): boolean {
-    return !this.record;
-  }
-
-  get criteria(): Criteria {
-    return criteriaOf(this.body);
-  }
-
-  get questions(): readonly Question[] {
-    return questionsOf(this.body).questions;
-  }
-
-  /** In number order. */
-  get tasks(): readonly Task[] {
-    return this.derive(tasksOfSpec);
-  }
-
-  /** False for notes and exports whose names merely look like an id, and for a spec that is gone. */
-  get exists(): boolean {
-    const { body, sidecar } = this;
-    if (body && sidecar) return true;
-    if (!body && !sidecar) return false;
-    if (this.tasks.length > 0) return true;
-    if (sidecar) {
-      const { raw } = readSpecSidecar(sidecar);
-      return raw ? 'id' in raw && !('verdict' in raw) : !this.extendsAnother;
-    }
-    return !this.extendsAnother && (isNativeId(this.id) || this.criteria.all.length > 0);
-  }
-
-  /** `fn-7-login-notes` beside `fn-7-login`. */
-  private get extendsAnother(): boolean {
-    return (this.project.catalog.byHandle.get(handleOf(this.id)) ?? []).some((other) =>
-      this.id.startsWith(`${other}-`),
-    );
   }
 }
 
-const tasksOfSpec = (spec: Spec) =>
-  (spec.project.catalog.tasksBySpec.get(spec.id) ?? []).map((id) => new Task(spec, id));
-
-export class Task extends Derivable {
-  readonly body: SourceFile | undefined;
-  readonly sidecar: SourceFile | undefined;
+export abstract class Task extends Derivable {
+  abstract readonly body: SourceFile | undefined;
+  abstract readonly sidecar: SourceFile | undefined;
   /** Runtime state, shared by all work trees. */
-  readonly state: SourceFile | undefined;
+  abstract readonly state: SourceFile | undefined;
+  /** The sidecar is missing or cannot be read, so the task is never offered as work. */
+  abstract readonly broken: boolean;
+  /** Its id, if it has no title. */
+  abstract readonly title: string;
+  /** Lower runs first. */
+  abstract readonly priority: number | undefined;
+  abstract readonly agents: Agents;
+  /** Views, coverage and the choice of the next task all use this one answer. */
+  abstract readonly progress: Progress;
+  abstract readonly assignee: string | undefined;
+  abstract readonly blockedReason: string | undefined;
+  abstract readonly updatedAt: string | undefined;
+  /** What was recorded when it was finished in this clone. Its body has the committed evidence. */
+  abstract readonly localEvidence: LocalEvidence;
+  abstract readonly edges: readonly Edge<Task>[];
+  /** The well-formed R-IDs that it cites. */
+  abstract readonly satisfies: string[];
 
   constructor(
     readonly spec: Spec,
     readonly id: string,
   ) {
     super();
-    const { snapshot } = spec.project;
-    this.body = snapshot.file(`${TASKS}/${id}.md`);
-    this.sidecar = snapshot.file(`${TASKS}/${id}.json`);
-    this.state = snapshot.file(`${snapshot.layout.state}/tasks/${id}.state.json`);
-  }
-
-  get record(): TaskRecord | undefined {
-    return readTaskSidecar(this.sidecar).value;
-  }
-
-  get title(): string {
-    return this.record?.title || this.id;
   }
 
   get number(): number {
@@ -168,9 +160,54 @@ export class Task extends Derivable {
       ? `${handle}.${this.number}`
       : this.id;
   }
+}
 
-  /** The well-formed R-IDs in its frontmatter. */
-  get satisfies(): string[] {
-    return (linksOf(this.body).satisfies?.entries ?? []).map(({ text }) => text).filter(isRid);
-  }
+/** The agents that a spec or task asks for, each as `backend:model:effort`. */
+export interface Agents {
+  readonly worker: string | undefined;
+  readonly reviewer: string | undefined;
+}
+
+export interface Review {
+  /** As written, such as `ship` or `needs_work`. */
+  readonly status: string;
+  readonly at: string | undefined;
+}
+
+/** The tracker's issue that a spec is linked to. */
+export interface IssueName {
+  readonly id: string | undefined;
+  /** What people call it, such as `WOR-17`. */
+  readonly identifier: string | undefined;
+}
+
+export const TASK_STATUSES = ['todo', 'in_progress', 'blocked', 'done'] as const;
+export type TaskStatus = (typeof TASK_STATUSES)[number];
+
+export interface Progress {
+  /** `unknown` when the file that would say cannot be read. */
+  readonly status: TaskStatus | 'unknown';
+  /** `inferred`: no file records the status, and the committed ones show that the task was finished. */
+  readonly source: 'flow-state' | 'committed' | 'inferred';
+  /** Why the status is inferred or unknown. */
+  readonly reason?: string;
+}
+
+export interface LocalEvidence {
+  readonly commits: readonly string[];
+  readonly tests: readonly string[];
+  /** The commit that the work started from. */
+  readonly base: string | undefined;
+}
+
+/** One dependency as it is written. */
+export interface Edge<T> {
+  readonly written: string;
+  /** Absent when nothing has that id. */
+  readonly target: T | undefined;
+  readonly origin: 'sidecar' | 'requires';
+  readonly file: SourceFile;
+  /** Computed on demand, since a sidecar is otherwise parsed without positions. */
+  span(): Span;
+  removal(): FileEdit;
 }

@@ -17,12 +17,12 @@ export function matchSpecs(project: Project, typed: string): Spec[] {
     .flatMap((other) => project.spec(other) ?? []);
   if (isNativeId(id)) return named;
   const all = [...new Set([...named, ...(project.derive(specsByAlias).get(id) ?? [])])];
-  const issues = new Set(all.map((spec) => spec.record?.tracker?.id ?? spec));
+  const issues = new Set(all.map((spec) => spec.issue?.id ?? spec));
   return named.length === 1 && issues.size === 1 ? named : all;
 }
 
 const specsByAlias = (project: Project) =>
-  groupBy(project.specs, (spec) => spec.record?.tracker?.identifier?.toLowerCase());
+  groupBy(project.specs, (spec) => spec.issue?.identifier?.toLowerCase());
 
 export function findSpec(project: Project, typed: string): Spec | undefined {
   const matches = matchSpecs(project, typed);

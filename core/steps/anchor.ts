@@ -1,6 +1,6 @@
 import { messageOf } from '../base/errors';
 import { once } from '../base/memo';
-import { configValue } from '../config/flow-config';
+import { recordedStatus } from '../dialects/flow/progress';
 import { showSpec, showTask } from '../dialects/flow/show';
 import { fenced } from '../formats/markdown-text';
 import { loadBranchLog } from '../history/branch-log';
@@ -11,9 +11,7 @@ import { recall } from '../knowledge/memory/concerns';
 import { loadMemory, type MemoryEntry } from '../knowledge/memory/memory';
 import { workOf } from '../knowledge/task-work';
 import { readTask, type Session } from '../session/session';
-import { taskEdges } from '../specs/dependencies';
 import type { Spec, Task } from '../specs/project';
-import { progressOf, recordedStatus } from '../specs/status';
 import { doneSummary } from '../specs/task-body';
 import { MANIFEST_FILE, runsFolder } from '../workspace/layout';
 
@@ -46,7 +44,7 @@ export async function loadAnchor(session: Session, typed: string) {
   const task = await readTask(session, typed);
   const { spec } = task;
   const { project } = spec;
-  const remembers = configValue(project.snapshot, 'memory.enabled') !== false;
+  const remembers = project.config.memory.enabled;
   const memory = once(() => (remembers ? loadMemory(project.root) : []));
   const [own, context] = await Promise.all([
     Promise.all([
@@ -95,12 +93,12 @@ export async function loadAnchor(session: Session, typed: string) {
     ...routed.filter(({ output }) => output !== ''),
     ...run,
   ];
-  const dependencies = [...new Set(taskEdges(task).flatMap(({ target }) => target ?? []))].map(
+  const dependencies = [...new Set(task.edges.flatMap(({ target }) => target ?? []))].map(
     (other) => ({
       id: other.id,
       title: other.title,
       status: recordedStatus(other).status,
-      effective_status: progressOf(other).status,
+      effective_status: other.progress.status,
       done_summary: doneSummary(other.body),
     }),
   );

@@ -6,7 +6,6 @@ import { filesOf } from '../rules/engine/files';
 import { goalOf } from '../specs/handovers';
 import type { Project, Task } from '../specs/project';
 import { inWorkOrder, isRunnable, specBlockers } from '../specs/readiness';
-import { progressOf, runtimeOf } from '../specs/status';
 import { doneSummary, writtenEvidence } from '../specs/task-body';
 
 const BUDGET = 8000;
@@ -16,7 +15,7 @@ const [TITLE, LINE] = [80, 120];
 export function briefOf(project: Project, full: boolean) {
   const open = project.specs.filter(({ done }) => !done);
   const tasks = project.specs.flatMap((spec) => spec.tasks);
-  const having = (status: string) => tasks.filter((task) => progressOf(task).status === status);
+  const having = (status: string) => tasks.filter((task) => task.progress.status === status);
   const actionable = [
     ...open
       .filter((spec) => specBlockers(spec).length === 0)
@@ -39,18 +38,18 @@ export function briefOf(project: Project, full: boolean) {
     specs: open.map((spec) => ({
       id: spec.id,
       title: excerpt(spec.title, TITLE),
-      ready: spec.record?.ready ?? false,
+      ready: spec.ready,
       goal: excerpt(goalOf(spec), LINE),
     })),
     tasks: actionable.map((task) => ({
       id: task.id,
       title: excerpt(task.title, TITLE),
-      status: progressOf(task).status,
-      assignee: runtimeOf(task).assignee ?? null,
+      status: task.progress.status,
+      assignee: task.assignee ?? null,
     })),
     completions: having('done')
       .reverse()
-      .sort((a, b) => compareText(runtimeOf(b).updated_at ?? '', runtimeOf(a).updated_at ?? ''))
+      .sort((a, b) => compareText(b.updatedAt ?? '', a.updatedAt ?? ''))
       .slice(0, 5)
       .map(describeCompletion),
     memory: loadMemory(project.root)

@@ -1,6 +1,5 @@
 import type { Spec, Task } from '../specs/project';
 import { inWorkOrder, isRunnable, specBlockers } from '../specs/readiness';
-import { progressOf, runtimeOf } from '../specs/status';
 
 export interface NextOptions {
   readonly actor: string | undefined;
@@ -36,17 +35,17 @@ function stepIn(
   spec: Spec,
   { actor, requirePlanReview, requireCompletionReview }: NextOptions,
 ): NextStep | undefined {
-  if (requirePlanReview && spec.record?.plan_review_status !== 'ship')
+  if (requirePlanReview && spec.planReview?.status !== 'ship')
     return { status: 'plan', reason: 'needs_plan_review', spec };
   const tasks = inWorkOrder(spec);
   const own = tasks.find(
-    (task) => progressOf(task).status === 'in_progress' && runtimeOf(task).assignee === actor,
+    (task) => task.progress.status === 'in_progress' && task.assignee === actor,
   );
   if (own) return { status: 'work', reason: 'resume_in_progress', spec, task: own };
   const task = tasks.find(isRunnable);
   if (task) return { status: 'work', reason: 'ready_task', spec, task };
-  const finished = tasks.length > 0 && tasks.every((each) => progressOf(each).status === 'done');
-  if (requireCompletionReview && finished && spec.record?.completion_review_status !== 'ship')
+  const finished = tasks.length > 0 && tasks.every((each) => each.progress.status === 'done');
+  if (requireCompletionReview && finished && spec.completionReview?.status !== 'ship')
     return { status: 'completion_review', reason: 'needs_completion_review', spec };
   return undefined;
 }

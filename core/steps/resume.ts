@@ -11,7 +11,6 @@ import { loadRunStatus } from '../runs/run-status';
 import { readProject, type Caller, type Session } from '../session/session';
 import type { Task } from '../specs/project';
 import { wordsOf, type Words } from '../specs/similarity';
-import { progressOf } from '../specs/status';
 
 export interface Unfinished {
   readonly kind: 'run' | 'task' | 'checklist';
@@ -37,13 +36,13 @@ export async function findUnfinished(session: Session, message: string) {
 
   const tasks = project.specs
     .flatMap((spec) => (spec.done ? [] : spec.tasks))
-    .filter((task) => progressOf(task).status !== 'done')
+    .filter((task) => task.progress.status !== 'done')
     .map((task) => {
       const run = runs.get(task.id);
       const named = [task.id, task.shortId].filter((id) => find(id)).slice(0, 1);
       const own = shared(words, `${task.title} ${run?.intent.request ?? ''}`);
       const keywords = [...new Set([...named, ...own, ...shared(words, task.spec.title)])];
-      const begun = run !== undefined || progressOf(task).status !== 'todo';
+      const begun = run !== undefined || task.progress.status !== 'todo';
       const score = 100 * named.length + own.length + keywords.length;
       return {
         keywords,

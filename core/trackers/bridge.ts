@@ -1,76 +1,42 @@
-import * as z from 'zod';
 import { Refusal } from '../base/errors';
-import { TRACKER_TYPES } from '../config/config-schema';
-import { configValue } from '../config/flow-config';
+import type { Config, TrackerType } from '../config/config-schema';
+import {
+  configOf,
+  parsedConfigOf,
+  requireConfigSection,
+  type ParsedConfig,
+} from '../config/flow-config';
 import type { Snapshot } from '../workspace/snapshot';
 import { SLOTS, type Destination } from './tracker';
 
 // `tracker.*` in .flow/config.json.
 
-const text = z
-  .union([z.string(), z.number()])
-  .nullish()
-  .transform((value) => String(value ?? '').trim() || undefined);
-const states = z.record(z.string(), z.unknown()).nullish();
-const lower = <const Name extends string>(names: readonly Name[]) =>
-  z.string().trim().toLowerCase().pipe(z.enum(names));
+export type Bridge = Config['tracker'] & { readonly type: TrackerType };
 
-const schema = z.object({
-  type: lower(TRACKER_TYPES),
-  conflictTiebreak: lower(['always-ask', 'flow-wins', 'tracker-wins']),
-  readyState: text,
-  staleAfterHours: z.number().min(0),
-  specIds: lower(['flow', 'tracker']),
-  perTracker: z.object({
-    project: text,
-    projectKey: text,
-    projectId: text,
-    teamId: text,
-    host: text,
-    baseUrl: text,
-    issueType: text,
-    blocksLinkType: text,
-    statusMap: states,
-  }),
-  transport: z
-    .object({
-      timeoutS: z.number().positive().max(600).default(30),
-      maxRetries: z.int().min(0).max(10).default(2),
-      backoffCapS: z.number().min(0).max(3600).default(30),
-    })
-    .prefault({}),
-  resolved: z
-    .object({
-      destination: z
-        .object({ owner: text, repo: text, projectPath: text, stateIds: states, statusIds: states })
-        .nullish(),
-    })
-    .nullish(),
-});
-export type Bridge = z.infer<typeof schema>;
+export function isActive(snapshot: Snapshot): boolean {
+  const { enabled, type } = configOf(snapshot).tracker;
+  return enabled || type !== null;
+}
 
-export const isActive = (snapshot: Snapshot): boolean =>
-  configValue(snapshot, 'tracker.enabled') === true ||
-  schema.shape.type.safeParse(configValue(snapshot, 'tracker.type')).success;
-
-export const findBridge = (snapshot: Snapshot): Bridge | undefined =>
-  schema.safeParse(configValue(snapshot, 'tracker')).data;
+/** Nothing unless a tracker is set up, with usable settings. */
+export function findBridge(snapshot: Snapshot): Bridge | undefined {
+  const { config, problems } = parsedConfigOf(snapshot);
+  const { type } = config.tracker;
+  return type && !problems.some(({ key }) => key.startsWith('tracker'))
+    ? { ...config.tracker, type }
+    : undefined;
+}
 
 export function requireBridge(snapshot: Snapshot): Bridge {
   if (!isActive(snapshot))
     throw new Refusal('tracker-inactive', 'No tracker is set up.', 'Run "specrill tracker setup".');
-  return parseBridge(configValue(snapshot, 'tracker'));
+  return bridgeIn(parsedConfigOf(snapshot));
 }
 
-export function parseBridge(value: unknown): Bridge {
-  const { data, error } = schema.safeParse(value);
-  if (data) return data;
-  const [issue] = error.issues;
-  throw new Refusal(
-    'config-invalid',
-    `${['tracker', ...(issue?.path ?? [])].join('.')} cannot be used: ${issue?.message ?? ''}.`,
-    'Correct it in .flow/config.json.',
-  );
+export function bridgeIn(parsed: ParsedConfig): Bridge {
+  const { type, ...settings } = requireConfigSection(parsed, 'tracker');
+  if (type) return { ...settings, type };
+  throw new Refusal('config-invalid', 'tracker.type is not set.', 'Run "specrill tracker setup".');
 }
 
 /** The key of `perTracker` that names the project. */
@@ -99,7 +65,9 @@ export function destinationOf(bridge: Bridge): Destination {
   const named = { ...stateIds, ...statusIds, ...perTracker.statusMap };
   const statusMap = Object.fromEntries(
     SLOTS.flatMap((slot) => {
-      const state = text.safeParse(named[slot]).data;
+      const value = named[slot];
+      const state =
+        (typeof value === 'string' || typeof value === 'number') && String(value).trim();
       return state ? [[slot, state]] : [];
     }),
   );

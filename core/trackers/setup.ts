@@ -1,13 +1,13 @@
 import { Refusal } from '../base/errors';
 import { TRACKER_TYPES, type TrackerType } from '../config/config-schema';
-import { configValue, merged, storedConfig } from '../config/flow-config';
+import { merged, parseConfig, storedConfig } from '../config/flow-config';
 import { change } from '../session/change';
 import { requirePerson, requireTrust } from '../session/guards';
 import { readProject, type Session } from '../session/session';
 import { CONFIG_LOCK } from '../store/flowctl-locks';
 import { writeRecord, type Fields } from '../store/record-write';
 import { CONFIG_FILE } from '../workspace/layout';
-import { findBridge, parseBridge, PROJECT_KEYS, projectOf } from './bridge';
+import { bridgeIn, findBridge, PROJECT_KEYS, projectOf } from './bridge';
 import { connect, requireSite } from './connect';
 import { confirm, findSite, siteInEnvironment } from './hosts';
 import { findSignals } from './signals';
@@ -90,7 +90,7 @@ export async function setUpTracker(
       }),
     },
   };
-  const bridge = parseBridge(merged(configValue(snapshot, 'tracker') as Fields, fields));
+  const bridge = bridgeIn(parseConfig(merged(storedConfig(snapshot), { tracker: fields })));
   const used = requireSite(bridge, env);
   if (used !== site)
     throw new Refusal(

@@ -2,10 +2,11 @@ import path from 'node:path';
 import { counted, excerpt, listed } from '../base/prose';
 import { loadFeatures } from '../knowledge/feature-map';
 import { knowledgeOf, REQ_DOCS, STOCK_DOCS, type Knowledge } from '../knowledge/knowledge';
+import { loadMemory } from '../knowledge/memory/memory';
 import { revisionOf, topicFields } from '../knowledge/topic-file';
-import { loadMemory, MEMORY } from '../knowledge/memory/memory';
-import type { Project } from '../specs/project';
 import { phrasesOf } from '../language/knowledge-names';
+import type { Project } from '../specs/project';
+import { MEMORY } from '../workspace/layout';
 import { facts, type Node } from './node';
 
 /** Only the groups that have something in them. */

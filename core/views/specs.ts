@@ -8,7 +8,7 @@ import { handleOf } from '../specs/ids';
 import type { Project, Spec, Task } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
 import { specBlockers, taskBlockers } from '../specs/readiness';
-import { describeProgress, progressOf, runtimeOf } from '../specs/status';
+import { describeProgress } from '../specs/status';
 import { findNextStep } from '../steps/next';
 import { standingOf } from '../trackers/standing';
 import { facts, topOf, type Node } from './node';
@@ -42,10 +42,10 @@ export function specsView(
 }
 
 function isShown(spec: Spec, { search = '', show = 'all' }: Filter): boolean {
-  const has = (status: string) => spec.tasks.some((task) => progressOf(task).status === status);
+  const has = (status: string) => spec.tasks.some((task) => task.progress.status === status);
   const passes = {
     open: () => true,
-    ready: () => spec.record?.ready === true,
+    ready: () => spec.ready,
     active: () => has('in_progress'),
     blocked: () => has('blocked') || specBlockers(spec).length > 0 || waitingIn(spec).length > 0,
   };
@@ -54,7 +54,7 @@ function isShown(spec: Spec, { search = '', show = 'all' }: Filter): boolean {
   const text = [
     spec.id,
     spec.title,
-    spec.record?.tracker?.identifier,
+    spec.issue?.identifier,
     ...spec.tasks.map(({ title }) => title),
     ...spec.criteria.all.map((each) => each.text),
   ]
@@ -74,13 +74,13 @@ const LINK_STATES = {
   synced: '',
 };
 
-const isDone = (task: Task) => progressOf(task).status === 'done';
+const isDone = (task: Task) => task.progress.status === 'done';
 
 export function specNode(spec: Spec, next?: Task, runs: readonly RunReport[] = []): Node {
   const { id, tasks, done, broken } = spec;
   const blockers = done ? [] : specBlockers(spec);
   const parked = waitingIn(spec).length > 0;
-  const ready = !done && spec.record?.ready === true;
+  const ready = !done && spec.ready;
   const link = standingOf(spec, Date.now());
   const state = facts(
     broken && 'its sidecar cannot be read',
@@ -216,8 +216,8 @@ export function criterionNode(
 }
 
 export function taskNode(task: Task, isNext = false, run?: RunReport): Node {
-  const { status, source } = progressOf(task);
-  const { assignee, blocked_reason: reason } = runtimeOf(task);
+  const { status, source } = task.progress;
+  const { assignee, blockedReason: reason } = task;
   const { spec } = task;
   const blockers = status === 'done' ? [] : taskBlockers(task).map((id) => id.replace(spec.id, ''));
   const description = facts(

@@ -7,7 +7,6 @@ import { handleOf } from '../specs/ids';
 import type { Project } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
 import { findSpec } from '../specs/resolve';
-import { progressOf, runtimeOf } from '../specs/status';
 import { findNextStep } from '../steps/next';
 import { facts, topOf, type Node } from './node';
 import { describeStage } from './runs';
@@ -43,9 +42,7 @@ export function statusOf(
   const [own] = projects.flatMap(({ project, actor }) =>
     project.specs
       .flatMap((spec) => (spec.done ? [] : spec.tasks))
-      .filter(
-        (task) => progressOf(task).status === 'in_progress' && runtimeOf(task).assignee === actor,
-      ),
+      .filter((task) => task.progress.status === 'in_progress' && task.assignee === actor),
   );
   const task =
     own ??

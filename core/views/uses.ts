@@ -7,7 +7,6 @@ import { findActivity, isSet } from '../loop-state/lease';
 import { loadTicks } from '../loop-state/ticks';
 import { loadLiveRuns } from '../runs/record';
 import type { Project } from '../specs/project';
-import { progressOf } from '../specs/status';
 import { isActive } from '../trackers/bridge';
 import { MANIFEST_FILE } from '../workspace/layout';
 import { greenView } from './green';
@@ -25,10 +24,10 @@ const USES: Record<string, (project: Project, evidence: EvidenceFacts) => unknow
   hasTracker: ({ snapshot }) => isActive(snapshot),
   hasConflict: (project) => syncConflictsOf(project).length,
   hasQuestion: (project) => inboxOf(project).length,
-  hasReady: (project) => openSpecs(project).some(({ record }) => record?.ready),
+  hasReady: (project) => openSpecs(project).some(({ ready }) => ready),
   hasBlocked: (project) =>
     openSpecs(project).some(({ tasks }) =>
-      tasks.some((task) => progressOf(task).status === 'blocked'),
+      tasks.some((task) => task.progress.status === 'blocked'),
     ),
   hasRun: ({ snapshot }) => loadLiveRuns(snapshot.layout).length,
   hasVerdicts: ({ snapshot }) => loadTicks(snapshot.layout).length,

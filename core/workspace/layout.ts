@@ -130,3 +130,5 @@ export function isSourcePath(layout: Layout, file: string): boolean {
       folder.names.test(base),
   );
 }
+
+export const MEMORY = '.flow/memory';

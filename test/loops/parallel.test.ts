@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { inboxView } from '../../core/views/inbox';
+import { openProject } from '../../core/dialects/open';
 import { findActivity } from '../../core/loop-state/lease';
 import { unmergedTasks } from '../../core/loop-state/task-work-trees';
-import { Project } from '../../core/specs/project';
+import { inboxView } from '../../core/views/inbox';
 import { layoutOf } from '../../core/workspace/layout';
 import { loadSnapshot } from '../../core/workspace/scan';
 import { Repo } from '../support/repo';
@@ -88,7 +88,7 @@ test('a conflict keeps both sides and waits in the Inbox, and so does its depend
   expect(items).toMatchObject([{ kind: 'conflict', task: TWO, files: [file] }]);
   const { id: branch = '', folder } = items[0] ?? {};
   expect(repo.run(['inbox']).stdout).toContain(`git merge ${branch}`);
-  const [row] = inboxView(new Project(loadSnapshot(layoutOf(repo.root, {}))));
+  const [row] = inboxView(openProject(loadSnapshot(layoutOf(repo.root, {}))));
   expect(row?.children?.()).toMatchObject([{ place: { path: file } }]);
   expect([repo.read(file), new Repo(folder).read(file)]).toEqual(['mine\n', 'works\n']);
   expect([repo.git('status', '--short'), unmerged(repo), worked(crew)]).toEqual([

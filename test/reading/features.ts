@@ -1,4 +1,5 @@
 import { Refusal } from '../../core/base/errors';
+import { openProject } from '../../core/dialects/open';
 import { actionLensesOf } from '../../core/language/action-lenses';
 import { quickFixes } from '../../core/language/actions';
 import { lensesOf, pathLinksOf, retiredSpans } from '../../core/language/annotations';
@@ -7,10 +8,9 @@ import { renderHover } from '../../core/language/hover';
 import { documentSymbols } from '../../core/language/symbols';
 import { findReference } from '../../core/language/targets';
 import { checkProject } from '../../core/rules/engine/check';
-import { NO_HISTORY } from '../../core/dialects/flow/history';
-import { Project } from '../../core/specs/project';
-import { parseRemark } from '../../core/trackers/sync/remarks';
+import { NO_HISTORY } from '../../core/specs/freeze/history';
 import { mergeBodies } from '../../core/trackers/sync/merge';
+import { parseRemark } from '../../core/trackers/sync/remarks';
 import { projectionOf, saysTheSame } from '../../core/trackers/sync/units';
 import { layoutOf } from '../../core/workspace/layout';
 import { loadSnapshot } from '../../core/workspace/scan';
@@ -21,7 +21,7 @@ import { loadSnapshot } from '../../core/workspace/scan';
 export type Features = ReturnType<typeof useFeatures>;
 
 function useFeatures(path: string, caret: string) {
-  const project = new Project(loadSnapshot(layoutOf(process.cwd(), {})));
+  const project = openProject(loadSnapshot(layoutOf(process.cwd(), {})));
   const file = project.snapshot.file(path);
   if (!file) throw new Error(`${path} is missing`);
   const { text } = file;

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { openProject } from '../../core/dialects/open';
 import { checkProject } from '../../core/rules/engine/check';
 import { planFixAll, withChanges } from '../../core/rules/engine/fix-all';
-import { NO_HISTORY } from '../../core/dialects/flow/history';
-import { Project } from '../../core/specs/project';
+import { NO_HISTORY } from '../../core/specs/freeze/history';
+import type { Project } from '../../core/specs/project';
 import { layoutOf } from '../../core/workspace/layout';
 import { loadSnapshot, rescan } from '../../core/workspace/scan';
 import { Snapshot } from '../../core/workspace/snapshot';
@@ -117,7 +118,7 @@ test('an updated snapshot equals a fresh one', async () => {
       let live = new Snapshot(layout, await rescan(layout, new Map()));
       for (const [action, edit] of actions) {
         const { file } = edit;
-        view(new Project(live));
+        view(openProject(live));
         const saved = repo.has(file) ? repo.read(file) : undefined;
         if (action === 'type') buffers.set(file, spliced(buffers.get(file) ?? saved, edit));
         else if (action === 'close') buffers.delete(file);
@@ -134,7 +135,7 @@ test('an updated snapshot equals a fresh one', async () => {
           loadSnapshot(layout).saved,
           projectOf([], buffers).snapshot.buffers,
         );
-        expect(view(new Project(live))).toEqual(view(new Project(fresh)));
+        expect(view(openProject(live))).toEqual(view(openProject(fresh)));
       }
     }),
     { seed: SEED, numRuns: 60 },

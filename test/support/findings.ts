@@ -1,12 +1,13 @@
 import { expect } from 'vitest';
 import type { FileEdit } from '../../core/base/edits';
+import { historyPaths, replayHistory } from '../../core/dialects/flow/spec-history';
+import { openProject } from '../../core/dialects/open';
+import { commitsTouching } from '../../core/history/file-log';
 import { checkProject } from '../../core/rules/engine/check';
 import { withChanges } from '../../core/rules/engine/fix-all';
 import type { Finding } from '../../core/rules/engine/rule';
-import type { History } from '../../core/dialects/flow/history';
-import { Project } from '../../core/specs/project';
-import { commitsTouching } from '../../core/history/file-log';
-import { historyPaths, replayHistory } from '../../core/dialects/flow/spec-history';
+import type { History } from '../../core/specs/freeze/history';
+import type { Project } from '../../core/specs/project';
 import { Snapshot } from '../../core/workspace/snapshot';
 import { SourceFile } from '../../core/workspace/source-file';
 import {
@@ -62,7 +63,7 @@ export function expectChanges(
       parseEntries(after).map(({ path, text }) => [path, text.replace(SUPPLIED_SECTIONS, '')]),
     ),
   );
-  return new Project(new Snapshot(layout, saved, changed.saved));
+  return openProject(new Snapshot(layout, saved, changed.saved));
 }
 
 export function openFixture(source: string): Opened {
@@ -78,7 +79,7 @@ export function projectOf(
   const sources = (texts: typeof files) =>
     new Map([...texts].map(([path, text]) => [path, SourceFile.of(path, text)]));
   const layout = { root: '/project', git: undefined, state: '.flow/state' };
-  return new Project(new Snapshot(layout, sources(files), sources(buffers)));
+  return openProject(new Snapshot(layout, sources(files), sources(buffers)));
 }
 
 /** Commit 1 is `1111111…`, and a blob's id is its text. */

@@ -1,15 +1,8 @@
 import { groupBy } from '../../base/collections';
+import { compareTaskIds, handleOf, isSpecId, parseTaskId, sortSpecIds } from '../../specs/ids';
+import type { Catalog } from '../../specs/project';
 import { EPICS, SPECS, TASKS } from '../../workspace/layout';
 import type { Listing } from '../../workspace/snapshot';
-import { compareTaskIds, handleOf, isSpecId, parseTaskId, sortSpecIds } from '../../specs/ids';
-
-/** The ids that file names give, before any file is read. */
-export interface Catalog {
-  /** Spec id to its task ids, both in order. An id may come from its tasks alone. */
-  readonly tasksBySpec: ReadonlyMap<string, readonly string[]>;
-  /** `fn-7` to every spec id that starts with it. */
-  readonly byHandle: ReadonlyMap<string, readonly string[]>;
-}
 
 export function buildCatalog(listing: Listing): Catalog {
   const found = new Map<string, Set<string>>();

@@ -14,28 +14,13 @@ import {
 import { loadWorkTree } from '../../history/work-tree';
 import { readContent } from '../../host/files';
 import { GitError, type Git } from '../../host/git';
+import { NO_HISTORY, type History, type SpecHistory } from '../../specs/freeze/history';
+import type { Project } from '../../specs/project';
+import { writtenCommits } from '../../specs/task-body';
 import { EPICS, SPECS } from '../../workspace/layout';
 import { SourceFile } from '../../workspace/source-file';
 import { ownerOf } from './catalog';
-import type { Project } from '../../specs/project';
-import { historyPaths, replayHistory, type SpecHistory } from './spec-history';
-import { writtenCommits } from '../../specs/task-body';
-
-/** Facts from git, loaded before any rule runs. */
-export interface History {
-  /** Only the specs whose history is to be checked. */
-  readonly specs: ReadonlyMap<string, SpecHistory>;
-  /** The commits in open specs' evidence that HEAD does not contain. */
-  readonly unreachable?: ReadonlySet<string>;
-  /** Why history is missing or incomplete. */
-  readonly notChecked?: string;
-  /** The commit that all of this was read at. */
-  readonly head?: string;
-  /** Equal for two loads that give any one spec the same history. */
-  readonly key?: string;
-}
-
-export const NO_HISTORY: History = { specs: new Map() };
+import { historyPaths, replayHistory } from './spec-history';
 
 export interface HistoryScope {
   /** Closed specs too. */

@@ -3,12 +3,11 @@ import { INITIAL_CONFIG, merged, storedConfig } from '../../config/flow-config';
 import { withIgnoreBlock } from '../../config/ignore-block';
 import { renderFlowJson } from '../../formats/flow-json';
 import { isFolder } from '../../host/files';
-import { MEMORY } from '../../knowledge/memory/memory';
 import type { Project } from '../../specs/project';
 import { CONFIG_LOCK } from '../../store/flowctl-locks';
 import { writeRecord } from '../../store/record-write';
 import { writeText } from '../../store/write';
-import { CONFIG_FILE, IGNORE_FILE, META_FILE, SPECS, TASKS } from '../../workspace/layout';
+import { CONFIG_FILE, IGNORE_FILE, MEMORY, META_FILE, SPECS, TASKS } from '../../workspace/layout';
 
 /** Makes `.flow/`, or adds what it lacks. */
 export function planInit({ root, snapshot }: Project) {

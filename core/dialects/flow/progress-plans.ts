@@ -2,22 +2,15 @@ import { isRecord } from '../../base/collections';
 import { Refusal } from '../../base/errors';
 import { listed } from '../../base/prose';
 import { slice } from '../../base/text';
-import type { Fields } from '../../store/record-write';
-import type { Write } from '../../store/write';
 import { waitingFor } from '../../specs/dependencies';
 import type { Task } from '../../specs/project';
 import { taskBlockers } from '../../specs/readiness';
-import {
-  requireOpen,
-  stateFields,
-  taskFields,
-  updateTask,
-  writeState,
-  type Stamp,
-} from './record-plans';
-import { requireSection, writeSections } from './section-edits';
-import { describeProgress, progressOf, runtimeOf } from '../../specs/status';
+import { describeProgress } from '../../specs/status';
 import { findTaskSection, sectionText, TASK_SECTIONS } from '../../specs/task-body';
+import type { Fields } from '../../store/record-write';
+import type { Write } from '../../store/write';
+import { requireOpen, stateFields, taskFields, updateTask, writeState } from './record-plans';
+import { requireSection, writeSections } from './section-edits';
 
 // The moves of a task between todo, in progress, blocked and done.
 
@@ -36,7 +29,7 @@ export function planStart(
   { now, actor }: Stamp,
 ): Write[] {
   const status = unfinishedStatus(task);
-  const { assignee } = runtimeOf(task);
+  const { assignee } = task;
   const takenFrom = assignee && assignee !== actor ? assignee : undefined;
   if (!force) {
     if (status === 'blocked')
@@ -101,7 +94,7 @@ export function planDone(
         `${task.id} is ${describeProgress(task)}, not in progress.`,
         'Start it first, or pass --force.',
       );
-    const { assignee } = runtimeOf(task);
+    const { assignee } = task;
     if (assignee && assignee !== actor) throw claimedBy(task, assignee, '--force');
   }
   return [
@@ -150,7 +143,7 @@ export function planUnblock(task: Task, { now }: Stamp): Write[] {
       `${task.id} is ${describeProgress(task)}, not blocked.`,
       'There is nothing to do.',
     );
-  const { assignee, blocked_reason: reason } = runtimeOf(task);
+  const { assignee, blockedReason: reason } = task;
   const [summary, note] = [ownSummary(task), `Blocked:\n${reason ?? ''}`];
   return [
     ...(summary.endsWith(note)
@@ -174,7 +167,7 @@ function ownSummary({ body }: Task): string {
 /** The tasks that a reset takes back to todo. None if the task is there already. */
 export function tasksToReset(task: Task, cascade: boolean): Task[] {
   requireOpen(task.spec);
-  const { status } = progressOf(task);
+  const { status } = task.progress;
   if (status === 'in_progress')
     throw new Refusal(
       'task-in-progress',
@@ -185,7 +178,7 @@ export function tasksToReset(task: Task, cascade: boolean): Task[] {
   const waiting = cascade ? waitingFor(task) : undefined;
   const dependents = task.spec.tasks.filter(
     (other) =>
-      other !== task && /^(?:done|blocked)$/.test(progressOf(other).status) && waiting?.has(other),
+      other !== task && /^(?:done|blocked)$/.test(other.progress.status) && waiting?.has(other),
   );
   return [task, ...dependents];
 }
@@ -206,7 +199,7 @@ export function planReset(task: Task, { now }: Stamp): Write[] {
 }
 
 function unfinishedStatus(task: Task): 'todo' | 'in_progress' | 'blocked' {
-  const { status, reason } = progressOf(task);
+  const { status, reason } = task.progress;
   if (status === 'unknown')
     throw new Refusal(
       'status-unknown',
@@ -224,3 +217,9 @@ function unfinishedStatus(task: Task): 'todo' | 'in_progress' | 'blocked' {
 
 const claimedBy = (task: Task, assignee: string, flag: string) =>
   new Refusal('task-claimed', `${task.id} is held by ${assignee}.`, `Ask them, or pass ${flag}.`);
+
+/** Who changes something, and when. */
+export interface Stamp {
+  readonly now: string;
+  readonly actor: string;
+}

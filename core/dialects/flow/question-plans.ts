@@ -1,12 +1,11 @@
 import { Refusal } from '../../base/errors';
-import { quote } from '../../base/prose';
+import { quote, requireLine } from '../../base/prose';
 import type { Spec } from '../../specs/project';
 import { addToQuestions, answerQuestion } from '../../specs/questions/question-edits';
 import { questionId, questionsOf, renderMarker } from '../../specs/questions/questions';
 import { waitingIn } from '../../specs/questions/waiting';
 import { writeEdits, type Write } from '../../store/write';
 import { SourceFile } from '../../workspace/source-file';
-import { requireLine } from './record-plans';
 import { requireOpenBody } from './spec-plans';
 
 /** Asking the same thing again while it is open changes nothing. `stable` is an id to use for it. */

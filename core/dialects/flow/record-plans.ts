@@ -1,19 +1,11 @@
 import { Refusal } from '../../base/errors';
-import { quote } from '../../base/prose';
+import type { Spec, Task } from '../../specs/project';
 import { fieldsOf, writeRecord, type Fields } from '../../store/record-write';
 import type { Write } from '../../store/write';
-import type { SourceFile } from '../../workspace/source-file';
-import type { Spec, Task } from '../../specs/project';
 import { readSpecSidecar, readStateFile, readTaskSidecar } from './sidecars';
 import { emptyTracker } from './templates';
 
 // The writes that change a few fields of a sidecar or state file, and keep the rest.
-
-/** Who changes something, and when. */
-export interface Stamp {
-  readonly now: string;
-  readonly actor: string;
-}
 
 /** What flowctl fills in when it reads a spec, and stores with its next change of flag, review or title. */
 export const SPEC_DEFAULTS: Fields = {
@@ -61,16 +53,6 @@ export const statePath = ({ spec }: Task, id: string): string =>
 export const writeState = (task: Task, now: string, fields: Fields): Write =>
   writeRecord(statePath(task, task.id), task.state, { ...fields, updated_at: now });
 
-export function requireBody({ id, body }: Spec | Task): SourceFile {
-  if (!body)
-    throw new Refusal(
-      'body-missing',
-      `${id} has no .md file.`,
-      'Run "specrill check --fix" to create it.',
-    );
-  return body;
-}
-
 function requireSidecar({ id, sidecar }: Spec | Task) {
   if (!sidecar)
     throw new Refusal(
@@ -79,16 +61,6 @@ function requireSidecar({ id, sidecar }: Spec | Task) {
       'Run "specrill check --fix" to create it.',
     );
   return sidecar;
-}
-
-export function requireLine(what: string, text: string): string {
-  if (text.trim() === '' || /[\r\n]/.test(text.trim()))
-    throw new Refusal(
-      'text-invalid',
-      `The ${what} ${quote(text)} is empty or has several lines.`,
-      'Give one line of text.',
-    );
-  return text.trim();
 }
 
 export function requireOpen(spec: Spec): void {

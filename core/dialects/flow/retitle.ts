@@ -1,13 +1,15 @@
 import { replace } from '../../base/edits';
 import { Refusal } from '../../base/errors';
+import { requireLine } from '../../base/prose';
+import { handleOf, isNativeId } from '../../specs/ids';
+import type { Spec, Task } from '../../specs/project';
+import { slugOf } from '../../specs/slug';
 import { wholeText, writeEdits, type Write } from '../../store/write';
 import { SPECS, TASKS } from '../../workspace/layout';
 import type { SourceFile } from '../../workspace/source-file';
-import { dependencyKey, specEdges, taskEdges } from '../../specs/dependencies';
-import { handleOf, isNativeId } from '../../specs/ids';
-import type { Spec, Task } from '../../specs/project';
-import { requireLine, SPEC_DEFAULTS, updateSpec, updateTask } from './record-plans';
-import { slugOf } from '../../specs/slug';
+import { dependencyKey } from './edges';
+import { SPEC_DEFAULTS, updateSpec, updateTask } from './record-plans';
+import { specRecordOf, taskRecordOf } from './sidecars';
 
 /** A native spec's id follows its title, so its files move and whatever depends on it is rewritten. */
 export function planRetitle(
@@ -18,7 +20,7 @@ export function planRetitle(
 ) {
   const title = requireLine('title', typed);
   const id =
-    isNativeId(spec.id) && !spec.record?.tracker?.identifier
+    isNativeId(spec.id) && !spec.issue?.identifier
       ? `${handleOf(spec.id)}-${slugOf(title)}`
       : spec.id;
   if (id === spec.id)
@@ -29,17 +31,17 @@ export function planRetitle(
   const renamed = (name: string) =>
     name === spec.id || name.startsWith(`${spec.id}.`) ? id + name.slice(spec.id.length) : name;
   const dependents = spec.project.specs.filter(
-    (other) => other !== spec && specEdges(other).some(({ target }) => target === spec),
+    (other) => other !== spec && other.edges.some(({ target }) => target === spec),
   );
   const tasks = spec.project.specs
     .flatMap((each) => each.tasks)
-    .filter(
-      (task) => task.spec === spec || taskEdges(task).some(({ target }) => target?.spec === spec),
-    );
+    .filter((task) => task.spec === spec || task.edges.some(({ target }) => target?.spec === spec));
   const changed = [
     updateSpec(spec, now, { id, title, spec_path: `${SPECS}/${id}.md` }, SPEC_DEFAULTS),
     ...dependents.map((other) =>
-      updateSpec(other, now, { depends_on_epics: other.record?.depends_on_epics?.map(renamed) }),
+      updateSpec(other, now, {
+        depends_on_epics: specRecordOf(other)?.depends_on_epics?.map(renamed),
+      }),
     ),
     ...tasks.flatMap((task) => rewriteTask(task, renamed, now)),
   ];
@@ -76,12 +78,12 @@ function rewriteTask(task: Task, renamed: (name: string) => string, now: string)
   const id = renamed(task.id);
   const own =
     id === task.id ? {} : { id, spec: renamed(task.spec.id), spec_path: `${TASKS}/${id}.md` };
-  const required = taskEdges(task).filter(
+  const required = task.edges.filter(
     ({ origin, written }) => origin === 'requires' && renamed(written) !== written,
   );
   return [
     ...(task.sidecar
-      ? [updateTask(task, now, { ...own, [key]: task.record?.[key]?.map(renamed) })]
+      ? [updateTask(task, now, { ...own, [key]: taskRecordOf(task)?.[key]?.map(renamed) })]
       : []),
     ...(task.body && required.length > 0
       ? [

@@ -1,11 +1,11 @@
 import { applyEdits, insert, matchLineEndings, replace } from '../../base/edits';
 import { Refusal } from '../../base/errors';
 import { slice } from '../../base/text';
+import { requireBody } from '../../specs/lookup';
+import type { Task } from '../../specs/project';
+import { findTaskSection, TASK_SECTION_NAMES, type TaskSection } from '../../specs/task-body';
 import { wholeText, writeText, type Write } from '../../store/write';
 import { SourceFile } from '../../workspace/source-file';
-import type { Task } from '../../specs/project';
-import { requireBody } from './record-plans';
-import { findTaskSection, TASK_SECTION_NAMES, type TaskSection } from '../../specs/task-body';
 
 /** Replaces the content of some sections of a task, spaced as flowctl spaces them. */
 export function writeSections(task: Task, contents: Partial<Record<TaskSection, string>>): Write {

@@ -1,5 +1,4 @@
 import type { Spec, Task } from '../../specs/project';
-import { progressOf, runtimeOf } from '../../specs/status';
 import { fieldsOf } from '../../store/record-write';
 import { SPEC_DEFAULTS, taskFields } from './record-plans';
 import { readSpecSidecar, readStateFile } from './sidecars';
@@ -13,8 +12,8 @@ export function showTask(task: Task) {
     ...taskFields(task),
     ...readStateFile(task.state).raw,
     ...describeTask(task),
-    status_reason: progressOf(task).reason,
-    assignee: runtimeOf(task).assignee ?? null,
+    status_reason: task.progress.reason,
+    assignee: task.assignee ?? null,
   };
 }
 
@@ -25,8 +24,8 @@ export function showSpec(spec: Spec) {
     ...readSpecSidecar(spec.sidecar).raw,
     id: spec.id,
     title: spec.title,
-    status: spec.record?.status ?? 'open',
-    ready: spec.record?.ready ?? false,
+    status: spec.done ? 'done' : 'open',
+    ready: spec.ready,
     tasks: spec.tasks.map(describeTask),
   };
 }

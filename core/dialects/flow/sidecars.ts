@@ -1,11 +1,11 @@
 import * as z from 'zod';
+import { TASK_STATUSES, type Spec, type Task } from '../../specs/project';
 import { recordReader } from '../../workspace/records';
 
 const text = z.string().nullish();
+/** Only ever shown, so one of another type is no reason to refuse the file. */
+const time = text.catch(undefined);
 const ids = z.array(z.string()).nullish();
-
-export const TASK_STATUSES = ['todo', 'in_progress', 'blocked', 'done'] as const;
-export type TaskStatus = (typeof TASK_STATUSES)[number];
 
 // Only the fields that Specrill reads. Review statuses stay open-ended: flowctl adds values.
 export const specSchema = z.object({
@@ -19,9 +19,11 @@ export const specSchema = z.object({
   default_review: text.describe('The review backend, as backend:model:effort.'),
   depends_on_epics: ids.describe('The full ids of the specs that it waits for.'),
   plan_review_status: text,
+  plan_reviewed_at: time,
   completion_review_status: text,
   completion_reviewed_at: text,
   plan_review_rounds: z.number().nullish(),
+  updated_at: time,
   tracker: z
     .object({ id: z.union([z.string(), z.number()]).nullish(), identifier: text })
     .nullish(),
@@ -54,10 +56,15 @@ export const readSpecSidecar = recordReader(specSchema);
 export const readTaskSidecar = recordReader(taskSchema);
 export const readStateFile = recordReader(stateSchema);
 
-export function isReviewed(record: SpecRecord): boolean {
-  const statuses = [record.plan_review_status, record.completion_review_status];
+export const specRecordOf = ({ sidecar }: Spec): SpecRecord | undefined =>
+  readSpecSidecar(sidecar).value;
+export const taskRecordOf = ({ sidecar }: Task): TaskRecord | undefined =>
+  readTaskSidecar(sidecar).value;
+
+export function isReviewed(record: SpecRecord | undefined): boolean {
+  const statuses = [record?.plan_review_status, record?.completion_review_status];
   return (
     statuses.some((status) => status && status !== 'unknown') ||
-    (record.plan_review_rounds ?? 0) > 0
+    (record?.plan_review_rounds ?? 0) > 0
   );
 }

@@ -3,22 +3,13 @@ import type { FreezeTrigger } from '../../config/settings';
 import type { Commit } from '../../history/file-log';
 import { criteriaOf } from '../../specs/criteria/criteria';
 import { advanceBaseline, mergeBaselines } from '../../specs/freeze/baseline';
+import { findTrigger } from '../../specs/freeze/freeze';
 import type { Frozen } from '../../specs/freeze/frozen';
+import type { SpecHistory } from '../../specs/freeze/history';
 import { ridNumber } from '../../specs/ids';
 import { EPICS, SPECS } from '../../workspace/layout';
 import type { SourceFile } from '../../workspace/source-file';
-import { isReviewed, readSpecSidecar, type SpecRecord } from './sidecars';
-
-/** What the commits behind HEAD say about one spec's R-IDs. */
-export interface SpecHistory {
-  /** The highest number that any committed version used. */
-  readonly highest: number;
-  readonly freeze?: {
-    readonly trigger: FreezeTrigger;
-    readonly commit: string;
-    readonly baseline: readonly Frozen[];
-  };
-}
+import { isReviewed, readSpecSidecar } from './sidecars';
 
 export const historyPaths = (id: string): string[] => [
   `${SPECS}/${id}.md`,
@@ -106,16 +97,8 @@ function nextFreeze(
     return { ...first, baseline: advanceBaseline(baseline, criteria, commit) };
   }
   const merged = body && past.mainline.has(commit) ? 'merged' : undefined;
-  const trigger =
-    findTrigger(readSpecSidecar(sidecar ?? oldSidecar).value, past.triggers) ?? merged;
+  const record = readSpecSidecar(sidecar ?? oldSidecar).value;
+  const status = { reviewed: isReviewed(record), ready: record?.ready ?? false };
+  const trigger = findTrigger(status, past.triggers) ?? merged;
   return trigger && { trigger, commit, baseline: advanceBaseline([], criteria, commit) };
-}
-
-/** The trigger that a sidecar itself shows. */
-export function findTrigger(
-  record: SpecRecord | undefined,
-  triggers: readonly FreezeTrigger[],
-): FreezeTrigger | undefined {
-  if (record && isReviewed(record)) return 'review';
-  return record?.ready && triggers.includes('ready') ? 'ready' : undefined;
 }

@@ -1,19 +1,26 @@
-import { appendBlock, applyEdits, insert, replace, type TextEdit } from '../../base/edits';
+import {
+  appendBlock,
+  applyEdits,
+  insert,
+  matchLineEndings,
+  replace,
+  type TextEdit,
+} from '../../base/edits';
 import { Refusal } from '../../base/errors';
-import { listed, quote } from '../../base/prose';
+import { listed, quote, requireLine } from '../../base/prose';
 import { lineAround, trimSpan } from '../../base/text';
-import { configValue } from '../../config/flow-config';
+import { criteriaOf } from '../../specs/criteria/criteria';
+import { isNativeId, isSpecId } from '../../specs/ids';
+import { requireBody } from '../../specs/lookup';
+import type { Project, Spec } from '../../specs/project';
+import { matchSpecs } from '../../specs/resolve';
+import { slugOf } from '../../specs/slug';
+import { describeProgress } from '../../specs/status';
 import { writeRecord, type Fields } from '../../store/record-write';
 import { writeEdits, writeText, type Write } from '../../store/write';
 import { SPECS } from '../../workspace/layout';
 import { SourceFile } from '../../workspace/source-file';
-import { criteriaOf } from '../../specs/criteria/criteria';
-import { isNativeId, isSpecId } from '../../specs/ids';
-import type { Project, Spec } from '../../specs/project';
-import { requireBody, requireLine, requireOpen, updateSpec } from './record-plans';
-import { matchSpecs } from '../../specs/resolve';
-import { slugOf } from '../../specs/slug';
-import { describeProgress, progressOf } from '../../specs/status';
+import { requireOpen, updateSpec } from './record-plans';
 import { emptyTracker, newSpecRecord, renderSpecBody, specSidecarPath } from './templates';
 
 export interface NewSpec {
@@ -58,7 +65,7 @@ function fromTemplate(template: SourceFile, heading: string): string {
 
 /** `wor-17` for `WOR-17`; `gh-123` or `gl-123` for `#123`. */
 export function trackerHandle(project: Project, identifier: string): string {
-  const key = configValue(project.snapshot, 'tracker.type') === 'gitlab' ? 'gl' : 'gh';
+  const key = project.config.tracker.type === 'gitlab' ? 'gl' : 'gh';
   const handle = identifier.toLowerCase().replace(/^[\w./-]*#/, `${key}-`);
   if (!isSpecId(handle) || !/^\w+-\d+$/.test(handle) || isNativeId(handle))
     throw new Refusal(
@@ -77,7 +84,7 @@ export function trackerHandle(project: Project, identifier: string): string {
 }
 
 export function planClose(spec: Spec, now: string): Write[] {
-  const unfinished = spec.tasks.filter((task) => progressOf(task).status !== 'done');
+  const unfinished = spec.tasks.filter((task) => task.progress.status !== 'done');
   if (unfinished.length > 0)
     throw new Refusal(
       'tasks-unfinished',
@@ -114,3 +121,12 @@ export function requireOpenBody(spec: Spec): SourceFile {
   requireOpen(spec);
   return requireBody(spec);
 }
+
+export const planSpecBody = (spec: Spec, text: string, now: string): Write[] => [
+  writeText(
+    `${SPECS}/${spec.id}.md`,
+    spec.body,
+    spec.body ? matchLineEndings(spec.body.text, text) : text,
+  ),
+  updateSpec(spec, now, {}),
+];

@@ -1,23 +1,23 @@
 import { openCache } from '../../history/cache';
-import { dependencyKey } from '../../specs/dependencies';
 import type { Project, Spec, Task } from '../../specs/project';
-import { progressOf, recordedStatus } from '../../specs/status';
 import { stampOf } from '../../workspace/loose-files';
+import { listedDependencies } from './edges';
+import { recordedStatus } from './progress';
 
 // `status` is what flowctl would print, and `effective_status` is what Specrill goes by.
 
 export function describeTask(task: Task) {
   const { status, source } = recordedStatus(task);
-  const { id, title, record } = task;
+  const { id, title, priority } = task;
   return {
     id,
     spec: task.spec.id,
     title,
     status,
     status_source: source,
-    effective_status: progressOf(task).status,
-    priority: record?.priority ?? null,
-    depends_on: record?.[dependencyKey(task)] ?? [],
+    effective_status: task.progress.status,
+    priority: priority ?? null,
+    depends_on: listedDependencies(task),
   };
 }
 export type TaskSummary = ReturnType<typeof describeTask>;
@@ -25,15 +25,15 @@ export type TaskSummary = ReturnType<typeof describeTask>;
 function describeSpec(spec: Spec) {
   const count = (statusOf: (task: Task) => { status: string }) =>
     spec.tasks.filter((task) => statusOf(task).status === 'done').length;
-  const { id, title, record, tasks } = spec;
+  const { id, title, ready, tasks } = spec;
   return {
     id,
     title,
-    status: record?.status ?? 'open',
-    ready: record?.ready ?? false,
+    status: spec.done ? 'done' : 'open',
+    ready,
     tasks: tasks.length,
     done: count(recordedStatus),
-    effective_done: count(progressOf),
+    effective_done: count(({ progress }) => progress),
     broken: spec.broken || undefined,
   };
 }

@@ -1,14 +1,16 @@
 import { unique } from '../../base/collections';
 import { Refusal } from '../../base/errors';
-import { listed, quote } from '../../base/prose';
+import { listed, quote, requireLine } from '../../base/prose';
+import { refuseCycle } from '../../specs/dependencies';
+import { requireTask } from '../../specs/lookup';
+import type { Spec, Task } from '../../specs/project';
+import type { TaskSection } from '../../specs/task-body';
 import { writeRecord } from '../../store/record-write';
 import { writeText, type Write } from '../../store/write';
 import { TASKS } from '../../workspace/layout';
-import { dependencyKey, findChain, taskEdges, type Edge } from '../../specs/dependencies';
-import { requireTask } from '../../specs/lookup';
-import type { Spec, Task } from '../../specs/project';
-import { requireLine, requireOpen, updateTask } from './record-plans';
-import { asSectionContent } from './section-edits';
+import { listedDependencies } from './edges';
+import { requireOpen, updateTask } from './record-plans';
+import { asSectionContent, writeSections } from './section-edits';
 import { newTaskRecord, renderTaskBody, type TaskDraft } from './templates';
 
 export interface NewTask extends TaskDraft {
@@ -74,25 +76,16 @@ export function planTaskDependency(
   on: Task,
   now: string,
 ): { dependsOn: string[]; writes: Write[] } {
-  const before = task.record?.[dependencyKey(task)] ?? [];
+  const before = listedDependencies(task);
   if (before.includes(on.id)) return { dependsOn: before, writes: [] };
-  refuseCycle(task, on, taskEdges);
+  refuseCycle(task, on);
   const dependsOn = [...before, on.id];
   return { dependsOn, writes: [updateTask(task, now, { depends_on: dependsOn })] };
 }
 
-export function refuseCycle<T extends { id: string }>(
-  node: T,
-  on: T,
-  edgesOf: (node: T) => readonly Edge<T>[],
-): void {
-  const chain = findChain(on, node, edgesOf);
-  if (node === on)
-    throw new Refusal('dependency-cycle', `${node.id} cannot depend on itself.`, 'Name another.');
-  if (chain)
-    throw new Refusal(
-      'dependency-cycle',
-      `That would close a cycle: ${[node, ...chain].map(({ id }) => id).join(' → ')}.`,
-      'Remove one of the other dependencies first.',
-    );
-}
+export const planTaskSection = (
+  task: Task,
+  section: TaskSection,
+  text: string,
+  now: string,
+): Write[] => [writeSections(task, { [section]: text }), updateTask(task, now, {})];

@@ -2,13 +2,13 @@ import * as z from 'zod';
 import { isRecord } from '../../base/collections';
 import { sha256 } from '../../base/digest';
 import { Refusal } from '../../base/errors';
+import { requireBody } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
-import { requireBody, updateSpec } from './record-plans';
-import { readSpecSidecar } from './sidecars';
-import { emptyTracker } from './templates';
 import { fieldsOf, type Fields } from '../../store/record-write';
 import { wholeText, type Write } from '../../store/write';
-import type { IssueRef } from '../../trackers/tracker';
+import { updateSpec } from './record-plans';
+import { readSpecSidecar } from './sidecars';
+import { emptyTracker } from './templates';
 
 // The `tracker` block of a spec's sidecar, as flowctl keeps it.
 
@@ -66,7 +66,11 @@ export function updateLink(spec: Spec, now: string, changes: Fields): Write {
   });
 }
 
-export const linkFields = ({ id, identifier, url }: IssueRef & { url: string }) => ({
+export const linkFields = ({
+  id,
+  identifier,
+  url,
+}: Record<'id' | 'identifier' | 'url', string>) => ({
   id,
   identifier,
   url,

@@ -1,8 +1,8 @@
+import { firstFilled } from '../../base/collections';
 import { Refusal } from '../../base/errors';
 import { listed, quote } from '../../base/prose';
-import { configValue } from '../../config/flow-config';
 import type { Spec, Task } from '../../specs/project';
-import type { Environment } from '../../workspace/layout';
+import { reviewerOf, type ReviewContext } from '../../specs/review-policy';
 
 export const BUILT_IN = ['codex', 'claude', 'copilot', 'cursor', 'rp'] as const;
 
@@ -25,28 +25,13 @@ export interface Backend {
   readonly command: string | readonly string[] | undefined;
 }
 
-/** The flag, else the task's, the spec's, `FLOW_REVIEW_BACKEND`, then `review.backend`. */
-export function chooseReviewer(
-  spec: Spec,
-  task: Task | undefined,
-  flag: string | undefined,
-  env: Environment,
-): Backend {
-  const configured = configValue(spec.project.snapshot, 'review.backend');
-  const said = [
-    flag,
-    task?.record?.review,
-    spec.record?.default_review,
-    env.FLOW_REVIEW_BACKEND,
-    configured,
-  ];
-  return choose(
-    spec,
-    said,
+export const chooseReviewer = (context: ReviewContext): Backend =>
+  choose(
+    context.spec,
+    reviewerOf(context),
     'reviewer',
     'Pass --backend, or run "specrill config set review.backend"',
   );
-}
 
 /** The flag, else the task's, the spec's, then `loops.worker`. */
 export function chooseWorker(
@@ -54,20 +39,24 @@ export function chooseWorker(
   task: Task | undefined,
   flag: string | undefined,
 ): Backend {
-  const said = [flag, task?.record?.impl, spec.record?.default_impl, spec.project.settings.worker];
+  const said = firstFilled([
+    flag,
+    task?.agents.worker,
+    spec.agents.worker,
+    spec.project.settings.worker,
+  ]);
   return choose(spec, said, 'worker', 'Pass --worker, or set loops.worker in .flow/specrill.json');
 }
 
-/** The first of `said` that is set. */
+/** `how` tells the user how to set one. */
 export function choose(
   { project: { settings } }: Pick<Spec, 'project'>,
-  said: readonly unknown[],
+  written: string | undefined,
   role: string,
   how: string,
 ): Backend {
-  const written = said.find((each) => typeof each === 'string' && each.trim() !== '');
   const choices = `${how}, with one of ${listed([...BUILT_IN, ...Object.keys(settings.agents)], 12)}.`;
-  if (typeof written !== 'string' || /^(?:none|host|ask)$/i.test(written.trim()))
+  if (written === undefined || /^(?:none|host|ask)$/i.test(written.trim()))
     throw new Refusal('backend-unset', `No ${role} is set that Specrill can start.`, choices);
 
   const [typed = '', model, effort] = written

@@ -22,7 +22,7 @@ export async function findSameModel(
       ])
     : '';
   const recorded = tasksOf(reviewed).flatMap((task) => [
-    task.record?.impl ?? reviewed.spec.record?.default_impl,
+    task.agents.worker ?? reviewed.spec.agents.worker,
     /\(model: ([^)]+)\)/.exec(doneSummary(task.body).replace(/^stage: \S*review.*/gm, ''))?.[1],
   ]);
   const authors = declared

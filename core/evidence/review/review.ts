@@ -1,4 +1,5 @@
 import { Refusal, UsageError } from '../../base/errors';
+import { failuresInARow, planAttempt, type Attempt } from '../../dialects/flow/review-attempts';
 import { change } from '../../session/change';
 import type { Session } from '../../session/session';
 import { reviewLock } from '../../store/flowctl-locks';
@@ -7,13 +8,13 @@ import { chooseReviewer } from '../agents/backend';
 import { isOpen } from '../receipts';
 import { triage, triageFields } from '../triage';
 import { readReport } from './answer';
-import { failuresInARow, planAttempt, requireRound, type Attempt } from './attempts';
 import { findSameModel } from './authorship';
 import { isAmong } from './deferred';
 import { judge } from './judge';
 import { observe, type ReviewTarget, type Work } from './observe';
 import { renderPrompt } from './prompt';
 import { findingsContainer, findLatest, findParent, planReceipt } from './receipt-plan';
+import { requireRound } from './rounds';
 import { criteriaIn, requireReviewed, type Reviewed } from './subject';
 
 /** The third attempt in a row without a verdict. flowctl exits 5 for it. */
@@ -74,7 +75,12 @@ async function askReviewer(
   const { reviewed, head, base, artifact } = work;
   const { env, layout, signal } = session;
   const forced = input.force ?? false;
-  const backend = chooseReviewer(reviewed.spec, reviewed.task, input.backend, env);
+  const backend = chooseReviewer({
+    spec: reviewed.spec,
+    task: reviewed.task,
+    flag: input.backend,
+    env,
+  });
   requireRound(reviewed, artifact, env, forced);
   const parent = findParent(reviewed, backend.name);
   const warning = await findSameModel(work.git, reviewed, backend, base, input.author);

@@ -1,4 +1,3 @@
-import { isRecord } from '../../base/collections';
 import { sha256 } from '../../base/digest';
 import { Refusal } from '../../base/errors';
 import {
@@ -8,10 +7,8 @@ import {
   resolveCommits,
 } from '../../history/refs';
 import type { Git } from '../../host/git';
-import { taskEdges } from '../../specs/dependencies';
 import { requireSpec, requireTask } from '../../specs/lookup';
 import type { Project, Spec, Task } from '../../specs/project';
-import { readStateFile } from '../../dialects/flow/sidecars';
 import { sectionText } from '../../specs/task-body';
 import { findSyncLog } from '../../trackers/sync/sync-log';
 import { RECEIPTS } from '../../workspace/layout';
@@ -50,7 +47,7 @@ export function planDigest(spec: Spec, tasks = spec.tasks): string {
     task.id,
     task.title,
     task.satisfies,
-    taskEdges(task).map(({ written }) => written),
+    task.edges.map(({ written }) => written),
     sectionText(task.body, 'Description'),
     sectionText(task.body, 'Acceptance'),
   ]);
@@ -71,9 +68,7 @@ export async function findBase(
   head: string,
   flag: string | undefined,
 ): Promise<string> {
-  const evidence = readStateFile(reviewed.task?.state).raw?.evidence;
-  const recorded =
-    isRecord(evidence) && typeof evidence.base_commit === 'string' ? [evidence.base_commit] : [];
+  const recorded = [reviewed.task?.localEvidence.base ?? []].flat();
   const beforeEvidence = tasksOf(reviewed)
     .flatMap(evidenceCommits)
     .map((hash) => `${hash}^`);

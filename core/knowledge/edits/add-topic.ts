@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { Refusal } from '../../base/errors';
-import { quote } from '../../base/prose';
-import { requireLine } from '../../dialects/flow/record-plans';
+import { quote, requireLine } from '../../base/prose';
 import { linkTarget } from '../../formats/links';
 import { markdownText } from '../../formats/markdown-text';
 import { cleanPath, REQ_DOCS, STOCK_DOCS, TOPICS } from '../knowledge';

@@ -1,10 +1,9 @@
 import path from 'node:path';
+import { slice } from '../../base/text';
 import { parseFlatFields, renderFlatFields } from '../../formats/flat-fields';
 import { findFrontmatter } from '../../formats/frontmatter';
-import { slice } from '../../base/text';
 import { listFolder, readContent, staysInside } from '../../host/files';
-
-export const MEMORY = '.flow/memory';
+import { MEMORY } from '../../workspace/layout';
 
 export const CATEGORIES: Readonly<Record<string, readonly string[]>> = {
   bug: [

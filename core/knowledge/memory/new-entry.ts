@@ -1,13 +1,12 @@
 import path from 'node:path';
 import { Refusal } from '../../base/errors';
-import { listed, quote } from '../../base/prose';
-import { configValue } from '../../config/flow-config';
-import { requireLine } from '../../dialects/flow/record-plans';
+import { listed, quote, requireLine } from '../../base/prose';
 import type { Project } from '../../specs/project';
 import { slugOf } from '../../specs/slug';
 import { writeText } from '../../store/write';
+import { MEMORY } from '../../workspace/layout';
 import { loadFile } from '../../workspace/loose-files';
-import { CATEGORIES, MEMORY, renderEntry } from './memory';
+import { CATEGORIES, renderEntry } from './memory';
 
 export interface NewEntry {
   readonly track: 'bug' | 'knowledge';
@@ -26,8 +25,8 @@ export interface NewEntry {
   readonly alternativesConsidered?: string[];
 }
 
-export function planMemoryEntry({ root, snapshot }: Project, input: NewEntry, now: string) {
-  if (configValue(snapshot, 'memory.enabled') === false)
+export function planMemoryEntry({ root, config }: Project, input: NewEntry, now: string) {
+  if (!config.memory.enabled)
     throw new Refusal(
       'memory-off',
       'Memory is turned off.',

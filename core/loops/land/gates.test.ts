@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
-import { INITIAL_CONFIG } from '../../config/flow-config';
+import { parseConfig, requireConfigSection } from '../../config/flow-config';
 import { renderBreadcrumb } from '../../pr/breadcrumb';
 import { choosePr } from './discovery';
 import { NO_FEEDBACK, type Facts, type PullRequest } from './facts';
 import { gateOf, LABEL } from './gates';
-import { requireLandSettings } from './settings';
 import { judgeThreads, REPLY_MARK, type Thread } from './threads';
 import { worstFirst, type LandVerdict } from './verdict';
 
@@ -12,8 +11,7 @@ const HEAD = 'abcdef1'.padEnd(40, '0');
 const EARLY = { now: 29 * 60_000 };
 const BODY = renderBreadcrumb('fn-1', 'https://example.test', 'main', '2026-01-01');
 
-const settingsWith = (land: object = {}) =>
-  requireLandSettings({ ...(INITIAL_CONFIG.land as object), ...land });
+const settingsWith = (land: object = {}) => requireConfigSection(parseConfig({ land }), 'land');
 const checks = (...buckets: string[]) => ({
   checks: buckets.map((bucket) => ({ bucket, name: bucket, link: '' })),
 });

@@ -1,25 +1,23 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, Refusal, UsageError } from '../../base/errors';
-import { configValue } from '../../config/flow-config';
-import { branchNameOf, viewOnBranch } from '../shared/branch-view';
+import { listPrs, requireBranchName } from '../../host/gh';
+import type { Input } from '../../operations/contracts';
+import { readProject, type Caller } from '../../session/session';
+import type { Spec } from '../../specs/project';
+import { qaReceiptPath } from '../pilot/facts';
+import { viewOnBranch } from '../shared/branch-view';
+import { requireCleanTree, runLoop, type Outcome, type Tick } from '../shared/runner';
+import { catchUp, label, requestReviewers, triggerReview, type Landing } from './actions';
+import { runTail } from './after-merge';
 import { choosePr } from './discovery';
 import { NO_FEEDBACK, type Facts } from './facts';
+import { fixCi, resolve } from './fixes';
 import { gateOf, UNSETTLED, type Action, type Gate } from './gates';
 import { readFeedback, readPr } from './github';
+import { merge } from './merge';
 import { landLedger } from './record';
 import { requireLandSettings, type LandSettings } from './settings';
 import { human, isWaiting, worstFirst, type Result } from './verdict';
-import { listPrs, requireBranchName } from '../../host/gh';
-import type { Spec } from '../../specs/project';
-import { progressOf } from '../../specs/status';
-import type { Input } from '../../operations/contracts';
-import { catchUp, label, requestReviewers, triggerReview, type Landing } from './actions';
-import { fixCi, resolve } from './fixes';
-import { merge } from './merge';
-import { runTail } from './after-merge';
-import { requireCleanTree, runLoop, type Outcome, type Tick } from '../shared/runner';
-import { qaReceiptPath } from '../pilot/facts';
-import { readProject, type Caller } from '../../session/session';
 
 const TICK_MS = 60_000;
 const POLLS = 3;
@@ -47,7 +45,7 @@ export const land = (input: Input<'land'>, caller: Caller) =>
 async function runTick(tick: Tick, mayMerge: boolean): Promise<Outcome> {
   await requireCleanTree(tick);
   const project = await readProject(tick.session);
-  const settings = requireLandSettings(configValue(project.snapshot, 'land'));
+  const settings = requireLandSettings(project.snapshot);
   const tails = [...landLedger(tick.session.layout).read().values()].map((each) => each.tail_spec);
   const found: Classified[] = [];
   for (const spec of project.specs) {
@@ -91,9 +89,9 @@ async function classify(
   try {
     const { spec, tip } = await viewOnBranch(listed, git);
     const isFinished =
-      spec.tasks.length > 0 && spec.tasks.every((task) => progressOf(task).status === 'done');
+      spec.tasks.length > 0 && spec.tasks.every((task) => task.progress.status === 'done');
     if (!isFinished && !inTail) return undefined;
-    const chosen = choosePr(await listPrs(tools, requireBranchName(branchNameOf(spec))));
+    const chosen = choosePr(await listPrs(tools, requireBranchName(spec.branch)));
     if (chosen === undefined) return undefined;
     if (typeof chosen === 'string') return { spec: id, gate: human(chosen) };
     url = chosen.url;

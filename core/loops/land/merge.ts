@@ -1,15 +1,14 @@
 import { Refusal } from '../../base/errors';
 import { excerpt, shortCommit } from '../../base/prose';
-import { configValue } from '../../config/flow-config';
 import { failureOf } from '../../host/tools';
+import { readProject } from '../../session/session';
+import type { Environment } from '../../workspace/layout';
+import type { Landing } from './actions';
+import { runTail } from './after-merge';
+import { checkOut, fetchBranch } from './checkout';
 import { isOutage, readPr } from './github';
 import { requireLandSettings } from './settings';
 import { human, type Result } from './verdict';
-import type { Environment } from '../../workspace/layout';
-import type { Landing } from './actions';
-import { checkOut, fetchBranch } from './checkout';
-import { runTail } from './after-merge';
-import { readProject } from '../../session/session';
 
 const VERDICT_TIMEOUT_MS = 600_000;
 
@@ -53,7 +52,7 @@ async function askVerdictCommand({ tick, facts, settings }: Landing): Promise<Re
   const { pr, spec } = facts;
   const base = await checkOut(tick, pr.base);
   const { snapshot } = await readProject(tick.session);
-  const line = requireLandSettings(configValue(snapshot, 'land')).mergeVerdictCommand;
+  const line = requireLandSettings(snapshot).mergeVerdictCommand;
   if (!line)
     return settings.mergeVerdictCommand
       ? human(`land.mergeVerdictCommand is not set on ${pr.base}, the only place where it runs`)

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { parseVerdictLine, renderVerdictLine } from '../../loop-state/verdict-line';
 import { idOf, triage, type Item } from './backlog';
 import {
   afterProbe,
@@ -7,12 +8,11 @@ import {
   stageOf,
   type Observed,
   type Probed,
-  type Progress,
+  type SpecProgress,
 } from './decisions';
 import { judgeQa } from './qa-verdict';
-import { parseVerdictLine, renderVerdictLine } from '../../loop-state/verdict-line';
 
-const FINISHED: Progress = {
+const FINISHED: SpecProgress = {
   tasks: ['done'],
   noPlan: false,
   reviews: true,
@@ -20,7 +20,7 @@ const FINISHED: Progress = {
   completionShipped: true,
 };
 
-test.for<[Partial<Progress>, string]>([
+test.for<[Partial<SpecProgress>, string]>([
   [{ tasks: [] }, 'plan'],
   [{ tasks: [], noPlan: true, planShipped: false }, 'work'],
   [{ tasks: ['todo'], planShipped: false }, 'plan-review'],

@@ -1,5 +1,4 @@
-import type { ListedPr } from '../../host/gh';
-import { MAX_LISTED } from '../../host/gh';
+import { MAX_LISTED, type ListedPr } from '../../host/gh';
 
 // The pilot's decisions, as pure functions. Each answer comes with its reason.
 
@@ -29,7 +28,7 @@ export function findSkip({
   return blockers.length > 0 ? `blocked by ${blockers.join(', ')}` : undefined;
 }
 
-export interface Progress {
+export interface SpecProgress {
   /** `resumable` is a task in progress under a loop's own run in this work tree. */
   readonly tasks: readonly (
     'todo' | 'blocked' | 'in_progress' | 'resumable' | 'done' | 'unknown'
@@ -52,7 +51,7 @@ export function stageOf({
   reviews,
   planShipped,
   completionShipped,
-}: Progress): Decision {
+}: SpecProgress): Decision {
   if (tasks.includes('unknown')) return { next: 'human', why: "a task's status cannot be read" };
   if (tasks.length === 0)
     return noPlan
@@ -100,14 +99,17 @@ export function afterProbe({ prs, tip, needsQa }: Probed): Decision {
 }
 
 /** What is read again after a stage. No word of an agent is in it. */
-export interface Observed extends Pick<Progress, 'tasks' | 'planShipped' | 'completionShipped'> {
+export interface Observed extends Pick<
+  SpecProgress,
+  'tasks' | 'planShipped' | 'completionShipped'
+> {
   readonly qaFresh: boolean;
   readonly prOpen: boolean;
 }
 
 export function hasAdvanced(
   stage: Stage,
-  before: Pick<Progress, 'tasks' | 'completionShipped'>,
+  before: Pick<SpecProgress, 'tasks' | 'completionShipped'>,
   after: Observed,
 ): boolean {
   // The loop claims a task by itself, so a claim is no progress.

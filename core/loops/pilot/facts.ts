@@ -1,5 +1,4 @@
 import { unique } from '../../base/collections';
-import { configValue } from '../../config/flow-config';
 import { loadQaHeads } from '../../evidence/currency';
 import { findReceipt } from '../../evidence/receipts';
 import { isSamePlace } from '../../host/files';
@@ -8,17 +7,16 @@ import { findLiveRun } from '../../runs/record';
 import type { Spec, Task } from '../../specs/project';
 import { waitingIn } from '../../specs/questions/waiting';
 import { specBlockers } from '../../specs/readiness';
-import { progressOf, runtimeOf } from '../../specs/status';
 import { RECEIPTS } from '../../workspace/layout';
 import type { Tick } from '../shared/runner';
 import { reviewsAreOn } from '../shared/spec-steps';
 import { isLoopRun } from '../shared/task-steps';
-import type { Candidate, Progress } from './decisions';
+import type { Candidate, SpecProgress } from './decisions';
 
 export function candidateOf(spec: Spec, actor: string): Candidate {
   const { snapshot } = spec.project;
   const holders = spec.tasks.flatMap(
-    (task) => (progressOf(task).status === 'in_progress' && runtimeOf(task).assignee) || [],
+    (task) => (task.progress.status === 'in_progress' && task.assignee) || [],
   );
   const strikes = strikesOf(snapshot.layout).read().get(spec.id)?.count ?? 0;
   return {
@@ -26,7 +24,7 @@ export function candidateOf(spec: Spec, actor: string): Candidate {
     blockers: specBlockers(spec),
     parked: waitingIn(spec).length > 0,
     heldBy: holders.find((holder) => holder !== actor || actor === 'unknown'),
-    struckOut: strikes >= MAX_STRIKES && Boolean(configValue(snapshot, 'tracker.readyState')),
+    struckOut: strikes >= MAX_STRIKES && spec.project.config.tracker.readyState !== undefined,
   };
 }
 
@@ -35,14 +33,12 @@ export function isResumable({ session: { layout } }: Tick, task: Task): boolean 
   return isLoopRun(run) && isSamePlace(run.root, layout.root);
 }
 
-export const progressIn = (tick: Tick, spec: Spec): Progress => ({
-  tasks: spec.tasks.map((task) =>
-    isResumable(tick, task) ? 'resumable' : progressOf(task).status,
-  ),
-  noPlan: spec.record?.no_plan === true,
+export const progressIn = (tick: Tick, spec: Spec): SpecProgress => ({
+  tasks: spec.tasks.map((task) => (isResumable(tick, task) ? 'resumable' : task.progress.status)),
+  noPlan: spec.skipsPlan,
   reviews: reviewsAreOn(tick, spec),
-  planShipped: spec.record?.plan_review_status === 'ship',
-  completionShipped: spec.record?.completion_review_status === 'ship',
+  planShipped: spec.planReview?.status === 'ship',
+  completionShipped: spec.completionReview?.status === 'ship',
 });
 
 export const qaReceiptPath = (id: string): string => `${RECEIPTS}/qa-${id}.json`;

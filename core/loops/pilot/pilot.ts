@@ -1,16 +1,17 @@
 import { listed } from '../../base/prose';
-import { configValue, loadConfig } from '../../config/flow-config';
+import { configOf, loadConfig } from '../../config/flow-config';
 import { isSamePlace } from '../../host/files';
-import { afterProbe, findSkip, hasAdvanced, stageOf, type Decision, type Stage } from './decisions';
-import { branchNameOf, viewOnBranch } from '../shared/branch-view';
-import { unmergedTasks } from '../../loop-state/task-work-trees';
-import { MAX_STRIKES, strikesOf } from '../../loop-state/strikes';
 import { listPrs, requireBranchName } from '../../host/gh';
+import { MAX_STRIKES, strikesOf } from '../../loop-state/strikes';
+import { unmergedTasks } from '../../loop-state/task-work-trees';
+import type { Input } from '../../operations/contracts';
+import { setReady } from '../../operations/specs/specs';
 import { loadLiveRuns } from '../../runs/record';
+import { findActor, readProject, type Caller } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
 import { isActive } from '../../trackers/bridge';
-import type { Input } from '../../operations/contracts';
+import { viewOnBranch } from '../shared/branch-view';
 import { needsHuman, requireCleanTree, runLoop, type Outcome, type Tick } from '../shared/runner';
 import {
   currentBranch,
@@ -21,11 +22,10 @@ import {
   switchTo,
 } from '../shared/spec-steps';
 import { isLoopRun } from '../shared/task-steps';
-import { logTick, triageItem } from './triage';
+import { afterProbe, findSkip, hasAdvanced, stageOf, type Decision, type Stage } from './decisions';
 import { candidateOf, isQaFresh, progressIn } from './facts';
 import { runStage } from './stages';
-import { findActor, readProject, type Caller } from '../../session/session';
-import { setReady } from '../../operations/specs/specs';
+import { logTick, triageItem } from './triage';
 
 export const pilot = (input: Input<'pilot'>, caller: Caller) =>
   runLoop(caller, 'pilot', input, (tick) => runTick(tick, input));
@@ -39,15 +39,13 @@ async function runTick(tick: Tick, input: Input<'pilot'>): Promise<Outcome> {
   // What an interrupted run has changed is its own, and its scope still guards it.
   if (!interrupted) await requireCleanTree(tick);
   const config = loadConfig(session.layout);
-  const backlog = input.backlog === true || configValue(config, 'pilot.autonomy') === 'backlog';
+  const backlog = input.backlog === true || configOf(config).pilot.autonomy === 'backlog';
   const board = backlog && isActive(config) ? await import('./tracker-backlog') : undefined;
   if (!interrupted) await board?.refreshBacklog(tick);
   const project = await readProject(session);
   const named = input.spec === undefined ? undefined : requireSpec(project, input.spec);
   const resumed = interrupted && project.task(interrupted.task)?.spec;
-  const ready = (named ? [named] : project.specs).filter(
-    (spec) => !spec.done && spec.record?.ready === true,
-  );
+  const ready = (named ? [named] : project.specs).filter((spec) => !spec.done && spec.ready);
   if (resumed && !ready.includes(resumed))
     return needsHuman(
       `the run of ${interrupted.task} holds this work tree: mark its spec ready, or cancel the run`,
@@ -118,10 +116,8 @@ async function decide(tick: Tick, spec: Spec, tip: string | undefined): Promise<
     };
   const decision = stageOf(progressIn(tick, spec));
   if (decision.next !== 'probe') return decision;
-  const prs = await listPrs(tick.tools, requireBranchName(branchNameOf(spec)));
-  const needsQa =
-    configValue(spec.project.snapshot, 'pipeline.qa') === 'on' &&
-    !(await isQaFresh(tick, spec, tip));
+  const prs = await listPrs(tick.tools, requireBranchName(spec.branch));
+  const needsQa = spec.project.config.pipeline.qa === 'on' && !(await isQaFresh(tick, spec, tip));
   return afterProbe({ prs, tip, needsQa });
 }
 
@@ -148,7 +144,7 @@ async function advance(
   const said = await runStage(tick, id, stage);
   await requireCleanTree(tick);
   const spec = await readSpec(tick, id);
-  const prs = stage === 'make-pr' ? await listPrs(tick.tools, branchNameOf(spec)) : [];
+  const prs = stage === 'make-pr' ? await listPrs(tick.tools, spec.branch) : [];
   const qaFresh = stage === 'qa' && (await isQaFresh(tick, spec, 'HEAD'));
   if (
     hasAdvanced(stage, before, {

@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../../base/errors';
 import { excerpt } from '../../base/prose';
-import { configValue } from '../../config/flow-config';
 import { chooseWorker } from '../../evidence/agents/backend';
 import { renderFlowJson } from '../../formats/flow-json';
 import { markdownText } from '../../formats/markdown-text';
@@ -74,7 +73,7 @@ async function remember(
   { id, project }: Spec,
   findings: QaReport['findings'],
 ): Promise<void> {
-  if (configValue(project.snapshot, 'memory.enabled') === false) return;
+  if (!project.config.memory.enabled) return;
   for (const { severity, reason, file } of findings) {
     const title = excerpt(reason, 80);
     if (loadMemory(project.root).some((entry) => entry.title === title)) continue;

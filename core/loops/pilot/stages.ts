@@ -6,7 +6,6 @@ import { BEFORE_PR } from '../../pr/publish';
 import { documentsOf } from '../../runs/documents';
 import type { Spec } from '../../specs/project';
 import { inWorkOrder, isRunnable } from '../../specs/readiness';
-import { progressOf } from '../../specs/status';
 import { fireIn } from '../../trackers/sync/notify';
 import { plan, reviewPlan, writeTasks } from '../shared/plan-steps';
 import type { Tick } from '../shared/runner';
@@ -40,7 +39,7 @@ async function work(tick: Tick, id: string): Promise<string> {
       const { status, reason } = await workTask(tick, task.id);
       said.push(reason);
       if (status === 'unchanged' || status === 'failing') break;
-    } else if (tasks.some((each) => progressOf(each).status !== 'done')) {
+    } else if (tasks.some((each) => each.progress.status !== 'done')) {
       said.push('no open task can run');
       break;
     } else if (!reviewsAreOn(tick, spec) || (await reviewCompletion(tick, spec))) {

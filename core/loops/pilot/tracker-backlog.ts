@@ -34,8 +34,7 @@ export const refreshBacklog = (tick: Tick): Promise<unknown> =>
     const promoted = new Set(lane.map((issue) => findLinked(project, issue)));
     for (const spec of project.specs) {
       const isParked = waitingIn(spec).length > 0;
-      const mayChange =
-        line.bridge.readyState && promoted.has(spec) !== (spec.record?.ready ?? false);
+      const mayChange = line.bridge.readyState && promoted.has(spec) !== spec.ready;
       if (spec.done || !linkOf(spec).identifier || !(isParked || mayChange)) continue;
       const result = await syncSpec(line, spec.id, undefined, async (sync) => {
         const issue = await findIssue(sync);

@@ -1,15 +1,13 @@
 import { Refusal } from '../../base/errors';
 import { counted } from '../../base/prose';
-import { configValue } from '../../config/flow-config';
 import { chooseWorker } from '../../evidence/agents/backend';
-import { MEMORY } from '../../knowledge/memory/memory';
 import { ACTIONS } from '../../loop-state/pilot-log';
 import { append } from '../../operations/runs/loops';
 import { askWithId } from '../../operations/specs/questions';
 import type { Spec } from '../../specs/project';
 import { waitingIn } from '../../specs/questions/waiting';
 import { specBlockers } from '../../specs/readiness';
-import { progressOf } from '../../specs/status';
+import { MEMORY } from '../../workspace/layout';
 import { loadFolder } from '../../workspace/loose-files';
 import { readAnswer } from '../shared/answers';
 import { triagePrompt, triageSchema } from '../shared/prompts';
@@ -60,15 +58,13 @@ export async function triageItem(
 
 /** A plan shows that the spec was clear enough. Then only the kinds of work that need consent are asked about, until work begins. */
 async function askTriage(tick: Tick, spec: Spec, isPlanned: boolean): Promise<Triaged | undefined> {
-  const { snapshot, root } = spec.project;
-  const gated = [configValue(snapshot, 'pilot.gateClasses')]
-    .flat()
-    .filter((each) => typeof each === 'string');
+  const { config, root } = spec.project;
+  const gated = config.pilot.gateClasses;
   const declined = loadFolder(root, `${MEMORY}/declined`, /\.md$/).map(({ text }) =>
     text.slice(0, 2000),
   );
   const begun =
-    spec.tasks.some((task) => progressOf(task).status !== 'todo') ||
+    spec.tasks.some((task) => task.progress.status !== 'todo') ||
     (isPlanned && spec.tasks.length === 0);
   if (begun || (isPlanned && gated.length + declined.length === 0)) return undefined;
   tick.intend({ spec: spec.id, stage: 'triage' });

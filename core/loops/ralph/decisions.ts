@@ -1,9 +1,8 @@
 import type { Receipt } from '../../evidence/receipts';
 import { planDigest, type ReviewKind } from '../../evidence/review/subject';
-import { findNextStep } from '../../steps/next';
-import type { Spec, Task } from '../../specs/project';
+import type { Progress, Spec, Task } from '../../specs/project';
 import { specBlockers } from '../../specs/readiness';
-import { progressOf } from '../../specs/status';
+import { findNextStep } from '../../steps/next';
 
 // Ralph's decisions. Nothing here reads a file or starts a program.
 
@@ -39,13 +38,13 @@ export function pickStep(specs: readonly Spec[], facts: PickFacts): Step | undef
   return undefined;
 }
 
-const isFinished = ({ tasks }: Spec) => tasks.every((task) => progressOf(task).status === 'done');
+const isFinished = ({ tasks }: Spec) => tasks.every((task) => task.progress.status === 'done');
 
 /** A task added after the review is one that the reviewer never saw. */
 function hasShipped(spec: Spec, facts: PickFacts): boolean {
   const receipt = facts.completionReceipt(spec);
   return (
-    spec.record?.completion_review_status === 'ship' &&
+    spec.completionReview?.status === 'ship' &&
     passes(receipt, 'completion', spec.id) &&
     (!receipt?.plan_sha256 || receipt.plan_sha256 === planDigest(spec))
   );
@@ -78,7 +77,7 @@ export function findCut(answer: string): Cut | undefined {
 }
 
 export interface TaskFacts {
-  readonly status: ReturnType<typeof progressOf>['status'];
+  readonly status: Progress['status'];
   /** Its receipt passes, or no review is wanted. */
   readonly shipped: boolean;
   readonly cut: Cut['verdict'] | undefined;

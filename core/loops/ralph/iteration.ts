@@ -1,15 +1,13 @@
 import { messageOf } from '../../base/errors';
 import { AgentFailure } from '../../evidence/agents/ask';
 import { chooseReviewer } from '../../evidence/agents/backend';
-import { findReceipt, receiptFiles } from '../../evidence/receipts';
+import { findReceipt } from '../../evidence/receipts';
+import { reviewFingerprint } from '../../evidence/review/rounds';
 import { requireReviewed, type ReviewKind } from '../../evidence/review/subject';
 import { block, reset } from '../../operations/specs/tasks';
 import { endRun } from '../../runs/end-run';
 import { findLiveRun } from '../../runs/record';
 import { readProject } from '../../session/session';
-import type { Spec } from '../../specs/project';
-import { progressOf } from '../../specs/status';
-import { CONFIG_FILE, SETTINGS_FILE } from '../../workspace/layout';
 import { reviewCompletion } from '../pilot/stages';
 import { reviewPlan } from '../shared/plan-steps';
 import type { Tick } from '../shared/runner';
@@ -29,7 +27,7 @@ type AgentStep = Step & { readonly kind: ReviewKind };
 
 export const STOPPED: Ending = { verdict: 'STOPPED', reason: 'it was told to stop' };
 
-/** Carries out one step and judges it from the files. Returns an ending if the run cannot go on. */
+/** Carries out one step and fingerprint it from the files. Returns an ending if the run cannot go on. */
 export async function iterate(
   state: Ralph,
   step: AgentStep,
@@ -64,10 +62,10 @@ export async function iterate(
   folder.record({ verdict: receipt?.record.verdict, receipt: Number(shipped) });
 
   if (reviewed.task) {
-    const before = progressOf(reviewed.task).status;
+    const before = reviewed.task.progress.status;
     const judged = judgeTask({
       status: before,
-      shipped: shipped || !reviewsAreOn(tick, spec),
+      shipped: shipped || !reviewsAreOn(tick, spec, task),
       cut: cut?.verdict,
       attempts: folder.attemptsAt(id),
       maxAttempts: settings.maxAttempts,
@@ -121,13 +119,6 @@ const RECORDS_CHANGED: Ending = {
   reason: 'The review records or the settings changed while an agent ran. Look at them.',
 };
 
-const judgesOf = ({ project, record }: Spec) =>
-  JSON.stringify([
-    [CONFIG_FILE, SETTINGS_FILE].map((file) => project.snapshot.file(file)?.text),
-    receiptFiles(project).map(({ text }) => text),
-    [record?.plan_review_status, record?.completion_review_status, record?.default_review],
-  ]);
-
 /** The flag, else the setting for this kind of review. With neither, the project's reviewer applies. */
 export const withReviewer = ({ tick, settings }: Ralph, kind: ReviewKind): Tick => ({
   ...tick,
@@ -154,8 +145,8 @@ function tickFor(state: Ralph, { kind, spec, task }: AgentStep, iteration: numbe
       ...env,
       ...(settings.workerTimeout && { WORKER_TIMEOUT: String(settings.workerTimeout) }),
       FLOW_REVIEW_BACKEND:
-        kind !== 'impl' || reviewsAreOn(tick, spec)
-          ? chooseReviewer(spec, task, tick.options.review, env).written
+        kind !== 'impl' || reviewsAreOn(tick, spec, task)
+          ? chooseReviewer({ spec, task, flag: tick.options.review, env }).written
           : 'none',
       REVIEW_RECEIPT_PATH: folder.receiptPath(kind, (task ?? spec).id),
       RALPH_ITERATION: String(iteration),
@@ -167,8 +158,8 @@ function tickFor(state: Ralph, { kind, spec, task }: AgentStep, iteration: numbe
     say,
     async ask(role, backend, prompt, within = session) {
       if (!(await tick.mayGoOn())) throw new CutShort(STOPPED);
-      const judges = async () => judgesOf(await readSpec(tick, spec.id));
-      const before = await judges();
+      const fingerprint = async () => reviewFingerprint(await readSpec(tick, spec.id));
+      const before = await fingerprint();
       try {
         const answer = await tick.ask(role, backend, prompt, within);
         folder.log(iteration, `${answer}\n`);
@@ -177,7 +168,7 @@ function tickFor(state: Ralph, { kind, spec, task }: AgentStep, iteration: numbe
         return answer;
       } catch (error) {
         // The next iteration would take changed records at their word.
-        throw (await judges()) === before ? error : new CutShort(RECORDS_CHANGED);
+        throw (await fingerprint()) === before ? error : new CutShort(RECORDS_CHANGED);
       } finally {
         folder.restoreReceipts();
       }

@@ -2,21 +2,20 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../base/errors';
 import { counted, listed } from '../../base/prose';
 import { isSet, type Control } from '../../loop-state/lease';
-import { exitCodeOf, findCapEnding, pickStep, type Ending } from './decisions';
-import { RalphFolder } from './folder';
-import { RALPH_CONFIG, requireRalphSettings } from './settings';
+import type { Input } from '../../operations/contracts';
+import { close } from '../../operations/specs/specs';
+import { findActor, readProject, type Caller } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
-import { progressOf } from '../../specs/status';
 import { wholeText } from '../../store/write';
 import { loadFile } from '../../workspace/loose-files';
-import type { Input } from '../../operations/contracts';
+import { isResumable } from '../pilot/facts';
 import { requireCleanTree, runLoop, type LoopResult, type Tick } from '../shared/runner';
 import { commitRecords, latestReceipt, reviewsAreOn } from '../shared/spec-steps';
-import { isResumable } from '../pilot/facts';
+import { exitCodeOf, findCapEnding, pickStep, type Ending } from './decisions';
+import { RalphFolder } from './folder';
 import { iterate, STOPPED, withReviewer, type Ralph } from './iteration';
-import { findActor, readProject, type Caller } from '../../session/session';
-import { close } from '../../operations/specs/specs';
+import { RALPH_CONFIG, requireRalphSettings } from './settings';
 
 /** A whole run is one tick, with one verdict. */
 export const ralph = (input: Input<'ralph'>, caller: Caller): Promise<LoopResult> =>
@@ -98,7 +97,7 @@ const STAGES = {
 function summaryOf(specs: readonly Spec[], closed: readonly string[]): string {
   const blocked = specs
     .flatMap(({ done, tasks }) => (done ? [] : tasks))
-    .filter((task) => progressOf(task).status === 'blocked')
+    .filter((task) => task.progress.status === 'blocked')
     .map(({ id }) => id);
   return [
     closed.length > 0 ? `closed ${listed(closed)}` : 'no planned spec has anything to do',

@@ -1,13 +1,12 @@
+import { ownerOf } from '../../dialects/flow/catalog';
+import { openProject } from '../../dialects/open';
 import { resolveCommits } from '../../history/refs';
 import { contentOf } from '../../host/files';
 import type { Git } from '../../host/git';
 import { branchOf } from '../../host/git-folders';
-import { ownerOf } from '../../dialects/flow/catalog';
-import { Project, type Spec } from '../../specs/project';
+import type { Spec } from '../../specs/project';
 import { EPICS, RECEIPTS, SPECS, TASKS } from '../../workspace/layout';
 import { SourceFile } from '../../workspace/source-file';
-
-export const branchNameOf = (spec: Spec): string => spec.record?.branch_name ?? spec.id;
 
 export interface BranchView {
   readonly spec: Spec;
@@ -23,7 +22,7 @@ export interface BranchView {
  */
 export async function viewOnBranch(spec: Spec, git: Git): Promise<BranchView> {
   const { snapshot } = spec.project;
-  const branch = branchNameOf(spec);
+  const branch = spec.branch;
   const tip = (
     await resolveCommits(git, [`refs/heads/${branch}`, `refs/remotes/origin/${branch}`])
   ).find(Boolean);
@@ -51,7 +50,7 @@ export async function viewOnBranch(spec: Spec, git: Git): Promise<BranchView> {
     saved.set(file, new SourceFile(file, () => contentOf(text)));
   }
   return {
-    spec: new Project(snapshot.withSaved(saved)).spec(spec.id) ?? spec,
+    spec: openProject(snapshot.withSaved(saved)).spec(spec.id) ?? spec,
     tip,
     elsewhere: true,
   };

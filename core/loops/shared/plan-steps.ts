@@ -1,8 +1,8 @@
-import { Refusal } from '../../base/errors';
+import { isRefusal, Refusal } from '../../base/errors';
 import { counted, listed } from '../../base/prose';
 import { nextTaskNumber } from '../../dialects/flow/allocation';
-import { NO_HISTORY } from '../../dialects/flow/history';
 import { planNewTask } from '../../dialects/flow/task-plans';
+import { openProject } from '../../dialects/open';
 import { chooseWorker } from '../../evidence/agents/backend';
 import { planDigest } from '../../evidence/review/subject';
 import { knowledgeOf } from '../../knowledge/knowledge';
@@ -12,9 +12,9 @@ import { review } from '../../operations/evidence/review';
 import { checkSpec } from '../../rules/engine/check';
 import { change } from '../../session/change';
 import { coverageOf } from '../../specs/coverage';
+import { NO_HISTORY } from '../../specs/freeze/history';
 import { requireSpec } from '../../specs/lookup';
-import { Project, type Spec } from '../../specs/project';
-import { progressOf } from '../../specs/status';
+import type { Spec } from '../../specs/project';
 import { taskNumberLock } from '../../store/flowctl-locks';
 import { wholeText, writesBetween } from '../../store/write';
 import { fireIn } from '../../trackers/sync/notify';
@@ -23,6 +23,17 @@ import { readAnswer } from './answers';
 import { planPrompt, planSchema, type Proposal } from './prompts';
 import type { Tick } from './runner';
 import { feedbackOf, latestReceipt, readSpec, requireMendable } from './spec-steps';
+
+/** The refusals that another proposal may avoid. */
+const PLAN_FAULTS = [
+  'plan-unfit',
+  'satisfies-unknown',
+  'satisfies-retired',
+  'text-invalid',
+  'text-unclosed',
+  'section-missing',
+  'section-doubled',
+] as const;
 
 const MAX_PROPOSALS = 2;
 const MAX_REVISIONS = 3;
@@ -53,10 +64,7 @@ export async function plan(tick: Tick, id: string, objection?: string): Promise<
       await fireIn(tick, { name: 'plan', id, text: `Planned ${tasks}.` });
       return `planned ${tasks}`;
     } catch (error) {
-      if (!(
-        error instanceof Refusal && /^(?:plan-unfit|satisfies-|text-|section-)/.test(error.code)
-      ))
-        throw error;
+      if (!isRefusal(error, ...PLAN_FAULTS)) throw error;
       tick.say(error.reason);
       feedback = [objection, error.reason].filter(Boolean).join('\n');
     }
@@ -71,7 +79,7 @@ export const writeTasks = ({ session }: Tick, id: string, { tasks }: Proposal, k
   change(session, async (project, now) => {
     const spec = requireSpec(project, id);
     const replaced = keep ? [] : spec.tasks;
-    if (replaced.some((task) => progressOf(task).status !== 'todo'))
+    if (replaced.some((task) => task.progress.status !== 'todo'))
       throw new Refusal(
         'plan-begun',
         `The plan of ${id} needs work, and some of its tasks have begun.`,
@@ -82,7 +90,7 @@ export const writeTasks = ({ session }: Tick, id: string, { tasks }: Proposal, k
     for (const { path } of old) saved.delete(path);
     let next = await nextTaskNumber(session.layout, session.git, id);
     const numbers = tasks.map((_, index) => replaced[index]?.number ?? next++);
-    const withSaved = () => new Project(project.snapshot.withSaved(new Map(saved)));
+    const withSaved = () => openProject(project.snapshot.withSaved(new Map(saved)));
     for (const [
       index,
       { title, description, acceptance, satisfies, touches, after },
@@ -118,7 +126,8 @@ function requireFit(spec: Spec): void {
     ({ severity }) => severity === 'error',
   );
   const own = errors.find(({ file }) => file === spec.body || file === spec.sidecar);
-  if (own) throw new Refusal(own.rule, `${own.file.path}: ${own.message}`, 'Run "specrill check".');
+  if (own)
+    throw new Refusal('spec-invalid', `${own.file.path}: ${own.message}`, 'Run "specrill check".');
   const uncovered = coverageOf(spec).filter(({ state }) => state === 'unplanned');
   if (uncovered.length > 0)
     throw unfit(

@@ -1,17 +1,15 @@
 import { Refusal } from '../../base/errors';
-import { configValue } from '../../config/flow-config';
 import { findingsOf, isOpen, loadReceipts, type Receipt } from '../../evidence/receipts';
 import { findDefaultBranch, resolveCommits } from '../../history/refs';
+import { requireBranchName } from '../../host/gh';
 import { branchOf } from '../../host/git-folders';
 import { commitPaths } from '../../host/tools';
-import { branchNameOf } from './branch-view';
-import { requireBranchName } from '../../host/gh';
-import { requireSpec } from '../../specs/lookup';
-import { MEMORY } from '../../knowledge/memory/memory';
-import type { Spec } from '../../specs/project';
-import { TASKS } from '../../workspace/layout';
-import type { Tick } from './runner';
 import { readProject } from '../../session/session';
+import { requireSpec } from '../../specs/lookup';
+import type { Spec, Task } from '../../specs/project';
+import { needsReview } from '../../specs/review-policy';
+import { MEMORY, TASKS } from '../../workspace/layout';
+import type { Tick } from './runner';
 
 // What every stage does around a spec: read it again, go to its branch, and commit its records.
 
@@ -21,16 +19,8 @@ export const readSpec = async ({ session }: Tick, id: string): Promise<Spec> =>
 export const currentBranch = ({ session }: Tick): string | undefined =>
   session.layout.git && branchOf(session.layout.git);
 
-/** Reviews are on unless the backend is `none`, or is not set. */
-export function reviewsAreOn({ options, session }: Tick, { record, project }: Spec): boolean {
-  const written = [
-    options.review,
-    record?.default_review,
-    session.env.FLOW_REVIEW_BACKEND,
-    configValue(project.snapshot, 'review.backend'),
-  ].find((each) => typeof each === 'string' && each.trim() !== '');
-  return typeof written === 'string' && !/^(?:none|ask)$/i.test(written.trim());
-}
+export const reviewsAreOn = ({ options, session }: Tick, spec: Spec, task?: Task): boolean =>
+  needsReview({ spec, task, flag: options.review, env: session.env });
 
 export async function defaultBranchOf({ git, tools }: Tick): Promise<string> {
   const found = await findDefaultBranch(git);
@@ -46,7 +36,7 @@ export async function switchTo(tick: Tick, branch: string): Promise<void> {
 
 /** A new branch starts from HEAD, unless that would build it on another spec's work. */
 export async function enterBranch(tick: Tick, spec: Spec): Promise<void> {
-  const branch = requireBranchName(branchNameOf(spec));
+  const branch = requireBranchName(spec.branch);
   const known = await resolveCommits(tick.git, [
     `refs/heads/${branch}`,
     `refs/remotes/origin/${branch}`,
@@ -57,7 +47,7 @@ export async function enterBranch(tick: Tick, spec: Spec): Promise<void> {
 }
 
 export const isOnAnotherSpec = (tick: Tick, spec: Spec): boolean =>
-  spec.project.specs.some((other) => other !== spec && branchNameOf(other) === currentBranch(tick));
+  spec.project.specs.some((other) => other !== spec && other.branch === currentBranch(tick));
 
 /** Only this spec's files: another's would end up in its pull request. */
 export async function commitRecords(tick: Tick, id: string, subject: string): Promise<void> {

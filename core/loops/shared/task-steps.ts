@@ -1,11 +1,10 @@
 import { Refusal } from '../../base/errors';
 import { excerpt } from '../../base/prose';
 import { planReset } from '../../dialects/flow/progress-plans';
-import { SPEC_DEFAULTS, updateSpec } from '../../dialects/flow/record-plans';
-import { readSpecSidecar } from '../../dialects/flow/sidecars';
+import { writeReady } from '../../dialects/flow/spec-fields';
 import { chooseWorker } from '../../evidence/agents/backend';
 import { currencyOf, loadEvidenceFacts } from '../../evidence/currency';
-import { receiptFiles } from '../../evidence/receipts';
+import { reviewFingerprint } from '../../evidence/review/rounds';
 import { commitPaths } from '../../host/tools';
 import { review } from '../../operations/evidence/review';
 import { open } from '../../operations/runs/runs';
@@ -21,10 +20,9 @@ import { currentChecks, staleRecords } from '../../runs/standing';
 import { change } from '../../session/change';
 import { findActor, readProject } from '../../session/session';
 import { requireTask } from '../../specs/lookup';
-import type { Spec } from '../../specs/project';
 import { loadAnchor } from '../../steps/anchor';
 import { taskLock } from '../../store/flowctl-locks';
-import { CONFIG_FILE, SETTINGS_FILE } from '../../workspace/layout';
+import { SETTINGS_FILE } from '../../workspace/layout';
 import { readAnswer } from './answers';
 import { workPrompt, workSchema } from './prompts';
 import type { Tick } from './runner';
@@ -131,7 +129,7 @@ async function attempt(tick: Tick, id: string, gates: readonly string[]): Promis
       files,
       `${excerpt(task.title, 72)}\n\nTask: ${id}${task.satisfies.length > 0 ? `\nSatisfies: ${task.satisfies.join(', ')}` : ''}`,
     );
-    feedback = reviewsAreOn(tick, task.spec)
+    feedback = reviewsAreOn(tick, task.spec, task)
       ? await findObjection(tick, task.spec.id, id, run.repositories[0]?.base)
       : undefined;
     if (feedback !== undefined) continue;
@@ -169,12 +167,12 @@ async function askWorker(
     session,
   );
   if (
-    judgesOf(await readSpec(tick, spec.id)) !== judgesOf(spec) ||
+    reviewFingerprint(await readSpec(tick, spec.id)) !== reviewFingerprint(spec) ||
     !findLiveRun(session.layout, id)
   ) {
     // Otherwise the next tick would take the changed records at their word.
     await change(session, (project, now) => ({
-      writes: [updateSpec(requireTask(project, id).spec, now, { ready: false }, SPEC_DEFAULTS)],
+      writes: [writeReady(requireTask(project, id).spec, false, now)],
       result: {},
     }));
     throw new Refusal(
@@ -185,20 +183,6 @@ async function askWorker(
   }
   const answer = readAnswer(text, workSchema);
   return typeof answer === 'string' ? {} : answer;
-}
-
-/** All that decides whether the work passes. */
-function judgesOf({ project, sidecar }: Spec): string {
-  const { raw = {} } = readSpecSidecar(sidecar);
-  const files = [
-    project.snapshot.file(CONFIG_FILE),
-    project.snapshot.file(SETTINGS_FILE),
-    ...receiptFiles(project),
-  ];
-  return JSON.stringify([
-    Object.entries(raw).filter(([key]) => key.includes('review')),
-    files.map((file) => file?.text),
-  ]);
 }
 
 async function findFailure(

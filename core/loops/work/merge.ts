@@ -16,7 +16,6 @@ import {
 } from '../../loop-state/task-work-trees';
 import { findLiveRun, loadRun } from '../../runs/record';
 import { requireTask } from '../../specs/lookup';
-import { progressOf } from '../../specs/status';
 import type { Tick } from '../shared/runner';
 import { commitRecords, currentBranch, readSpec } from '../shared/spec-steps';
 import { openLane, removeLane, tickIn, tipOf } from './work-trees';
@@ -37,9 +36,7 @@ export async function mergeLanes(tick: Tick, id: string): Promise<void> {
   const merged = loadLanes(layout, id).filter(({ state }) => state === 'merged');
   if (merged.length === 0) return;
   const { project } = await readSpec(tick, id);
-  const done = merged.filter(
-    ({ task }) => progressOf(requireTask(project, task)).status === 'done',
-  );
+  const done = merged.filter(({ task }) => requireTask(project, task).progress.status === 'done');
   for (const gate of done.length > 0 ? Object.keys(project.settings.gates) : []) {
     const { passed, message } = await runGate(tick.session, { gate });
     tick.say(message);
@@ -64,8 +61,7 @@ async function mergeIfFinished(tick: Tick, id: string, given: Lane): Promise<Lan
   const inner = tickIn(tick, lane);
   const task = requireTask((await readSpec(inner, id)).project, lane.task);
   const isFinished =
-    progressOf(task).status === 'done' &&
-    loadRun(layout, task.id)?.root === inner.session.layout.root;
+    task.progress.status === 'done' && loadRun(layout, task.id)?.root === inner.session.layout.root;
   // Code that has not passed its run stays where it is. Records, such as why a task is blocked, come back.
   if (!isFinished && (await holdsCode(inner, lane))) return lane;
   await commitRecords(inner, id, `${isFinished ? 'finish' : 'record'} ${task.id}`);

@@ -10,12 +10,10 @@ import type { Input } from '../../operations/contracts';
 import { documentsOf } from '../../runs/documents';
 import { findLiveRun, loadLiveRuns } from '../../runs/record';
 import { readProject, type Caller } from '../../session/session';
-import { taskEdges } from '../../specs/dependencies';
 import { requireSpec } from '../../specs/lookup';
 import type { Spec, Task } from '../../specs/project';
 import { waitingIn } from '../../specs/questions/waiting';
 import { inWorkOrder, isRunnable, specBlockers } from '../../specs/readiness';
-import { progressOf } from '../../specs/status';
 import { fireIn } from '../../trackers/sync/notify';
 import { isResumable } from '../pilot/facts';
 import { reviewCompletion } from '../pilot/stages';
@@ -61,8 +59,7 @@ async function workSpec(tick: Tick, typed: string, width: number): Promise<Outco
   const after = await readSpec(tick, id);
   const gained = landedIn(after).filter((task) => !landed.includes(task));
   const isNewlyShipped =
-    isShipped(after) &&
-    before.record?.completion_reviewed_at !== after.record?.completion_reviewed_at;
+    isShipped(after) && before.completionReview?.at !== after.completionReview?.at;
   const progress = [
     ...gained.map((task) => `${task} is done`),
     ...(isNewlyShipped ? ['its completion review says SHIP'] : []),
@@ -106,13 +103,13 @@ async function requireFreeTree(tick: Tick, spec: Spec): Promise<void> {
   await requireCleanTree(tick);
 }
 
-const isShipped = ({ record }: Spec) => record?.completion_review_status === 'ship';
+const isShipped = ({ completionReview }: Spec) => completionReview?.status === 'ship';
 
 /** Status is shared by all work trees, so `done` alone does not put a task's work on this branch. */
 function landedIn({ id, tasks, project }: Spec): string[] {
   const unmerged = unmergedTasks(project.snapshot.layout, id);
   return tasks.flatMap((task) =>
-    progressOf(task).status === 'done' && !unmerged.includes(task.id) ? task.id : [],
+    task.progress.status === 'done' && !unmerged.includes(task.id) ? task.id : [],
   );
 }
 
@@ -139,11 +136,11 @@ async function workWaves(
       await mergeLanes(tick, id);
     } else {
       const count = spec.tasks.length;
-      const needsReview =
+      const isDue =
         landedIn(spec).length === count &&
         reviewsAreOn(tick, spec) &&
         (!isShipped(spec) || landed < count);
-      if (!needsReview || (await reviewCompletion(tick, spec))) break;
+      if (!isDue || (await reviewCompletion(tick, spec))) break;
     }
   } while (!setbacks.some(({ isError }) => isError) && (await tick.mayGoOn()));
   return setbacks;
@@ -172,7 +169,7 @@ const contenderOf = (task: Task) => ({
   task,
   id: task.id,
   paths: documentsOf(task).paths,
-  after: taskEdges(task).flatMap(({ target }) => target?.id ?? []),
+  after: task.edges.flatMap(({ target }) => target?.id ?? []),
 });
 
 async function workWave(

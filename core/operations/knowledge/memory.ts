@@ -1,8 +1,9 @@
 import { requireEntry, searchMemory } from '../../knowledge/memory/find';
-import { loadMemory, MEMORY, type MemoryEntry } from '../../knowledge/memory/memory';
+import { loadMemory, type MemoryEntry } from '../../knowledge/memory/memory';
 import { planMemoryEntry } from '../../knowledge/memory/new-entry';
 import { change } from '../../session/change';
 import { openSession, type Caller } from '../../session/session';
+import { MEMORY } from '../../workspace/layout';
 import type { Input } from '../contracts';
 
 export const add = (input: Input<'memory.add'>, caller: Caller) =>

@@ -1,4 +1,4 @@
-import { configValue, parseConfigValue, storedConfig, withValue } from '../../config/flow-config';
+import { parseConfigValue, storedConfig, withValue, writtenValue } from '../../config/flow-config';
 import { planInit } from '../../dialects/flow/init';
 import { change } from '../../session/change';
 import { openSession, readProject, sessionToSetUp, type Caller } from '../../session/session';
@@ -12,8 +12,7 @@ export const init = (_input: Input<'init'>, caller: Caller) =>
 
 export async function getConfig({ key }: Input<'config.get'>, caller: Caller) {
   const { snapshot } = await readProject(openSession(caller));
-  storedConfig(snapshot);
-  return { key: key ?? null, value: configValue(snapshot, key) ?? null };
+  return { key: key ?? null, value: writtenValue(snapshot, key) ?? null };
 }
 
 export function setConfig({ key, value: text }: Input<'config.set'>, caller: Caller) {

@@ -1,9 +1,8 @@
+import { openSession, readProject, type Caller } from '../../session/session';
 import { coverageOf, type CoverageState } from '../../specs/coverage';
 import { requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
-import { progressOf } from '../../specs/status';
 import type { Input } from '../contracts';
-import { openSession, readProject, type Caller } from '../../session/session';
 
 export interface SpecCoverage {
   readonly id: string;
@@ -51,7 +50,7 @@ function describe(spec: Spec): SpecCoverage {
       tasks: tasks.map((task) => task.id),
     })),
     inferredDone: spec.tasks
-      .filter((task) => progressOf(task).source === 'inferred')
+      .filter((task) => task.progress.source === 'inferred')
       .map(({ id }) => id),
   };
 }

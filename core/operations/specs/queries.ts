@@ -1,8 +1,8 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { Refusal } from '../../base/errors';
+import { recordedStatus } from '../../dialects/flow/progress';
 import { showSpec, showTask } from '../../dialects/flow/show';
-import { TASK_STATUSES } from '../../dialects/flow/sidecars';
 import { describeTask, loadSummaries } from '../../dialects/flow/summaries';
 import { parseJsonRecord } from '../../formats/json';
 import { readContent } from '../../host/files';
@@ -10,9 +10,8 @@ import { loadRalphRuns } from '../../loop-state/ralph-runs';
 import { findActor, openSession, readProject, type Caller } from '../../session/session';
 import { parseTaskId } from '../../specs/ids';
 import { requireSpec, requireTask } from '../../specs/lookup';
-import type { Project, Task } from '../../specs/project';
+import { TASK_STATUSES, type Project, type Task } from '../../specs/project';
 import { inWorkOrder, isRunnable, specBlockers, taskBlockers } from '../../specs/readiness';
-import { progressOf, recordedStatus, runtimeOf } from '../../specs/status';
 import { findNextStep } from '../../steps/next';
 import { findRoot } from '../../workspace/layout';
 import type { Input } from '../contracts';
@@ -63,7 +62,7 @@ export async function status(_input: Input<'status'>, caller: Caller) {
     flow_exists: project !== undefined,
     specs: { open: (project?.specs.length ?? 0) - done, done },
     tasks: counts(recordedStatus),
-    effective_tasks: counts(progressOf),
+    effective_tasks: counts(({ progress }) => progress),
     runs: runs.map(({ id, fields, paused, stopped }) => ({
       id,
       iteration: Number(fields.iteration) || null,
@@ -97,12 +96,10 @@ export async function readyTasks(input: Input<'ready.tasks'>, caller: Caller) {
   const spec = requireSpec(await readProject(session), input.spec);
   const waiting = specBlockers(spec);
   const all =
-    waiting.length > 0
-      ? []
-      : inWorkOrder(spec).filter((task) => progressOf(task).status !== 'done');
-  const started = all.filter((task) => progressOf(task).status === 'in_progress');
+    waiting.length > 0 ? [] : inWorkOrder(spec).filter((task) => task.progress.status !== 'done');
+  const started = all.filter((task) => task.progress.status === 'in_progress');
   const blockers = (task: Task) =>
-    progressOf(task).status === 'todo' ? taskBlockers(task) : [`status=${progressOf(task).status}`];
+    task.progress.status === 'todo' ? taskBlockers(task) : [`status=${task.progress.status}`];
   return {
     spec: spec.id,
     actor: await findActor(session),
@@ -113,7 +110,7 @@ export async function readyTasks(input: Input<'ready.tasks'>, caller: Caller) {
     in_progress: started.map((task) => ({
       id: task.id,
       title: task.title,
-      assignee: runtimeOf(task).assignee ?? null,
+      assignee: task.assignee ?? null,
     })),
     blocked: all
       .filter((task) => !isRunnable(task) && !started.includes(task))
@@ -126,7 +123,7 @@ export async function readySpecs(_input: Input<'ready.specs'>, caller: Caller) {
   const all = (await open(caller)).specs
     .filter(({ done }) => !done)
     .map((spec) => {
-      const ready = spec.record?.ready ?? false;
+      const ready = spec.ready;
       return {
         id: spec.id,
         ready,

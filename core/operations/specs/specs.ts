@@ -1,28 +1,32 @@
-import { matchLineEndings } from '../../base/edits';
 import { UsageError } from '../../base/errors';
+import { requireLine } from '../../base/prose';
 import { nextSpecNumber } from '../../dialects/flow/allocation';
 import { loadHistory } from '../../dialects/flow/history';
-import { requireLine, SPEC_DEFAULTS, updateSpec } from '../../dialects/flow/record-plans';
 import { planRetitle } from '../../dialects/flow/retitle';
+import {
+  planReviewStatus,
+  writeBranch,
+  writeDependencies,
+  writeReady,
+} from '../../dialects/flow/spec-fields';
 import {
   planClose,
   planNewCriterion,
   planNewSpec,
+  planSpecBody,
   trackerHandle,
 } from '../../dialects/flow/spec-plans';
-import { refuseCycle } from '../../dialects/flow/task-plans';
 import { withSpecLens } from '../../lenses/write';
 import { requireNoRun } from '../../runs/record';
 import { change, type Plan } from '../../session/change';
 import { requirePerson } from '../../session/guards';
 import { openSession, type Caller, type Session } from '../../session/session';
-import { specEdges } from '../../specs/dependencies';
+import { refuseCycle } from '../../specs/dependencies';
 import { nextUnusedNumber } from '../../specs/freeze/freeze';
 import { requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
 import { findSpec } from '../../specs/resolve';
 import { reviewLock, SPEC_NUMBER_LOCK, taskLock, taskNumberLock } from '../../store/flowctl-locks';
-import { writeText } from '../../store/write';
 import { withEvent } from '../../trackers/sync/notify';
 import { trackerKeyOf } from '../../trackers/sync/spec-key';
 import { SPECS } from '../../workspace/layout';
@@ -84,10 +88,7 @@ export async function setPlan({ spec: typed, text }: Input<'spec.set-plan'>, cal
   const result = await changeSpec(caller, typed, (spec, now) => {
     const path = `${SPECS}/${spec.id}.md`;
     return {
-      writes: [
-        writeText(path, spec.body, spec.body ? matchLineEndings(spec.body.text, text) : text),
-        updateSpec(spec, now, {}),
-      ],
+      writes: planSpecBody(spec, text, now),
       result: { spec_path: path, message: `Replaced the body of ${spec.id}.` },
     };
   });
@@ -124,7 +125,7 @@ export const setBranch = (input: Input<'spec.set-branch'>, caller: Caller) =>
   changeSpec(caller, input.spec, (spec, now) => {
     const branch = requireLine('branch', input.branch);
     return {
-      writes: [updateSpec(spec, now, { branch_name: branch })],
+      writes: [writeBranch(spec, branch, now)],
       result: { branch_name: branch, message: `The branch of ${spec.id} is ${branch}.` },
     };
   });
@@ -133,8 +134,8 @@ export const setBranch = (input: Input<'spec.set-branch'>, caller: Caller) =>
 export const setReady = ({ spec: typed, ready }: Input<'spec.ready'>, caller: Caller) =>
   changeSpec(caller, typed, (spec, now) => {
     if (ready) requirePerson(caller);
-    const write = updateSpec(spec, now, { ready }, SPEC_DEFAULTS);
-    const changed = (spec.record?.ready ?? false) !== ready;
+    const write = writeReady(spec, ready, now);
+    const changed = spec.ready !== ready;
     return {
       writes: changed ? [write] : [],
       result: { ready, changed, message: `${spec.id} is ${ready ? '' : 'not '}ready.` },
@@ -155,8 +156,8 @@ export const closeQuietly = (typed: string, caller: Caller) =>
 export const addDependency = (input: Input<'spec.add-dep'>, caller: Caller) =>
   changeSpec(caller, input.spec, (spec, now) => {
     const on = requireSpec(spec.project, input.on);
-    const before = spec.record?.depends_on_epics ?? [];
-    if (!before.includes(on.id)) refuseCycle(spec, on, specEdges);
+    const before = spec.edges.map(({ written }) => written);
+    if (!before.includes(on.id)) refuseCycle(spec, on);
     return withDependencies(
       spec,
       now,
@@ -167,7 +168,7 @@ export const addDependency = (input: Input<'spec.add-dep'>, caller: Caller) =>
 
 export const removeDependency = (input: Input<'spec.rm-dep'>, caller: Caller) =>
   changeSpec(caller, input.spec, (spec, now) => {
-    const before = spec.record?.depends_on_epics ?? [];
+    const before = spec.edges.map(({ written }) => written);
     // It may name a spec that is gone.
     const on = before.includes(input.on)
       ? input.on
@@ -181,9 +182,9 @@ export const removeDependency = (input: Input<'spec.rm-dep'>, caller: Caller) =>
   });
 
 function withDependencies(spec: Spec, now: string, ids: readonly string[], message: string) {
-  const write = updateSpec(spec, now, { depends_on_epics: ids });
+  const write = writeDependencies(spec, ids, now);
   return {
-    writes: ids.length === (spec.record?.depends_on_epics?.length ?? 0) ? [] : [write],
+    writes: ids.length === spec.edges.length ? [] : [write],
     result: { depends_on_epics: ids, message },
   };
 }
@@ -193,9 +194,9 @@ export const setReviewStatus = (
   caller: Caller,
 ) =>
   changeSpec(caller, typed, (spec, now) => {
-    const fields = { [`${kind}_review_status`]: status, [`${kind}_reviewed_at`]: now };
+    const { fields, write } = planReviewStatus(spec, kind, status, now);
     return {
-      writes: [updateSpec(spec, now, fields, SPEC_DEFAULTS)],
+      writes: [write],
       result: { ...fields, message: `The ${kind} review of ${spec.id} is ${status}.` },
     };
   });

@@ -7,10 +7,14 @@ import {
   planStart,
   planUnblock,
   tasksToReset,
+  type Stamp,
 } from '../../dialects/flow/progress-plans';
-import { updateTask, type Stamp } from '../../dialects/flow/record-plans';
-import { writeSections } from '../../dialects/flow/section-edits';
-import { planNewTask, planTaskDependency, requireSibling } from '../../dialects/flow/task-plans';
+import {
+  planNewTask,
+  planTaskDependency,
+  planTaskSection,
+  requireSibling,
+} from '../../dialects/flow/task-plans';
 import { withSpecLens } from '../../lenses/write';
 import { finishRun } from '../../runs/advance-run';
 import { locateRun } from '../../runs/change-run';
@@ -19,7 +23,6 @@ import { change, type Plan } from '../../session/change';
 import { findActor, openSession, readProject, type Caller } from '../../session/session';
 import { requireSpec, requireTask } from '../../specs/lookup';
 import type { Task } from '../../specs/project';
-import { runtimeOf } from '../../specs/status';
 import { taskLock, taskNumberLock } from '../../store/flowctl-locks';
 import { withEvent } from '../../trackers/sync/notify';
 import { TASKS } from '../../workspace/layout';
@@ -75,7 +78,7 @@ export const setSection = (
   caller: Caller,
 ) =>
   changeTask(caller, typed, (task, { now }) => ({
-    writes: [writeSections(task, { [section]: text }), updateTask(task, now, {})],
+    writes: planTaskSection(task, section, text, now),
     result: { section: `## ${section}`, message: `Replaced the ${section} of ${task.id}.` },
   }));
 
@@ -126,7 +129,7 @@ export const unblock = (input: Input<'task.unblock'>, caller: Caller) =>
   changeTask(caller, input.task, (task, stamp) => ({
     writes: planUnblock(task, stamp),
     result: {
-      status: runtimeOf(task).assignee ? 'in_progress' : 'todo',
+      status: task.assignee ? 'in_progress' : 'todo',
       message: `Unblocked ${task.id}.`,
     },
   }));

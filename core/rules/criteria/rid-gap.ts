@@ -6,7 +6,6 @@ import { MAX_COMPARED } from '../../specs/freeze/drift';
 import type { Freeze } from '../../specs/freeze/freeze';
 import { ridNumber } from '../../specs/ids';
 import type { Spec } from '../../specs/project';
-import { progressOf } from '../../specs/status';
 import type { Fix, Rule } from '../engine/rule';
 
 export const ridGap: Rule = {
@@ -58,7 +57,7 @@ function describePast(gone: Freeze['baseline']): string {
 
 /** Why renumbering now would make some link mean something else. */
 function findObstacle(spec: Spec): string | undefined {
-  const started = spec.tasks.find((task) => progressOf(task).status !== 'todo');
+  const started = spec.tasks.find((task) => task.progress.status !== 'todo');
   if (started)
     return `Work on ${started.shortId} has begun, so keep the numbers, and fill the gap or ignore it.`;
   const { all, byId, malformed } = spec.criteria;

@@ -1,7 +1,8 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { loadHistory, NO_HISTORY, type HistoryScope } from '../../dialects/flow/history';
+import { loadHistory, type HistoryScope } from '../../dialects/flow/history';
 import type { Git } from '../../host/git';
 import { knowledgeOf } from '../../knowledge/knowledge';
+import { NO_HISTORY } from '../../specs/freeze/history';
 import type { Project } from '../../specs/project';
 import { checkSharedFiles, findNotChecked, type NotChecked } from './check';
 import { filesOf } from './files';

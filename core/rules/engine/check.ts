@@ -3,7 +3,7 @@ import { once } from '../../base/memo';
 import { withSingleStops } from '../../base/prose';
 import { findDrift, MAX_COMPARED } from '../../specs/freeze/drift';
 import { findFreeze, nextUnusedNumber } from '../../specs/freeze/freeze';
-import { NO_HISTORY, type History } from '../../dialects/flow/history';
+import { NO_HISTORY, type History } from '../../specs/freeze/history';
 import type { Project, Spec } from '../../specs/project';
 import { ignoreTest } from './ignores';
 import { RULES } from './registry';

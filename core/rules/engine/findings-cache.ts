@@ -1,12 +1,12 @@
-import { openCache, type Cache } from '../../history/cache';
-import { checkSpec } from './check';
-import { filesOf } from './files';
 import { ownerOf } from '../../dialects/flow/catalog';
-import { specEdges, specsClosingCycle, taskEdges } from '../../specs/dependencies';
-import type { History } from '../../dialects/flow/history';
+import { openCache, type Cache } from '../../history/cache';
+import { specsClosingCycle } from '../../specs/dependencies';
+import type { History } from '../../specs/freeze/history';
 import type { Project, Spec } from '../../specs/project';
 import { KNOWLEDGE } from '../../workspace/layout';
 import { stampOf } from '../../workspace/loose-files';
+import { checkSpec } from './check';
+import { filesOf } from './files';
 import { report, type ReportedFinding } from './reported-finding';
 
 type Entries = Record<
@@ -59,7 +59,7 @@ export class FindingsCache {
 
 /** This rests on other specs' files, so it is looked at every time. */
 const hasSoundDependencies = (spec: Spec) =>
-  specEdges(spec).every(({ target }) => target) && specsClosingCycle(spec).length === 0;
+  spec.edges.every(({ target }) => target) && specsClosingCycle(spec).length === 0;
 
 const isSelfContained = (spec: Spec) =>
-  spec.tasks.flatMap(taskEdges).every(({ target }) => target?.spec === spec);
+  spec.tasks.flatMap(({ edges }) => edges).every(({ target }) => target?.spec === spec);

@@ -1,8 +1,9 @@
 import { applyEdits, type FileEdit } from '../../base/edits';
 import { once } from '../../base/memo';
+import { openProject } from '../../dialects/open';
 import { contentOf } from '../../host/files';
-import type { History } from '../../dialects/flow/history';
-import { Project } from '../../specs/project';
+import type { History } from '../../specs/freeze/history';
+import type { Project } from '../../specs/project';
 import type { Snapshot } from '../../workspace/snapshot';
 import { SourceFile } from '../../workspace/source-file';
 import { checkSharedFiles, checkSpec, MAX_REPORTS } from './check';
@@ -66,7 +67,7 @@ function findFixThatHelps(
     if (!fix?.changes.every((each) => 'create' in each || before.snapshot.file(each.path)))
       continue;
     if (!mayTry()) break;
-    const project = new Project(withChanges(before.snapshot, fix.changes));
+    const project = openProject(withChanges(before.snapshot, fix.changes));
     const findings = check(project);
     if (isMended(finding, known, findings)) return { project, findings, finding, title: fix.title };
   }

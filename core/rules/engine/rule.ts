@@ -3,7 +3,7 @@ import type { Severity } from '../../config/settings';
 import type { Criterion } from '../../specs/criteria/criterion';
 import type { Drift } from '../../specs/freeze/drift';
 import type { Freeze } from '../../specs/freeze/freeze';
-import type { History } from '../../dialects/flow/history';
+import type { History } from '../../specs/freeze/history';
 import type { Project, Spec } from '../../specs/project';
 import type { Place, SourceFile } from '../../workspace/source-file';
 

@@ -3,11 +3,10 @@ import { isDoubled } from '../../dialects/flow/section-edits';
 import { evidenceCommits } from '../../evidence/commits';
 import { findUnreachable } from '../../history/refs';
 import type { Git } from '../../host/git';
-import { taskEdges } from '../../specs/dependencies';
 import { isNativeId } from '../../specs/ids';
 import { requireSpec } from '../../specs/lookup';
 import type { Project, Spec } from '../../specs/project';
-import { describeProgress, progressOf } from '../../specs/status';
+import { describeProgress } from '../../specs/status';
 import { TASK_SECTION_NAMES } from '../../specs/task-body';
 import { META_FILE } from '../../workspace/layout';
 import { reportsOf } from './check';
@@ -80,10 +79,10 @@ function errorsOf(spec: Spec): string[] {
               (name) => `${id} has "## ${name}" twice.`,
             )
           : [`${id} has no body.`]),
-        ...taskEdges(task)
+        ...task.edges
           .filter(({ target }) => target && target.spec !== spec)
           .map(({ written }) => `${id} depends on ${written}, which is in another spec.`),
-        ...(spec.done && progressOf(task).status !== 'done'
+        ...(spec.done && task.progress.status !== 'done'
           ? [`${spec.id} is closed, and ${id} is ${describeProgress(task)}.`]
           : []),
       ];

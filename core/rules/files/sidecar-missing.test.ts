@@ -1,14 +1,16 @@
 import { expect, test } from 'vitest';
 import { expectFindings, openFixture } from '../../../test/support/findings';
 import { LAMP, LAMP_SPEC } from '../../../test/support/lamp';
-import { NO_HISTORY } from '../../dialects/flow/history';
-import { Project } from '../../specs/project';
+import { readTaskSidecar } from '../../dialects/flow/sidecars';
+import { openProject } from '../../dialects/open';
+import { NO_HISTORY } from '../../specs/freeze/history';
+import type { Project } from '../../specs/project';
 import { checkProject } from '../engine/check';
 import { withChanges } from '../engine/fix-all';
 
 function afterFix(source: string): Project {
   const changes = expectFindings(source)[0]?.fixes?.()[0]?.changes ?? [];
-  const project = new Project(withChanges(openFixture(source).project.snapshot, changes));
+  const project = openProject(withChanges(openFixture(source).project.snapshot, changes));
   expect(checkProject(project, NO_HISTORY)).toEqual([]);
   return project;
 }
@@ -19,7 +21,7 @@ test('a sidecar is created with the title of the body', () => {
     # fn-1-lamp.3 Paint it
     ^^^^^^^^^^^^^^^^^^^^^^ sidecar-missing
     === tasks/fn-1-lamp.3.json (absent)`);
-  expect(project.task('fn-1-lamp.3')?.record).toMatchObject({
+  expect(readTaskSidecar(project.task('fn-1-lamp.3')?.sidecar).value).toMatchObject({
     title: 'Paint it',
     spec: 'fn-1-lamp',
   });

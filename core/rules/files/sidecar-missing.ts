@@ -1,6 +1,4 @@
 import { slice } from '../../base/text';
-import { renderFlowJson, renderTimestamp } from '../../formats/flow-json';
-import type { Spec, Task } from '../../specs/project';
 import {
   newSpecRecord,
   newTaskRecord,
@@ -8,6 +6,8 @@ import {
   renderTaskBody,
   specSidecarPath,
 } from '../../dialects/flow/templates';
+import { renderFlowJson, renderTimestamp } from '../../formats/flow-json';
+import type { Spec, Task } from '../../specs/project';
 import { SPECS, TASKS } from '../../workspace/layout';
 import type { SourceFile } from '../../workspace/source-file';
 import { headOf } from '../engine/files';
@@ -75,7 +75,7 @@ function absent(
 
 const now = () => renderTimestamp(new Date());
 
-function titleOf({ id, body, record }: Spec | Task): string {
+function titleOf({ id, body, title }: Spec | Task): string {
   const heading = body?.outline.headings.find(({ level }) => level === 1);
   const written =
     body && heading
@@ -83,5 +83,5 @@ function titleOf({ id, body, record }: Spec | Task): string {
           .replace(id, '')
           .replace(/^[\s:–—-]+/, '')
       : '';
-  return record?.title ?? (written || id);
+  return title === id ? written || id : title;
 }

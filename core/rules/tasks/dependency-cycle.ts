@@ -1,14 +1,7 @@
 import { chained } from '../../base/prose';
-import {
-  findChain,
-  specEdges,
-  specsClosingCycle,
-  taskEdges,
-  tasksClosingCycle,
-  type Edge,
-} from '../../specs/dependencies';
+import { findChain, specsClosingCycle, tasksClosingCycle } from '../../specs/dependencies';
 import { compareSpecIds } from '../../specs/ids';
-import type { Spec, Task } from '../../specs/project';
+import type { Edge, Spec, Task } from '../../specs/project';
 import type { Report, Rule } from '../engine/rule';
 
 export const dependencyCycle: Rule = {
@@ -16,9 +9,8 @@ export const dependencyCycle: Rule = {
   severity: 'error',
   summary: 'Specs or tasks wait for each other.',
   *check({ spec }) {
-    yield* cyclesFrom(spec, specEdges, compareSpecs, specsClosingCycle);
-    for (const task of spec.tasks)
-      yield* cyclesFrom(task, taskEdges, compareTasks, tasksClosingCycle);
+    yield* cyclesFrom(spec, compareSpecs, specsClosingCycle);
+    for (const task of spec.tasks) yield* cyclesFrom(task, compareTasks, tasksClosingCycle);
   },
 };
 
@@ -33,14 +25,13 @@ const compareTasks = (a: Task, b: Task) =>
  * A cycle is reported once, at its earliest member. That member's edge points forward, which is
  * rare and the likeliest mistake, so most edges need no search at all.
  */
-function* cyclesFrom<T extends { id: string }>(
+function* cyclesFrom<T extends { id: string; edges: readonly Edge<T>[] }>(
   node: T,
-  edgesOf: (node: T) => readonly Edge<T>[],
   compare: (a: T, b: T) => number,
   closing: (node: T) => readonly T[],
 ): Generator<Report> {
   const notEarlier = (from: T) =>
-    edgesOf(from).filter(({ target }) => target && compare(target, node) >= 0);
+    from.edges.filter(({ target }) => target && compare(target, node) >= 0);
   const forward = notEarlier(node);
   if (forward.length === 0 || !closing(node).some((last) => compare(last, node) >= 0)) return;
   for (const target of new Set(forward.flatMap((edge) => edge.target ?? []))) {
@@ -49,7 +40,7 @@ function* cyclesFrom<T extends { id: string }>(
     const members = [node, ...chain];
     const steps = chain.slice(0, MAX_STEPS).map((to, index) => {
       const from = members[index] ?? node;
-      return { from, to, edges: edgesOf(from).filter((edge) => edge.target === to) };
+      return { from, to, edges: from.edges.filter((edge) => edge.target === to) };
     });
     const places = steps.flatMap(({ from, to, edges: [edge] }) =>
       edge

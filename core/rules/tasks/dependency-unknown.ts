@@ -1,6 +1,6 @@
 import { replace } from '../../base/edits';
 import { quote } from '../../base/prose';
-import { specEdges, taskEdges, type Edge } from '../../specs/dependencies';
+import type { Edge } from '../../specs/project';
 import { findSpec, findTask } from '../../specs/resolve';
 import type { Report, Rule } from '../engine/rule';
 
@@ -10,10 +10,10 @@ export const dependencyUnknown: Rule = {
   summary: 'A spec or task depends on one that does not exist.',
   *check({ spec }) {
     const { project } = spec;
-    for (const edge of specEdges(spec)) {
+    for (const edge of spec.edges) {
       if (!edge.target) yield report(edge, 'spec', findSpec(project, edge.written)?.id);
     }
-    for (const edge of spec.tasks.flatMap(taskEdges)) {
+    for (const edge of spec.tasks.flatMap(({ edges }) => edges)) {
       if (!edge.target) yield report(edge, 'task', findTask(project, edge.written, spec)?.id);
     }
   },

@@ -1,6 +1,5 @@
 import { once } from '../../base/memo';
-import { appendElement, locateValue, treeOf } from '../../formats/json';
-import { dependencyKey, taskEdges } from '../../specs/dependencies';
+import { dependencyListOf } from '../../dialects/flow/edges';
 import type { Rule } from '../engine/rule';
 
 export const requiresMismatch: Rule = {
@@ -10,23 +9,23 @@ export const requiresMismatch: Rule = {
   *check({ spec }) {
     for (const task of spec.tasks) {
       const { sidecar } = task;
-      if (!sidecar || !task.record) continue;
-      const edges = taskEdges(task);
-      const key = dependencyKey(task);
+      if (!sidecar || task.broken) continue;
+      const edges = task.edges;
       const listed = once(
         () => new Set(edges.flatMap(({ origin, target }) => (origin === 'sidecar' ? target : []))),
       );
       for (const edge of edges) {
         const { origin, target } = edge;
         if (!target || origin === 'sidecar' || listed().has(target)) continue;
+        const list = dependencyListOf(task, sidecar);
         yield {
           file: edge.file,
           span: edge.span(),
-          message: `flowctl reads dependencies only from the sidecar, and would start this task before ${target.id}. Add it to "${key}" there.`,
+          message: `flowctl reads dependencies only from the sidecar, and would start this task before ${target.id}. Add it to "${list.key}" there.`,
           related: [
             {
               file: sidecar,
-              span: locateValue(sidecar.text, [key], sidecar.derive(treeOf)),
+              span: list.span,
               message: "The sidecar's dependencies",
             },
           ],
@@ -34,9 +33,7 @@ export const requiresMismatch: Rule = {
             {
               title: `Add ${target.id} to the sidecar`,
               safe: target !== task,
-              changes: [
-                sidecar.edit(appendElement(sidecar.text, key, target.id, sidecar.derive(treeOf))),
-              ],
+              changes: [list.add(target.id)],
             },
           ],
         };

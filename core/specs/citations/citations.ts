@@ -1,11 +1,11 @@
-import { replace, type FileEdit, type TextEdit } from '../../base/edits';
 import { groupBy } from '../../base/collections';
+import { replace, type FileEdit, type TextEdit } from '../../base/edits';
 import { slice } from '../../base/text';
 import type { SourceFile } from '../../workspace/source-file';
 import { compareRids, handleOf, parseTaskId, ridNumber } from '../ids';
-import { covers, mentionsOf, type RidMention } from './mentions';
 import type { Spec } from '../project';
 import { matchSpecs } from '../resolve';
+import { covers, mentionsOf, type RidMention } from './mentions';
 
 /** A mention of one or more of a spec's R-IDs, its definitions included. */
 export interface Citation {
@@ -42,9 +42,7 @@ export function filesNaming(
 
 /** What any mention of the spec or its tasks starts with: `fn-7`, `WOR-17`. */
 export const namesOf = (spec: Spec): string[] =>
-  [spec.id, spec.record?.tracker?.identifier ?? '']
-    .map(handleOf)
-    .filter((name) => /^\w+-\d+$/.test(name));
+  [spec.id, spec.issue?.identifier ?? ''].map(handleOf).filter((name) => /^\w+-\d+$/.test(name));
 
 const namePattern = (spec: Spec) => new RegExp(`(?:${namesOf(spec).join('|')})(?!\\d)`, 'i');
 

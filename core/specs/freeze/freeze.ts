@@ -1,13 +1,12 @@
 import { quote, shortCommit } from '../../base/prose';
 import type { FreezeTrigger } from '../../config/settings';
-import type { History } from '../../dialects/flow/history';
-import { findTrigger } from '../../dialects/flow/spec-history';
 import { criteriaOf } from '../criteria/criteria';
 import type { Criterion } from '../criteria/criterion';
 import { ridNumber } from '../ids';
 import type { Spec } from '../project';
 import { freezeCriterion } from './baseline';
 import type { Frozen } from './frozen';
+import type { History } from './history';
 
 export interface Freeze {
   readonly trigger: FreezeTrigger;
@@ -20,7 +19,7 @@ export interface Freeze {
 export function findFreeze(spec: Spec, history: History): Freeze | undefined {
   const committed = history.specs.get(spec.id)?.freeze;
   if (committed) return committed;
-  const trigger = findTrigger(spec.record, spec.project.settings.freeze);
+  const trigger = findTrigger(spec, spec.project.settings.freeze);
   if (!trigger) return undefined;
   const saved = spec.body && spec.project.snapshot.saved.get(spec.body.path);
   const criteria = saved?.isSound ? [...criteriaOf(saved).byId.values()].reverse() : [];
@@ -60,4 +59,13 @@ export function nextUnusedNumber(
       history.specs.get(spec.id)?.highest ?? 0,
     ) + 1
   );
+}
+
+/** The trigger that a spec's own status shows. */
+export function findTrigger(
+  { reviewed, ready }: Pick<Spec, 'reviewed' | 'ready'>,
+  triggers: readonly FreezeTrigger[],
+): FreezeTrigger | undefined {
+  if (reviewed) return 'review';
+  return ready && triggers.includes('ready') ? 'ready' : undefined;
 }

@@ -1,4 +1,4 @@
-import { Refusal } from '../../base/errors';
+import { isRefusal } from '../../base/errors';
 import { counted } from '../../base/prose';
 import { planAnswer } from '../../dialects/flow/question-plans';
 import { textOf } from '../../dialects/flow/tracker-link';
@@ -58,7 +58,7 @@ async function fileAnswer(sync: Sync, { id, text }: Remark & { id: string }): Pr
       planAnswer(requireSpec(project, spec.id), { id, answer: text }),
     );
   } catch (error) {
-    if (error instanceof Refusal && error.code === 'text-unclosed') return false;
+    if (isRefusal(error, 'text-unclosed')) return false;
     throw error;
   }
   sync.actions.add(`took the answer to ${id}`);

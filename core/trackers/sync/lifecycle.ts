@@ -8,13 +8,12 @@ import { requireSyncRecord, saveSyncRecord } from '../record';
 import type { Issue } from '../tracker';
 import { mirrorQuestions, postComment } from './comments';
 import type { TrackerEvent } from './event';
-import { exchange } from './exchange';
+import { exchange, type Direction } from './exchange';
 import { ensureIssue } from './issue';
 import { pushStatus } from './status';
 import { describeSynced, openLine, syncSpec, type Line, type Sync } from './sync';
 
-const MODES = ['pull', 'push', 'reconcile', 'comment'] as const;
-type Mode = (typeof MODES)[number];
+type Mode = Direction | 'comment';
 
 /** The work that fired an event waits no longer than this for the tracker. */
 const DEADLINE_MS = 20_000;
@@ -31,10 +30,9 @@ export const openBriefly = (session: Session): Promise<Line> =>
 export async function handle(
   session: Session,
   event: TrackerEvent,
-  written: string,
+  mode: Mode | undefined,
 ): Promise<string | undefined> {
   const { name, pr } = event;
-  const mode = MODES.find((each) => each === written);
   const isAlwaysOn = pr !== undefined || ['question', 'interview', 'land.merged'].includes(name);
   if (!mode && !isAlwaysOn) return undefined;
   const project = await readProject(session);

@@ -1,5 +1,5 @@
 import { messageOf } from '../../base/errors';
-import { configValue, loadConfig } from '../../config/flow-config';
+import { configOf, loadConfig } from '../../config/flow-config';
 import type { Session } from '../../session/session';
 import { isActive } from '../bridge';
 import type { TrackerEvent } from './event';
@@ -8,9 +8,7 @@ import type { TrackerEvent } from './event';
 export async function fire(session: Session, event: TrackerEvent): Promise<string | undefined> {
   const config = loadConfig(session.layout);
   if (session.dryRun || !isActive(config)) return undefined;
-  const mode = String(configValue(config, `tracker.perEvent.${event.name}`))
-    .trim()
-    .toLowerCase();
+  const mode = configOf(config).tracker.perEvent?.[event.name];
   try {
     const said = await (await import('./lifecycle')).handle(session, event, mode);
     return said && `Tracker: ${said}`;

@@ -1,5 +1,3 @@
-import { specEdges } from '../../specs/dependencies';
-import { renderBlock } from './deps-block';
 import {
   linkOf,
   relationKey,
@@ -8,6 +6,7 @@ import {
   type Relation,
 } from '../../dialects/flow/tracker-link';
 import { isFailure, type Issue } from '../tracker';
+import { renderBlock } from './deps-block';
 import { setConflicts, specOf, writeLinked, type Sync } from './sync';
 
 /**
@@ -58,7 +57,7 @@ async function loadWanted(sync: Sync, issue: Issue) {
   const own = await specOf(sync);
   const wanted = new Map<string, { spec: string; blocker: Issue }>();
   const unreached = new Set<string>();
-  for (const { written, target } of specEdges(own)) {
+  for (const { written, target } of own.edges) {
     const { id, identifier } = target ? linkOf(target) : {};
     const blocker = identifier
       ? await sync.tracker.get(identifier).catch((error: unknown) => {

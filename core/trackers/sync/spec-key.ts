@@ -1,6 +1,6 @@
 import { Refusal } from '../../base/errors';
+import { requireLine } from '../../base/prose';
 import { loadConfig } from '../../config/flow-config';
-import { requireLine } from '../../dialects/flow/record-plans';
 import { linkFields } from '../../dialects/flow/tracker-link';
 import type { Session } from '../../session/session';
 import { findBridge } from '../bridge';

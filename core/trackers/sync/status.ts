@@ -1,28 +1,25 @@
 import { quote } from '../../base/prose';
-import { configValue } from '../../config/flow-config';
-import { branchNameOf } from '../../loops/shared/branch-view';
-import { MAX_STRIKES, strikesOf } from '../../loop-state/strikes';
+import { writeReady } from '../../dialects/flow/spec-fields';
 import { listPrs, requireBranchName } from '../../host/gh';
+import { MAX_STRIKES, strikesOf } from '../../loop-state/strikes';
 import type { Spec } from '../../specs/project';
-import { SPEC_DEFAULTS, updateSpec } from '../../dialects/flow/record-plans';
-import { progressOf } from '../../specs/status';
-import { evidenceOf, statusStep, type PrEvidence } from './status-step';
+import { needsReview } from '../../specs/review-policy';
 import { hasLabel } from '../adapters/status-labels';
 import type { Issue } from '../tracker';
+import { evidenceOf, statusStep, type PrEvidence } from './status-step';
 import { setConflicts, sourcesOf, specOf, tiebreakOf, writeLinked, type Sync } from './sync';
 
 /** `known` is what the caller has just seen of the pull request. */
 export async function pushStatus(sync: Sync, issue: Issue, known?: PrEvidence): Promise<void> {
   const spec = await specOf(sync);
-  const isBegun = spec.tasks.some((task) => progressOf(task).status !== 'todo');
+  const isBegun = spec.tasks.some((task) => task.progress.status !== 'todo');
   const evidence = known ?? (isBegun || spec.done ? await probe(sync, spec) : 'none');
-  const shipped = spec.record?.completion_review_status === 'ship';
-  const backend = configValue(spec.project.snapshot, 'review.backend');
+  const shipped = spec.completionReview?.status === 'ship';
   const step = statusStep(
     {
       evidence,
       specDone: spec.done,
-      reviewed: shipped || !backend || backend === 'none',
+      reviewed: shipped || !needsReview({ spec, env: sync.session.env }),
       tasks: isBegun ? 'begun' : spec.tasks.length > 0 ? 'todo' : 'none',
     },
     issue.slot,
@@ -48,7 +45,7 @@ export async function pushStatus(sync: Sync, issue: Issue, known?: PrEvidence): 
 
 async function probe({ session }: Sync, spec: Spec): Promise<PrEvidence> {
   try {
-    const prs = await listPrs(sourcesOf(session).tools, requireBranchName(branchNameOf(spec)));
+    const prs = await listPrs(sourcesOf(session).tools, requireBranchName(spec.branch));
     return evidenceOf(prs.map(({ state }) => state));
   } catch {
     return 'unknown';
@@ -66,11 +63,11 @@ export async function pullReady(sync: Sync, issue: Issue): Promise<void> {
     return void sync.warnings.add(
       `The tracker has no ${sync.tracker.readyBy} ${quote(readyState)}, so the ready flag stays as it is.`,
     );
-  if (ready === (spec.record?.ready ?? false)) return;
+  if (ready === spec.ready) return;
   // The work itself moves an issue out of a ready state, which must not stop that work.
   if (!ready && !isByLabel && (issue.slot === 'in_progress' || issue.slot === 'in_review')) return;
   if (ready && (strikesOf(sync.session.layout).read().get(spec.id)?.count ?? 0) >= MAX_STRIKES)
     return;
-  await writeLinked(sync, (fresh, now) => updateSpec(fresh, now, { ready }, SPEC_DEFAULTS));
+  await writeLinked(sync, (fresh, now) => writeReady(fresh, ready, now));
   sync.actions.add(ready ? 'marked it ready' : 'marked it not ready');
 }

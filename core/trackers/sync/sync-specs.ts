@@ -1,4 +1,5 @@
-import { codeOf } from '../../base/errors';
+import { isRefusal } from '../../base/errors';
+import type { RefusalCode } from '../../base/refusal-codes';
 import { linkOf } from '../../dialects/flow/tracker-link';
 import { requirePerson } from '../../session/guards';
 import { readProject, type Session } from '../../session/session';
@@ -19,7 +20,11 @@ export interface SyncRequest {
 }
 
 /** After these, the other specs would only fail alike. */
-const FATAL = ['tracker-auth', 'tracker-rate-limited', 'tracker-unreachable'];
+const FATAL: readonly RefusalCode[] = [
+  'tracker-auth',
+  'tracker-rate-limited',
+  'tracker-unreachable',
+];
 
 export async function syncSpecs(
   session: Session,
@@ -52,7 +57,7 @@ export async function syncSpecs(
         each.warnings.add(`It has no issue. "specrill tracker push ${id}" makes one.`);
     });
     results.push(result);
-    if (FATAL.includes(result.failure?.code ?? '')) break;
+    if (result.failure && FATAL.includes(result.failure.code)) break;
   }
   return report(line, results, ids.length - results.length);
 }
@@ -66,7 +71,7 @@ export async function linkSpec(session: Session, typed: string, named: string | 
   const result = await syncSpec(line, id, undefined, async (each) => {
     const own = () =>
       findIssue(each).catch((error: unknown) => {
-        if (!isFailure(error, 'not-found') && codeOf(error) !== 'tracker-stale-id') throw error;
+        if (!isFailure(error, 'not-found') && !isRefusal(error, 'tracker-stale-id')) throw error;
       });
     const issue = chosen
       ? await linkIssue(each, await line.tracker.get(chosen.identifier))

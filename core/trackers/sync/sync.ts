@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { Refusal } from '../../base/errors';
+import type { RefusalCode } from '../../base/refusal-codes';
 import { openTools } from '../../host/tools';
 import { change } from '../../session/change';
 import { requireTrust } from '../../session/guards';
@@ -90,7 +91,7 @@ export interface Synced {
   readonly actions: string[];
   readonly warnings: string[];
   readonly conflicts: string[];
-  readonly failure?: { readonly code: string; readonly message: string };
+  readonly failure?: { readonly code: RefusalCode; readonly message: string };
 }
 
 const LOCK_WAIT_MS = 10_000;

@@ -1,16 +1,19 @@
 import * as z from 'zod';
 import { sha256 } from '../../base/digest';
 import { Refusal } from '../../base/errors';
-import { configValue } from '../../config/flow-config';
-import { SPEC_DEFAULTS, updateSpec } from '../../dialects/flow/record-plans';
-import { readSpecSidecar } from '../../dialects/flow/sidecars';
+import type { Spec, Task } from '../../specs/project';
 import { fieldsOf, type Fields } from '../../store/record-write';
 import type { Write } from '../../store/write';
-import type { Environment } from '../../workspace/layout';
-import type { ReviewVerdict } from '../receipts';
-import type { Reviewed } from './subject';
+import { SPEC_DEFAULTS, updateSpec } from './record-plans';
+import { readSpecSidecar, specRecordOf } from './sidecars';
 
 // The committed record of reviews: `review_attempts` and the round counters in the spec's sidecar.
+
+interface ReviewSubject {
+  readonly kind: 'plan' | 'impl' | 'completion';
+  readonly spec: Spec;
+  readonly task?: Task;
+}
 
 const ledgerSchema = z.object({
   review_attempts: z
@@ -29,7 +32,7 @@ const ledgerSchema = z.object({
   impl_review_rounds: z.record(z.string(), z.number()).nullish(),
 });
 
-function ledgerOf(reviewed: Reviewed) {
+function ledgerOf(reviewed: ReviewSubject) {
   const { spec, task, kind } = reviewed;
   const ledger = ledgerSchema.safeParse(fieldsOf(spec.sidecar, readSpecSidecar)).data;
   if (!ledger)
@@ -47,39 +50,28 @@ function ledgerOf(reviewed: Reviewed) {
     scope,
     implRounds,
     own: all.filter((row) => row.scope === scope && !row.superseded_by),
-    rounds: (task ? implRounds[task.id] : spec.record?.plan_review_rounds) ?? 0,
+    rounds: (task ? implRounds[task.id] : specRecordOf(spec)?.plan_review_rounds) ?? 0,
   };
 }
 
-/** Refuses a review past the cap, and a second one of the same content. */
-export function requireRound(
-  reviewed: Reviewed,
-  artifact: string,
-  env: Environment,
-  force: boolean,
-): void {
+/** The rounds used since the last SHIP, and the last verdict with the content that it was about. */
+export function roundsOf(reviewed: ReviewSubject) {
   const { own, rounds } = ledgerOf(reviewed);
-  const cap =
-    [env.MAX_REVIEW_ITERATIONS, configValue(reviewed.spec.project.snapshot, 'review.maxIterations')]
-      .map(Number)
-      .find((value) => value >= 1) ?? 8;
-  if (rounds >= cap)
-    throw new Refusal(
-      'review-cap',
-      `${reviewed.id} has had ${rounds} rounds of review without shipping.`,
-      'A person should look at it, or raise review.maxIterations.',
-    );
   const last = own.findLast(({ outcome }) => outcome === 'verdict');
-  if (!force && last?.artifact_sha256 === artifact)
-    throw new Refusal(
-      'review-unchanged',
-      `NOT_RETRYABLE: artifact unchanged since last verdict (${String(last.verdict)}).`,
-      'Change the work first, or pass --force.',
-    );
+  return {
+    rounds,
+    last: last && { verdict: String(last.verdict), artifact: last.artifact_sha256 },
+  };
 }
 
+/** Changes whenever anything that the sidecar says about reviews does. */
+export const reviewFieldsOf = ({ sidecar }: Spec): string =>
+  JSON.stringify(
+    Object.entries(readSpecSidecar(sidecar).raw ?? {}).filter(([key]) => key.includes('review')),
+  );
+
 /** How many attempts in a row gave no verdict. */
-export function failuresInARow(reviewed: Reviewed): number {
+export function failuresInARow(reviewed: ReviewSubject): number {
   const { own } = ledgerOf(reviewed);
   return own.length - 1 - own.findLastIndex(({ outcome }) => outcome !== 'transport_failure');
 }
@@ -93,7 +85,7 @@ export interface Attempt {
   readonly artifact: string;
   readonly forced: boolean;
   readonly output: string;
-  readonly result: { readonly verdict: ReviewVerdict } | { readonly failure: string };
+  readonly result: { readonly verdict: keyof typeof STATUSES } | { readonly failure: string };
 }
 
 const STATUSES = {
@@ -104,7 +96,7 @@ const STATUSES = {
 };
 
 /** A verdict uses a round, and SHIP gives them all back. A failure uses none. */
-export function planAttempt(reviewed: Reviewed, attempt: Attempt, now: string): Write {
+export function planAttempt(reviewed: ReviewSubject, attempt: Attempt, now: string): Write {
   const { spec, task, kind } = reviewed;
   const { all, scope, rounds, implRounds } = ledgerOf(reviewed);
   const { result, output } = attempt;

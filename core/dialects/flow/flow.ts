@@ -1,0 +1,208 @@
+import { isRecord } from '../../base/collections';
+import { criteriaOf, type Criteria } from '../../specs/criteria/criteria';
+import { handleOf, isNativeId, isRid } from '../../specs/ids';
+import {
+  Spec,
+  Task,
+  type Agents,
+  type Dialect,
+  type Edge,
+  type IssueName,
+  type LocalEvidence,
+  type Progress,
+  type Project,
+  type Review,
+} from '../../specs/project';
+import { questionsOf, type Question } from '../../specs/questions/questions';
+import { linksOf } from '../../specs/task-body';
+import { EPICS, SPECS, TASKS } from '../../workspace/layout';
+import type { SourceFile } from '../../workspace/source-file';
+import { buildCatalog } from './catalog';
+import { readSpecEdges, readTaskEdges } from './edges';
+import { readProgress, runtimeOf } from './progress';
+import { isReviewed, readSpecSidecar, readStateFile, specRecordOf, taskRecordOf } from './sidecars';
+
+/** flow-next's `.flow/` folder. */
+export const flow: Dialect = {
+  catalogOf: buildCatalog,
+  openSpec: (project, id) => new FlowSpec(project, id),
+};
+
+class FlowSpec extends Spec {
+  readonly body: SourceFile | undefined;
+  readonly sidecar: SourceFile | undefined;
+
+  constructor(project: Project, id: string) {
+    super(project, id);
+    const { snapshot } = project;
+    this.body = snapshot.file(`${SPECS}/${id}.md`);
+    this.sidecar = snapshot.file(`${SPECS}/${id}.json`) ?? snapshot.file(`${EPICS}/${id}.json`);
+  }
+
+  get exists(): boolean {
+    const { body, sidecar } = this;
+    if (body && sidecar) return true;
+    if (!body && !sidecar) return false;
+    if (this.tasks.length > 0) return true;
+    if (sidecar) {
+      const { raw } = readSpecSidecar(sidecar);
+      return raw ? 'id' in raw && !('verdict' in raw) : !this.extendsAnother;
+    }
+    return !this.extendsAnother && (isNativeId(this.id) || this.criteria.all.length > 0);
+  }
+
+  /** `fn-7-login-notes` beside `fn-7-login`. */
+  private get extendsAnother(): boolean {
+    return (this.project.catalog.byHandle.get(handleOf(this.id)) ?? []).some((other) =>
+      this.id.startsWith(`${other}-`),
+    );
+  }
+
+  get broken(): boolean {
+    return !specRecordOf(this);
+  }
+
+  get title(): string {
+    return specRecordOf(this)?.title || this.id;
+  }
+
+  get done(): boolean {
+    return specRecordOf(this)?.status === 'done';
+  }
+
+  get ready(): boolean {
+    return specRecordOf(this)?.ready ?? false;
+  }
+
+  get skipsPlan(): boolean {
+    return specRecordOf(this)?.no_plan ?? false;
+  }
+
+  get branch(): string {
+    return specRecordOf(this)?.branch_name ?? this.id;
+  }
+
+  get agents(): Agents {
+    const record = specRecordOf(this);
+    return {
+      worker: record?.default_impl ?? undefined,
+      reviewer: record?.default_review ?? undefined,
+    };
+  }
+
+  get planReview(): Review | undefined {
+    const record = specRecordOf(this);
+    return reviewOf(record?.plan_review_status, record?.plan_reviewed_at);
+  }
+
+  get completionReview(): Review | undefined {
+    const record = specRecordOf(this);
+    return reviewOf(record?.completion_review_status, record?.completion_reviewed_at);
+  }
+
+  get reviewed(): boolean {
+    return isReviewed(specRecordOf(this));
+  }
+
+  get issue(): IssueName | undefined {
+    const { id, identifier } = specRecordOf(this)?.tracker ?? {};
+    return (id ?? identifier)
+      ? { id: id?.toString(), identifier: identifier ?? undefined }
+      : undefined;
+  }
+
+  get updatedAt(): string | undefined {
+    return specRecordOf(this)?.updated_at ?? undefined;
+  }
+
+  get edges(): readonly Edge<Spec>[] {
+    return readSpecEdges(this);
+  }
+
+  get criteria(): Criteria {
+    return criteriaOf(this.body);
+  }
+
+  get questions(): readonly Question[] {
+    return questionsOf(this.body).questions;
+  }
+
+  get tasks(): readonly Task[] {
+    return this.derive(tasksOfSpec);
+  }
+}
+
+const reviewOf = (
+  status: string | null | undefined,
+  at: string | null | undefined,
+): Review | undefined =>
+  status && status !== 'unknown' ? { status, at: at ?? undefined } : undefined;
+
+const tasksOfSpec = (spec: Spec) =>
+  (spec.project.catalog.tasksBySpec.get(spec.id) ?? []).map((id) => new FlowTask(spec, id));
+
+class FlowTask extends Task {
+  readonly body: SourceFile | undefined;
+  readonly sidecar: SourceFile | undefined;
+  readonly state: SourceFile | undefined;
+
+  constructor(spec: Spec, id: string) {
+    super(spec, id);
+    const { snapshot } = spec.project;
+    this.body = snapshot.file(`${TASKS}/${id}.md`);
+    this.sidecar = snapshot.file(`${TASKS}/${id}.json`);
+    this.state = snapshot.file(`${snapshot.layout.state}/tasks/${id}.state.json`);
+  }
+
+  get broken(): boolean {
+    return !taskRecordOf(this);
+  }
+
+  get title(): string {
+    return taskRecordOf(this)?.title || this.id;
+  }
+
+  get priority(): number | undefined {
+    return taskRecordOf(this)?.priority ?? undefined;
+  }
+
+  get agents(): Agents {
+    const record = taskRecordOf(this);
+    return { worker: record?.impl ?? undefined, reviewer: record?.review ?? undefined };
+  }
+
+  get progress(): Progress {
+    return this.derive(readProgress);
+  }
+
+  get assignee(): string | undefined {
+    return runtimeOf(this).assignee ?? undefined;
+  }
+
+  get blockedReason(): string | undefined {
+    return runtimeOf(this).blocked_reason ?? undefined;
+  }
+
+  get updatedAt(): string | undefined {
+    return runtimeOf(this).updated_at ?? undefined;
+  }
+
+  get localEvidence(): LocalEvidence {
+    const written = readStateFile(this.state).raw?.evidence;
+    const { commits, tests, base_commit: base } = isRecord(written) ? written : {};
+    const texts = (value: unknown) => [value].flat().filter((entry) => typeof entry === 'string');
+    return {
+      commits: texts(commits),
+      tests: texts(tests),
+      base: typeof base === 'string' ? base : undefined,
+    };
+  }
+
+  get edges(): readonly Edge<Task>[] {
+    return this.derive(readTaskEdges);
+  }
+
+  get satisfies(): string[] {
+    return (linksOf(this.body).satisfies?.entries ?? []).map(({ text }) => text).filter(isRid);
+  }
+}

@@ -1,0 +1,25 @@
+import type { Spec } from '../../specs/project';
+import type { Write } from '../../store/write';
+import { SPEC_DEFAULTS, updateSpec } from './record-plans';
+
+// Each sets one thing in a spec's sidecar.
+
+export const writeReady = (spec: Spec, ready: boolean, now: string): Write =>
+  updateSpec(spec, now, { ready }, SPEC_DEFAULTS);
+
+export const writeBranch = (spec: Spec, branch: string, now: string): Write =>
+  updateSpec(spec, now, { branch_name: branch });
+
+export const writeDependencies = (spec: Spec, ids: readonly string[], now: string): Write =>
+  updateSpec(spec, now, { depends_on_epics: ids });
+
+/** With the fields that it sets, which flowctl prints. */
+export function planReviewStatus(
+  spec: Spec,
+  kind: 'plan' | 'completion',
+  status: string,
+  now: string,
+) {
+  const fields = { [`${kind}_review_status`]: status, [`${kind}_reviewed_at`]: now };
+  return { fields, write: updateSpec(spec, now, fields, SPEC_DEFAULTS) };
+}

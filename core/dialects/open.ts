@@ -1,0 +1,5 @@
+import { Project } from '../specs/project';
+import type { Snapshot } from '../workspace/snapshot';
+import { flow } from './flow/flow';
+
+export const openProject = (snapshot: Snapshot): Project => new Project(snapshot, flow);
