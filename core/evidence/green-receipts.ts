@@ -90,7 +90,7 @@ export function planGreenReceipt(
   const isOld = ({ path: file }: SourceFile) =>
     Date.parse(timestamp) - (findStats(path.join(root, file))?.mtimeMs ?? Infinity) > MAX_AGE_MS;
   const pruned = loadGreenFiles(root)
-    .filter((file) => file.path !== own && file.isSound && !file.bom && isOld(file))
+    .filter((file) => file.path !== own && file.isReadable && !file.bom && isOld(file))
     .map((file): Write => ({ path: file.path, before: file.text, after: null }));
   return {
     record,

@@ -40,7 +40,9 @@ function findNames(knowledge: Knowledge) {
 
 /** The places that need a topic to be registered. */
 export function topicReferences({ manifest, topics }: Knowledge): Name[] {
-  const files = new Set([...topics.values()].flatMap(({ file }) => (file?.isSound ? [file] : [])));
+  const files = new Set(
+    [...topics.values()].flatMap(({ file }) => (file?.isReadable ? [file] : [])),
+  );
   return [
     ...(manifest.fallback?.text ? [manifest.fallback] : []),
     ...manifest.dependencies.flatMap(({ id, on }) => [id, ...on]),

@@ -33,7 +33,7 @@ export async function withOutdated<Result extends { message?: string }>(
 ): Promise<Result & { outdated: Outdated[] }> {
   const { project } = task.spec;
   const knowledge = knowledgeOf(project);
-  const isUsable = knowledge.manifest.readable && knowledge.manifestFile?.isSound === true;
+  const isUsable = knowledge.manifest.readable && knowledge.manifestFile?.isReadable === true;
   if (!isUsable && loadMemory(project.root).length === 0) return { ...result, outdated: [] };
   // The task is done by now, so a failure of git only makes the proposal shorter.
   const seen = await changesOf(session.git, evidenceCommits(task)).catch(() => []);

@@ -117,7 +117,7 @@ function verify(knowledge: Knowledge, topics: readonly Chosen[], context: readon
     ...topics.flatMap(({ id }) => {
       const { path, file } = knowledge.topics.get(id) ?? {};
       if (!path) return { path: '', reason: `the topic ${id} is not registered` };
-      if (file?.isSound) return [];
+      if (file?.isReadable) return [];
       const cause = file ? (file.problem?.reason ?? 'has a merge conflict') : absence(path.text);
       return { path: path.text, reason: `the file of ${id} ${cause}` };
     }),
@@ -131,7 +131,7 @@ function verify(knowledge: Knowledge, topics: readonly Chosen[], context: readon
 function load(knowledge: Knowledge, ordered: readonly Chosen[], whole: readonly string[]) {
   const all = ordered.map(({ id, reason }) => {
     const { file, path } = knowledge.topics.get(id) ?? {};
-    const text = file?.isSound ? topicFields(file).body : null;
+    const text = file?.isReadable ? topicFields(file).body : null;
     const lines = text?.split('\n').length ?? 0;
     const revision = file ? revisionOf(file) : null;
     return { id, path: file?.path ?? path?.text ?? null, revision, reason, lines, text };

@@ -18,7 +18,7 @@ export interface ActionLens {
 export function actionLensesOf({ project, file }: Document): ActionLens[] {
   const owner = ownerOf(file.path);
   const spec = project.spec(owner?.spec ?? '');
-  if (!spec || spec.done || !file.isMarkdown || !file.isSound) return [];
+  if (!spec || spec.done || !file.isMarkdown || !file.isReadable) return [];
   const task = project.task(owner?.task ?? '');
   const subject = { root: project.root, spec: spec.id, task: task?.id };
   const span = file.outline.headings[0] ?? spanAt(0, 0);

@@ -22,7 +22,7 @@ export interface Lens {
 
 export function lensesOf({ project, file }: Document): Lens[] {
   const spec = homeOf(project, file);
-  if (spec?.body !== file || !file.isSound) return [];
+  if (spec?.body !== file || !file.isReadable) return [];
   return coverageOf(spec).map(({ criterion, state, tasks }) => ({
     span: criterion.idSpan,
     title: [

@@ -21,11 +21,11 @@ export function requireRenamable(spec: Spec, { id }: Criterion, history: History
       `${id} cannot be renamed: ${spec.id} is frozen, since ${describeFreeze(freeze)}.`,
       `Use the action "Retire ${id}" on its line to replace it with a new criterion.`,
     );
-  const unsound = [spec, ...spec.tasks].find(({ body }) => body && !body.isSound);
-  if (unsound)
+  const unreadable = [spec, ...spec.tasks].find(({ body }) => body && !body.isReadable);
+  if (unreadable)
     throw new Refusal(
       'file-unreadable',
-      `${unsound.id} cannot be read, so its citations would be missed.`,
+      `${unreadable.id} cannot be read, so its citations would be missed.`,
       'Mend it first.',
     );
   if (spec.criteria.all.filter((other) => other.id === id).length > 1)

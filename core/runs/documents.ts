@@ -53,7 +53,7 @@ export function documentsOf(task: Task): Documents {
   const acceptance = tidy(sectionText(body, 'Acceptance'));
   const question = spec.questions.find(({ status }) => status === 'open');
   const unknown = task.satisfies.find((id) => !spec.criteria.byId.has(id));
-  const unsound = [spec.body, body].find((file) => file && !file.isSound);
+  const unreadable = [spec.body, body].find((file) => file && !file.isReadable);
   const digest = (...parts: unknown[]) => sha256(JSON.stringify(parts));
   return {
     goal: description === 'TBD' || description === '' ? goalOf(spec) : description,
@@ -67,7 +67,7 @@ export function documentsOf(task: Task): Documents {
     },
     gaps: {
       requirements: [
-        unsound && `${unsound.path} cannot be read`,
+        unreadable && `${unreadable.path} cannot be read`,
         unknown && `the task satisfies ${unknown}, which the spec lacks`,
         question && 'the spec has an open question',
         criteria.length === 0 ? 'the task satisfies no criterion and has no acceptance' : undefined,

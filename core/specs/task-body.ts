@@ -13,8 +13,8 @@ export interface TaskLinks {
 /** Reads only the frontmatter, so most task bodies are never scanned. */
 export const linksOf = (file: SourceFile | undefined): TaskLinks => file?.derive(parseLinks) ?? {};
 
-function parseLinks({ text, isSound }: SourceFile): TaskLinks {
-  const frontmatter = isSound ? findFrontmatter(text) : undefined;
+function parseLinks({ text, isReadable }: SourceFile): TaskLinks {
+  const frontmatter = isReadable ? findFrontmatter(text) : undefined;
   if (!frontmatter) return {};
   const written = slice(text, frontmatter.content).toLowerCase();
   const field = (name: string) =>

@@ -25,7 +25,7 @@ export function briefOf(project: Project, full: boolean) {
   const unreadable = [
     ...project.specs.flatMap(({ broken, sidecar }) => (broken && sidecar ? [sidecar] : [])),
     ...having('unknown').flatMap((task) => task.state ?? task.sidecar ?? []),
-    ...open.flatMap(filesOf).filter(({ isSound }) => !isSound),
+    ...open.flatMap(filesOf).filter(({ isReadable }) => !isReadable),
   ];
   const data = {
     counts: {

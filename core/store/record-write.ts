@@ -7,7 +7,7 @@ import { wholeText, writeText, type Write } from './write';
 
 export type Fields = Readonly<Record<string, unknown>>;
 
-/** Every key of a JSON file, to build its next version from. Refuses one that is not sound. */
+/** Every key of a JSON file, to build its next version from. Refuses one that cannot be read. */
 export function fieldsOf(
   file: SourceFile | undefined,
   read: (file: SourceFile) => JsonRecord<unknown>,

@@ -15,7 +15,7 @@ export function recordReader<T>(
   const compiled = once(() => z.compile(schema));
   let uses = 0;
   const parse = (file: SourceFile): JsonRecord<T> =>
-    file.isSound ? parseJsonRecord(file.text, ++uses > 20 ? compiled() : schema) : NOTHING;
+    file.isReadable ? parseJsonRecord(file.text, ++uses > 20 ? compiled() : schema) : NOTHING;
   return (file) => file?.derive(parse) ?? NOTHING;
 }
 

@@ -83,7 +83,7 @@ export class SourceFile extends Derivable {
   }
 
   /** Whether what the file says can be relied on. */
-  get isSound(): boolean {
+  get isReadable(): boolean {
     return !this.problem && this.conflicts.length === 0;
   }
 

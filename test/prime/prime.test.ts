@@ -34,7 +34,7 @@ const DAEMON = `${BUILD} const child = require('child_process').spawn('sleep', [
 const isRunning = (pid: string) =>
   /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout.toString());
 
-test('a sound library is at its ceiling, and its suite is not run', () => {
+test('a well-kept library is at its ceiling, and its suite is not run', () => {
   const repo = repoOf({ ...library(), ...WELL_KEPT });
   const { code, statuses, message, maturity } = prime(repo, '--yes');
   expect([code, ...statuses]).toEqual([0, 'passed', 'passed', 'passed']);

@@ -172,5 +172,5 @@ async function replayAll(
 function versionOf({ snapshot }: Project, file: string, bytes: Buffer | undefined): SourceFile {
   const text = bytes?.toString() ?? '';
   const saved = snapshot.saved.get(file);
-  return saved?.text === text && saved.isSound ? saved : SourceFile.of(file, text);
+  return saved?.text === text && saved.isReadable ? saved : SourceFile.of(file, text);
 }

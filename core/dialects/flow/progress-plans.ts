@@ -158,7 +158,7 @@ export function planUnblock(task: Task, { now }: Stamp): Write[] {
 }
 
 function ownSummary({ body }: Task): string {
-  const summary = body?.isSound
+  const summary = body?.isReadable
     ? slice(body.text, requireSection(body, 'Done summary')).replace(/\r\n?/g, '\n').trim()
     : '';
   return summary === 'TBD' ? '' : summary;

@@ -70,7 +70,7 @@ export function asSectionContent(name: string, content: string): string {
 /** The text with a heading before and after it. Nothing if it would hide what follows it. */
 export function betweenHeadings(text: string): SourceFile | undefined {
   const probe = SourceFile.of('section.md', `# \n${text}\n\n# End`);
-  return probe.isSound && probe.sections.at(-1)?.heading.end === probe.text.length
+  return probe.isReadable && probe.sections.at(-1)?.heading.end === probe.text.length
     ? probe
     : undefined;
 }

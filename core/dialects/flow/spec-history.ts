@@ -81,7 +81,7 @@ function nextFreeze(
   commit: string,
   past: Past,
 ): Version['freeze'] {
-  const criteria = body?.isSound ? criteriaOf(body).all : [];
+  const criteria = body?.isReadable ? criteriaOf(body).all : [];
   const inherited = unique(parents.flatMap(({ freeze }) => freeze ?? []));
   const [first] = inherited;
   if (first) {

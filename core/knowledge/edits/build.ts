@@ -43,7 +43,7 @@ export function findDrift(manifest: ManifestData, id: string, file: SourceFile) 
 export function copyToManifest(draft: Draft, id: string): void {
   const { manifest } = draft;
   const file = draft.topicFile(id);
-  if (!file?.isSound) return;
+  if (!file?.isReadable) return;
   const fields = topicFields(file);
   const drift = findDrift(manifest, id, file).map(({ field }) => field);
   if (drift.includes('dependsOn'))
@@ -64,7 +64,7 @@ export function copyToManifest(draft: Draft, id: string): void {
 /** Adds the fields that a topic lacks, from the manifest. No field that it has is touched. */
 export function fillFrontmatter(draft: Draft, id: string): void {
   const file = draft.topicFile(id);
-  if (!file?.isSound) return;
+  if (!file?.isReadable) return;
   const has = topicFields(file);
   const metadata = entryOf(draft.manifest.topicMetadata, id);
   const lacking = (said: readonly Name[], listed: string[] = []) =>

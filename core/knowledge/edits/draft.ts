@@ -15,7 +15,7 @@ export class Draft {
   private readonly texts = new Map<string, string | null>();
   private readonly original: string;
 
-  /** Refuses a manifest that is not sound. */
+  /** Refuses a manifest that cannot be read. */
   constructor(readonly knowledge: Knowledge) {
     const file = knowledge.requireManifest();
     fieldsOf(file, readManifestFile);

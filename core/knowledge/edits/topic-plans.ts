@@ -114,7 +114,7 @@ export function removeTopic(draft: Draft, id: string, fallback: string | undefin
   removeIndexRows(draft, id);
   for (const { path } of knowledge.documents) {
     const document = draft.file(path);
-    if (!document?.isSound) continue;
+    if (!document?.isReadable) continue;
     const unlinked = citationsOf(knowledge, document).flatMap(({ inline, path: target }) =>
       inline && deleted.includes(target) ? [replace(inline, inline.label)] : [],
     );

@@ -47,7 +47,7 @@ const LIST_LINE = /^[*_]*(avoid|relates to)[*_]*\s?[:：](?:[*_]+(?=\s))?(.*)$/g
 
 function parseTerms(file: SourceFile): Term[] {
   const { text } = file;
-  return (file.isSound ? file.sections : [])
+  return (file.isReadable ? file.sections : [])
     .filter(({ heading }) => heading.level === 2 && heading.title.start < heading.title.end)
     .map((section) => {
       const content = slice(text, section).replace(/\r\n?/g, '\n');

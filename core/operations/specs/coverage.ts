@@ -39,7 +39,7 @@ function describe(spec: Spec): SpecCoverage {
     title: spec.title,
     broken: spec.broken
       ? 'its sidecar is missing or cannot be read'
-      : body?.isSound
+      : body?.isReadable
         ? undefined
         : 'its body is missing or cannot be read',
     criteria: coverageOf(spec).map(({ criterion: { id, idSpan, text }, state, tasks }) => ({

@@ -17,7 +17,7 @@ export const ridUncovered: Rule = {
   summary: 'A live criterion has no task, in a spec whose tasks use `satisfies`.',
   *check({ spec, body, drift }) {
     // A task that cannot be read may be the one that covers it.
-    if (!body || spec.tasks.some((task) => task.body?.isSound === false)) return;
+    if (!body || spec.tasks.some((task) => task.body?.isReadable === false)) return;
     if (!spec.tasks.some((task) => linksOf(task.body).satisfies)) return;
     const isExcused = once(() => excuses(body));
     for (const criterion of spec.criteria.byId.values()) {

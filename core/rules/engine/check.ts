@@ -37,7 +37,7 @@ export function reportsOf(spec: Spec, ruleIds: readonly string[]): Report[] {
 }
 
 function contextOf(spec: Spec, history: History): SpecContext {
-  const body = spec.body?.isSound ? spec.body : undefined;
+  const body = spec.body?.isReadable ? spec.body : undefined;
   const freeze = once(() => findFreeze(spec, history));
   const drift = once(() => {
     const { all } = spec.criteria;

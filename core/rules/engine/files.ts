@@ -8,16 +8,16 @@ import type { SourceFile } from '../../workspace/source-file';
 import type { Report, Rule } from './rule';
 
 /** The checks of a rule that says why a file cannot be relied on. */
-export function eachUnsoundFile(
+export function eachUnreadableFile(
   check: (file: SourceFile) => Report[],
 ): Pick<Rule, 'check' | 'checkProject'> {
   return {
-    check: ({ spec }) => spec.derive(unsoundFiles).flatMap(check),
+    check: ({ spec }) => spec.derive(unreadableFiles).flatMap(check),
     checkProject: ({ project }) => projectFiles(project).flatMap(check),
   };
 }
 
-const unsoundFiles = (spec: Spec) => filesOf(spec).filter(({ isSound }) => !isSound);
+const unreadableFiles = (spec: Spec) => filesOf(spec).filter(({ isReadable }) => !isReadable);
 
 export const filesOf = (spec: Spec): readonly SourceFile[] => spec.derive(listFiles);
 

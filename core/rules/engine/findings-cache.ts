@@ -35,7 +35,7 @@ export class FindingsCache {
   check(id: string, history: History): readonly ReportedFinding[] {
     const spec = this.project.entry(id);
     const files =
-      spec?.body && spec.sidecar && hasSoundDependencies(spec)
+      spec?.body && spec.sidecar && hasReadableDependencies(spec)
         ? stampOf(this.project.root, filesOf(spec))
         : undefined;
     const withHistory = history.specs.has(id);
@@ -58,7 +58,7 @@ export class FindingsCache {
 }
 
 /** This rests on other specs' files, so it is looked at every time. */
-const hasSoundDependencies = (spec: Spec) =>
+const hasReadableDependencies = (spec: Spec) =>
   spec.edges.every(({ target }) => target) && specsClosingCycle(spec).length === 0;
 
 const isSelfContained = (spec: Spec) =>

@@ -55,7 +55,7 @@ export function planIgnore({
   span,
   rule,
 }: Finding): { scope: 'line' | 'file'; change: FileEdit } | undefined {
-  const firstHeading = file.isMarkdown && file.isSound ? file.outline.headings[0] : undefined;
+  const firstHeading = file.isMarkdown && file.isReadable ? file.outline.headings[0] : undefined;
   if (!firstHeading) return undefined;
   // A comment would break frontmatter or a table.
   const inTable = findSpan(file.outline.blocks, span.start)?.kind.startsWith('table') ?? false;

@@ -1,12 +1,12 @@
 import { spanAt } from '../../base/text';
-import { eachUnsoundFile } from '../engine/files';
+import { eachUnreadableFile } from '../engine/files';
 import type { Rule } from '../engine/rule';
 
 export const fileTooLarge: Rule = {
   id: 'file-too-large',
   severity: 'error',
   summary: 'A file is over 5 MB.',
-  ...eachUnsoundFile((file) =>
+  ...eachUnreadableFile((file) =>
     file.problem?.kind === 'too-large'
       ? [
           {

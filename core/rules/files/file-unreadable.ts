@@ -1,12 +1,12 @@
 import { spanAt } from '../../base/text';
-import { eachUnsoundFile } from '../engine/files';
+import { eachUnreadableFile } from '../engine/files';
 import type { Rule } from '../engine/rule';
 
 export const fileUnreadable: Rule = {
   id: 'file-unreadable',
   severity: 'error',
   summary: 'A file is not UTF-8, cannot be opened, or links out of the project.',
-  ...eachUnsoundFile((file) => {
+  ...eachUnreadableFile((file) => {
     const { problem } = file;
     if (!problem || problem.kind === 'too-large') return [];
     return [

@@ -1,11 +1,11 @@
-import { eachUnsoundFile } from '../engine/files';
+import { eachUnreadableFile } from '../engine/files';
 import type { Rule } from '../engine/rule';
 
 export const mergeConflict: Rule = {
   id: 'merge-conflict',
   severity: 'error',
   summary: 'A file holds git conflict markers.',
-  ...eachUnsoundFile((file) =>
+  ...eachUnreadableFile((file) =>
     file.conflicts.map((span) => ({
       file,
       span,

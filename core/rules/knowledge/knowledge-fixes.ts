@@ -19,8 +19,10 @@ export const withManifest = (
   },
 });
 
-export const soundTopics = ({ topics }: Knowledge): (Topic & { file: SourceFile })[] =>
-  [...topics.values()].flatMap(({ file, ...topic }) => (file?.isSound ? [{ ...topic, file }] : []));
+export const readableTopics = ({ topics }: Knowledge): (Topic & { file: SourceFile })[] =>
+  [...topics.values()].flatMap(({ file, ...topic }) =>
+    file?.isReadable ? [{ ...topic, file }] : [],
+  );
 
 export const replaceName = ({ file, span }: Name, text: string, safe = false): Fix => ({
   title: `Change to ${text}`,

@@ -12,7 +12,7 @@ export const linkDead: Rule = {
   severity: 'warning',
   summary: 'A knowledge document links to a file that does not exist.',
   ...withManifest(function* (knowledge) {
-    for (const file of knowledge.documents.filter(({ isSound }) => isSound)) {
+    for (const file of knowledge.documents.filter(({ isReadable }) => isReadable)) {
       for (const span of citationsOf(knowledge, file)) {
         if (knowledge.leaves(span.path) || knowledge.has(span.path.replace(/:\d[\d-]*$/, '')))
           continue;

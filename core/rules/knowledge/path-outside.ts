@@ -14,7 +14,7 @@ export const pathOutside: Rule = {
     ])
       if (name && knowledge.leaves(name.text))
         yield { ...name, message: 'This path leaves the repository, so the file is never read.' };
-    for (const file of knowledge.documents.filter(({ isSound }) => isSound))
+    for (const file of knowledge.documents.filter(({ isReadable }) => isReadable))
       for (const span of citationsOf(knowledge, file).filter(({ path }) => knowledge.leaves(path)))
         yield {
           file,

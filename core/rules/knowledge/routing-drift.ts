@@ -1,7 +1,7 @@
 import { listed } from '../../base/prose';
 import { copyToManifest, findDrift } from '../../knowledge/edits/build';
 import { readManifestFile } from '../../knowledge/manifest';
-import { draftFix, soundTopics, withManifest } from './knowledge-fixes';
+import { draftFix, readableTopics, withManifest } from './knowledge-fixes';
 import type { Rule } from '../engine/rule';
 
 export const routingDrift: Rule = {
@@ -11,7 +11,7 @@ export const routingDrift: Rule = {
   ...withManifest(function* (knowledge) {
     const { value, problems } = readManifestFile(knowledge.manifestFile);
     if (!value || problems.length > 0) return;
-    for (const { id, file, key } of soundTopics(knowledge)) {
+    for (const { id, file, key } of readableTopics(knowledge)) {
       for (const { field, names, listed: theirs } of findDrift(value, id, file)) {
         // Copying an unknown id would only spread the mistake.
         if (field === 'dependsOn' && names.some(({ text }) => !knowledge.topics.has(text)))

@@ -18,7 +18,7 @@ export const routingInvalid: Rule = {
         span: headOf(topic),
         message: `There is no ${MANIFEST_FILE}, so no topic is ever routed. Run "specrill knowledge init".`,
       };
-    if (!file?.isSound) return;
+    if (!file?.isReadable) return;
     for (const { span, message } of manifest.problems) yield { file, span, message: `${message}.` };
     const ids = manifest.topics.map(({ id }) => id);
     for (const [text, [first, second]] of groupBy(ids, (id) => id.text))

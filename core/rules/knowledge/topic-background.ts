@@ -1,6 +1,6 @@
 import { citationsOf } from '../../knowledge/citations';
 import { REQ_DOCS } from '../../knowledge/knowledge';
-import { soundTopics, withManifest } from './knowledge-fixes';
+import { readableTopics, withManifest } from './knowledge-fixes';
 import type { Rule } from '../engine/rule';
 
 export const topicBackground: Rule = {
@@ -8,7 +8,7 @@ export const topicBackground: Rule = {
   severity: 'warning',
   summary: 'A topic rests on a req-doc.',
   ...withManifest((knowledge) =>
-    soundTopics(knowledge).flatMap(({ file }) =>
+    readableTopics(knowledge).flatMap(({ file }) =>
       citationsOf(knowledge, file)
         .filter(({ path }) => path.startsWith(`${REQ_DOCS}/`) && /\.\w+$/.test(path))
         .map((span) => ({

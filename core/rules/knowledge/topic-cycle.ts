@@ -18,7 +18,7 @@ export const topicCycle: Rule = {
       const file = knowledge.topics.get(id)?.file;
       return [
         ...knowledge.dependenciesOf(id),
-        ...(file?.isSound ? topicFields(file).dependsOn : []),
+        ...(file?.isReadable ? topicFields(file).dependsOn : []),
       ];
     };
     const targetsOf = (id: string) => edgesOf(id).map(({ text }) => text);

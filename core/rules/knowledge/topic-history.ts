@@ -1,6 +1,6 @@
 import { replace } from '../../base/edits';
 import { findSpan, lineAround, slice, spanAt, wholeLines } from '../../base/text';
-import { soundTopics, withManifest } from './knowledge-fixes';
+import { readableTopics, withManifest } from './knowledge-fixes';
 import type { Rule } from '../engine/rule';
 
 const STRUCK = /(?<![\\~])~~(?![\s~])[^~\n]{1,2000}(?<!\s)~~(?!~)|<(del|s)>[^\n]{1,2000}?<\/\1>/g;
@@ -10,7 +10,7 @@ export const topicHistory: Rule = {
   severity: 'warning',
   summary: 'A topic keeps struck-out text.',
   ...withManifest(function* (knowledge) {
-    for (const { file } of soundTopics(knowledge)) {
+    for (const { file } of readableTopics(knowledge)) {
       const { text } = file;
       for (const { index, 0: struck } of text.matchAll(STRUCK)) {
         if (findSpan(file.literals, index)) continue;

@@ -1,7 +1,7 @@
 import { listed, quote } from '../../base/prose';
 import { CONFIDENCES, KINDS, type Name } from '../../knowledge/manifest';
 import { topicFields } from '../../knowledge/topic-file';
-import { replaceName, soundTopics, withManifest } from './knowledge-fixes';
+import { replaceName, readableTopics, withManifest } from './knowledge-fixes';
 import type { Report, Rule } from '../engine/rule';
 
 export const topicInvalid: Rule = {
@@ -9,7 +9,7 @@ export const topicInvalid: Rule = {
   severity: 'error',
   summary: "A topic's id, revision, primary, confidence or tag is wrong.",
   ...withManifest(function* (knowledge) {
-    for (const topic of soundTopics(knowledge)) {
+    for (const topic of readableTopics(knowledge)) {
       const { id, revision, primary, confidence, tags } = topicFields(topic.file);
       if (id && id.text !== topic.id)
         yield {

@@ -1,7 +1,7 @@
 import { fillFrontmatter } from '../../knowledge/edits/build';
 import { topicFields } from '../../knowledge/topic-file';
 import { headOf } from '../engine/files';
-import { draftFix, soundTopics, withManifest } from './knowledge-fixes';
+import { draftFix, readableTopics, withManifest } from './knowledge-fixes';
 import type { Rule } from '../engine/rule';
 
 export const topicUnversioned: Rule = {
@@ -9,7 +9,7 @@ export const topicUnversioned: Rule = {
   severity: 'warning',
   summary: 'A topic has no revision.',
   ...withManifest((knowledge) =>
-    soundTopics(knowledge)
+    readableTopics(knowledge)
       .filter(({ file }) => !topicFields(file).revision)
       .map(({ id, file }) => ({
         file,

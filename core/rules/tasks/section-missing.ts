@@ -18,7 +18,7 @@ export const sectionMissing: Rule = {
   summary: 'A task lacks one of the four headings that flowctl requires.',
   check: ({ spec }) =>
     spec.tasks.flatMap(({ body }) =>
-      body?.isSound ? TASK_SECTION_NAMES.flatMap((name) => checkSection(body, name)) : [],
+      body?.isReadable ? TASK_SECTION_NAMES.flatMap((name) => checkSection(body, name)) : [],
     ),
 };
 

@@ -22,7 +22,7 @@ export function findFreeze(spec: Spec, history: History): Freeze | undefined {
   const trigger = findTrigger(spec, spec.project.settings.freeze);
   if (!trigger) return undefined;
   const saved = spec.body && spec.project.snapshot.saved.get(spec.body.path);
-  const criteria = saved?.isSound ? [...criteriaOf(saved).byId.values()].reverse() : [];
+  const criteria = saved?.isReadable ? [...criteriaOf(saved).byId.values()].reverse() : [];
   return { trigger, baseline: criteria.map((criterion) => freezeCriterion(criterion)) };
 }
 

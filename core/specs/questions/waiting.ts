@@ -12,7 +12,7 @@ export interface InboxItem {
 }
 
 export function waitingIn(spec: Spec): InboxItem[] {
-  if (spec.done || !spec.body?.isSound) return [];
+  if (spec.done || !spec.body?.isReadable) return [];
   const { body, questions } = spec;
   const byId = groupBy(questions, ({ anchor }) => anchor.id);
   return questions
