@@ -6,7 +6,7 @@ import { findClaim, RUN_VERSION, type Claim } from '../core/runs/claim';
 import { parseToolCall, renderReply, HOSTS, type ToolCall } from '../core/runs/hosts/hook-payload';
 import { findRalphDenial } from '../core/runs/hosts/ralph-guard';
 import type { Run } from '../core/runs/record';
-import { isInScope, isProcessFile, landingsOf } from '../core/runs/scope';
+import { isInScope, isProcessFile, writeTargetsOf } from '../core/runs/scope';
 import { print } from './output';
 
 // The pre-write hook, in a small bundle of its own. It passes a planned write by itself, and loads
@@ -33,7 +33,7 @@ async function findDenial(payload: string): Promise<string | undefined> {
   const run = JSON.parse(fs.readFileSync(claim.file, 'utf8')) as Run;
   if ((run.version as number) !== RUN_VERSION) throw new Error('the run is from a newer Specrill');
   if (targets.length === 0) throw new Error('the tool call names no file');
-  const landings = targets.flatMap((target) => landingsOf(run, cwd, target));
+  const landings = targets.flatMap((target) => writeTargetsOf(run, cwd, target));
   const paths = landings.filter((file) => file !== undefined);
   if (paths.length < landings.length)
     return `That write would land outside the work trees of the run of ${claim.task}.`;

@@ -18,7 +18,7 @@ import {
 import type { Project } from '../specs/project';
 import { reviewerOf } from '../specs/review-policy';
 import { fieldsOf } from '../store/record-write';
-import { destinationOf, isActive, requireBridge } from '../trackers/bridge';
+import { destinationOf, isActive, requireTrackerSettings } from '../trackers/settings';
 import { requireSite } from '../trackers/connect';
 import { findCredentials, MISSING } from '../trackers/credentials';
 import { requireConfirmed } from '../trackers/hosts';
@@ -166,7 +166,7 @@ function knowledgeIn(project: Project): Finding {
 
 async function trackerOf(session: Session, { snapshot }: Project): Promise<Finding> {
   if (!isActive(snapshot)) return unset('To mirror specs to issues, run "specrill tracker setup".');
-  const bridge = requireBridge(snapshot);
+  const bridge = requireTrackerSettings(snapshot);
   const site = requireSite(bridge, session.env);
   const named = `${TRACKER_NAMES[bridge.type]}, ${destinationOf(bridge).project} at ${site}.`;
   requireConfirmed(session.layout, session.env, bridge.type, site);

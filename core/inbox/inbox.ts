@@ -7,7 +7,7 @@ import { actionOf } from '../runs/recovery';
 import { parseTaskId } from '../specs/ids';
 import type { Project } from '../specs/project';
 import { waitingIn, type InboxItem } from '../specs/questions/waiting';
-import { standingOf } from '../trackers/standing';
+import { linkStatusOf } from '../trackers/link-status';
 
 export const inboxOf = (project: Project): InboxItem[] => project.specs.flatMap(waitingIn);
 
@@ -52,14 +52,14 @@ export interface Conflict {
 }
 
 export const conflictsOf = ({ snapshot }: Project): Conflict[] =>
-  loadConflicts(snapshot.layout).map((lane) => ({
+  loadConflicts(snapshot.layout).map((workTree) => ({
     kind: 'conflict',
-    id: lane.branch,
-    task: lane.task,
-    spec: parseTaskId(lane.task)?.spec ?? '',
-    text: describeConflict(lane),
-    files: lane.files ?? [],
-    folder: lane.folder,
+    id: workTree.branch,
+    task: workTree.task,
+    spec: parseTaskId(workTree.task)?.spec ?? '',
+    text: describeConflict(workTree),
+    files: workTree.files ?? [],
+    folder: workTree.folder,
   }));
 
 /**
@@ -92,7 +92,7 @@ export function stallsOf(project: Project): Stall[] {
 /** What the tracker and a spec disagree on. */
 export const syncConflictsOf = (project: Project) =>
   project.specs.flatMap((spec) =>
-    (standingOf(spec, 0)?.conflicts ?? []).map(({ about, key, text }) => ({
+    (linkStatusOf(spec, 0)?.conflicts ?? []).map(({ about, key, text }) => ({
       kind: 'sync' as const,
       id: about,
       key,

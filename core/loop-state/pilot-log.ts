@@ -37,15 +37,15 @@ export const pilotLock = (root: string, id: string): string =>
 /** The row, and the two hidden files by which flowctl finds the next number. */
 export function planRow(
   root: string,
-  given: Omit<PilotRow, 'tick'>,
+  entry: Omit<PilotRow, 'tick'>,
 ): { row: PilotRow; writes: Write[] } {
-  const { id, timestamp } = given;
+  const { id, timestamp } = entry;
   const tick =
     loadPilotRows(root).reduce(
       (last, row) => (row.id === id ? Math.max(last, row.tick) : last),
       0,
     ) + 1;
-  const row = { ...given, tick };
+  const row = { ...entry, tick };
   const slug = id.replace(/[^\w.-]+/g, '-').slice(0, 100);
   const name = `pilot-${slug}-${tick}-${timestamp.replace(/[-:.]/g, '')}-${hashOf(id).slice(0, 8)}.json`;
   const files = {
@@ -65,14 +65,14 @@ export function planRow(
 
 /** How many items moved with no question, moved after one, or are waiting, and what a change cost. */
 export function efficiencyOf(rows: readonly PilotRow[]) {
-  const fates = [...groupBy(rows, ({ id }) => id).values()].map((own) => {
+  const endings = [...groupBy(rows, ({ id }) => id).values()].map((own) => {
     const [moved, asked] = ['advanced', 'asked'].map((name) =>
       own.findLastIndex(({ action }) => action === name),
     ) as [number, number];
     return asked > moved ? 'parked' : moved < 0 ? 'stuck' : asked < 0 ? 'unasked' : 'answered';
   });
-  const share = (fate: string) =>
-    Math.round((100 * fates.filter((each) => each === fate).length) / (fates.length || 1));
+  const share = (ending: string) =>
+    Math.round((100 * endings.filter((each) => each === ending).length) / (endings.length || 1));
   const changes = new Set(
     rows
       .filter(({ action, stage }) => action === 'advanced' && stage === 'make-pr')
@@ -80,7 +80,7 @@ export function efficiencyOf(rows: readonly PilotRow[]) {
   ).size;
   const costs = rows.flatMap(({ costTokens }) => costTokens ?? []);
   return {
-    items: fates.length,
+    items: endings.length,
     movedWithoutQuestion: share('unasked'),
     movedAfterAnswer: share('answered'),
     parked: share('parked'),

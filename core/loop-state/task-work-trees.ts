@@ -9,10 +9,10 @@ import { replaceFile } from '../host/replace-file';
 import { parseTaskId } from '../specs/ids';
 import { ownFolder, type Layout } from '../workspace/layout';
 
-export const LANE_VERSION = 1;
+export const WORK_TREE_VERSION = 1;
 
-const laneSchema = z.object({
-  version: z.literal(LANE_VERSION),
+const workTreeSchema = z.object({
+  version: z.literal(WORK_TREE_VERSION),
   task: z.string(),
   /** The spec's branch. */
   into: z.string(),
@@ -28,52 +28,55 @@ const laneSchema = z.object({
 });
 
 /** A task's own work tree and branch. The record lasts until the gates pass on the merged result. */
-export type Lane = z.infer<typeof laneSchema>;
+export type TaskWorkTree = z.infer<typeof workTreeSchema>;
 
-const lanesFolder = (layout: Layout) => path.join(ownFolder(layout, 'clone'), 'lanes');
-export const laneFile = (layout: Layout, task: string): string =>
-  path.join(lanesFolder(layout), `${task}.json`);
+const recordsFolder = (layout: Layout) => path.join(ownFolder(layout, 'clone'), 'lanes');
+export const workTreeRecordFile = (layout: Layout, task: string): string =>
+  path.join(recordsFolder(layout), `${task}.json`);
 
-const tasksWithLanes = (layout: Layout) =>
-  listFolder(lanesFolder(layout))
+const tasksWithWorkTrees = (layout: Layout) =>
+  listFolder(recordsFolder(layout))
     .flatMap(({ name }) => /^(.+)\.json$/.exec(name)?.[1] ?? [])
     .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
 
 /** The tasks whose work is not yet merged and gated on the spec's branch, whatever their status says. */
 export const unmergedTasks = (layout: Layout, specId: string): string[] =>
-  tasksWithLanes(layout).filter((task) => parseTaskId(task)?.spec === specId);
+  tasksWithWorkTrees(layout).filter((task) => parseTaskId(task)?.spec === specId);
 
-function findLane(layout: Layout, task: string): Lane | undefined {
-  const { value, problems } = parseJsonRecord(readContent(laneFile(layout, task)).text, laneSchema);
+function findTaskWorkTree(layout: Layout, task: string): TaskWorkTree | undefined {
+  const { value, problems } = parseJsonRecord(
+    readContent(workTreeRecordFile(layout, task)).text,
+    workTreeSchema,
+  );
   return problems.length === 0 ? value : undefined;
 }
 
 /** In task order. Refuses a record that cannot be read, since passing over it would lose its work. */
-export const loadLanes = (layout: Layout, specId: string): Lane[] =>
+export const loadTaskWorkTrees = (layout: Layout, specId: string): TaskWorkTree[] =>
   unmergedTasks(layout, specId).map((task) => {
-    const lane = findLane(layout, task);
-    if (lane) return lane;
+    const workTree = findTaskWorkTree(layout, task);
+    if (workTree) return workTree;
     throw new Refusal(
       'lane-unreadable',
-      `${laneFile(layout, task)} is damaged, or is from a newer Specrill.`,
+      `${workTreeRecordFile(layout, task)} is damaged, or is from a newer Specrill.`,
       "Update Specrill, or merge the task's branch yourself and delete that file.",
     );
   });
 
 /** Of every spec. A record that cannot be read is left out. */
-export const loadConflicts = (layout: Layout): Lane[] =>
-  tasksWithLanes(layout)
-    .flatMap((task) => findLane(layout, task) ?? [])
+export const loadConflicts = (layout: Layout): TaskWorkTree[] =>
+  tasksWithWorkTrees(layout)
+    .flatMap((task) => findTaskWorkTree(layout, task) ?? [])
     .filter(({ state }) => state === 'conflict');
 
-export function saveLane(layout: Layout, lane: Lane): Lane {
-  replaceFile(laneFile(layout, lane.task), `${JSON.stringify(lane, null, 1)}\n`);
-  return lane;
+export function saveTaskWorkTree(layout: Layout, workTree: TaskWorkTree): TaskWorkTree {
+  replaceFile(workTreeRecordFile(layout, workTree.task), `${JSON.stringify(workTree, null, 1)}\n`);
+  return workTree;
 }
 
-export function forgetLane(layout: Layout, { task }: Lane): void {
-  fs.rmSync(laneFile(layout, task), { force: true });
+export function forgetTaskWorkTree(layout: Layout, { task }: TaskWorkTree): void {
+  fs.rmSync(workTreeRecordFile(layout, task), { force: true });
 }
 
-export const describeConflict = ({ task, into, branch, files = [] }: Lane): string =>
+export const describeConflict = ({ task, into, branch, files = [] }: TaskWorkTree): string =>
   `Conflict in ${listed(files, 4)}. On ${into}, run "git merge ${branch}", resolve and stage ${files.length > 1 ? 'them' : 'it'}, then run "specrill work ${parseTaskId(task)?.spec ?? ''}".`;

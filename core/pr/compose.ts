@@ -6,7 +6,7 @@ import { requireSpec } from '../specs/lookup';
 import type { Spec } from '../specs/project';
 import { doneSummary } from '../specs/task-body';
 import { wholeText } from '../store/write';
-import { referenceTo } from '../trackers/standing';
+import { referenceTo } from '../trackers/link-status';
 import { renderBody, renderSpecOnlyBody, titleOf } from './body';
 import { loadPrContext } from './context';
 import { loadPrFacts, type PrFacts } from './facts';

@@ -5,7 +5,7 @@ import { writePrLens } from '../lenses/write';
 import { change } from '../session/change';
 import type { Session } from '../session/session';
 import { writeText } from '../store/write';
-import { fire, withEvent } from '../trackers/sync/notify';
+import { notifyTracker, withEvent } from '../trackers/sync/notify';
 import { loadFile } from '../workspace/loose-files';
 import { baseBranchOf, spillPath } from './body';
 import { compose, type Composed, type PrRequest } from './compose';
@@ -46,7 +46,7 @@ export async function publish(session: Session, input: PrRequest, updating: bool
 
   const synced = input.specOnly
     ? undefined
-    : await fire(session, { name: 'makePr', id: spec.id, text: BEFORE_PR });
+    : await notifyTracker(session, { name: 'makePr', id: spec.id, text: BEFORE_PR });
   if (synced) session.progress?.(synced);
   const sent = input.specOnly
     ? first

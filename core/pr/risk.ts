@@ -8,7 +8,7 @@ export type Bucket = 'must' | 'spot' | 'skim';
 export const BUCKET_NAMES = { must: 'Must review', spot: 'Spot-check', skim: 'Safe to skim' };
 
 /** In the order in which they are shown. */
-const SIGNALS = [
+const RISK_KINDS = [
   'churn',
   'import',
   'export-removed',
@@ -17,8 +17,8 @@ const SIGNALS = [
   'surface',
 ] as const;
 
-export interface Signal {
-  readonly kind: (typeof SIGNALS)[number];
+export interface Risk {
+  readonly kind: (typeof RISK_KINDS)[number];
   /** Plain text. */
   readonly reason: string;
   /** What a reviewer should ask. */
@@ -32,7 +32,7 @@ export interface RatedFile extends Pick<
   readonly bucket: Bucket;
   /** Why it is in that bucket, as plain text. */
   readonly reason: string;
-  readonly signals: readonly Signal[];
+  readonly signals: readonly Risk[];
   readonly symbol: string | undefined;
   readonly imports: readonly string[];
   readonly exports: { readonly added: readonly string[]; readonly removed: readonly string[] };
@@ -75,7 +75,8 @@ export function planReview(
     mustLines -= churnOf(file);
   }
   const order = ({ bucket, signals }: RatedFile) =>
-    10 * Object.keys(BUCKET_NAMES).indexOf(bucket) + SIGNALS.indexOf(signals[0]?.kind ?? 'surface');
+    10 * Object.keys(BUCKET_NAMES).indexOf(bucket) +
+    RISK_KINDS.indexOf(signals[0]?.kind ?? 'surface');
   const files = rated
     .map((file): RatedFile => (moved.has(file) ? { ...file, bucket: 'spot' } : file))
     .sort((a, b) => order(a) - order(b));
@@ -104,7 +105,7 @@ function rate(
   const isCode = !mechanical && !isTest(path);
   const imports = isCode ? newImportsOf(file, modules) : [];
   const exports = isCode ? exportChangesOf(file) : { added: [], removed: [] };
-  const signals = isCode ? signalsOf(file, rank, imports, exports) : [];
+  const signals = isCode ? risksOf(file, rank, imports, exports) : [];
   const bucket = mechanical ? 'skim' : signals.length > 0 || isSmall ? 'must' : 'spot';
   const reason =
     mechanical ??
@@ -136,15 +137,15 @@ const isTest = (file: string) =>
     file,
   );
 
-function signalsOf(
+function risksOf(
   file: ChangedFile,
   rank: number,
   imports: readonly string[],
   exports: RatedFile['exports'],
-): Signal[] {
+): Risk[] {
   const surface = SURFACE.exec(file.path)?.[1];
   const size = counted(churnOf(file), 'line');
-  const all: (Signal | false)[] = [
+  const all: (Risk | false)[] = [
     rank >= 0 && {
       kind: 'churn',
       reason: `${rank === 0 ? 'the largest change' : 'among the largest changes'}, ${size}`,
@@ -176,7 +177,7 @@ function signalsOf(
       question: 'What will users see change?',
     },
   ];
-  return all.filter((signal) => signal !== false);
+  return all.filter((risk) => risk !== false);
 }
 
 function whyMechanical(file: ChangedFile): string | undefined {

@@ -5,8 +5,8 @@ import { listed } from '../base/prose';
 import { planDone, type DoneOptions } from '../dialects/flow/progress-plans';
 import { openGit } from '../host/git';
 import { findActor, type Session } from '../session/session';
-import { changeRun, type Current, type Outcome } from './change-run';
-import { advance as move, forward, requireUnblocked, type Moved } from './moves';
+import { changeRun, type RunContext, type RunChange } from './change-run';
+import { advance as move, forward, requireUnblocked, type MovedRun } from './moves';
 import { scopeOf } from './open-run';
 import { findSavedResult, isRunning } from './recovery';
 import { reportOf } from './report';
@@ -60,7 +60,7 @@ export async function finishRun(
     (current, now) => {
       const { run, facts } = current;
       requireUnblocked(run, facts);
-      let moved: Moved = { run, steps: [] };
+      let moved: MovedRun = { run, steps: [] };
       if (staleRecords(run, facts).length === 0 && run.stage === 'TEST' && run.profile === 'light')
         moved = forward(moved, facts);
       if (staleRecords(run, facts).length === 0 && moved.run.stage === 'DELIVERY')
@@ -80,15 +80,15 @@ export async function finishRun(
 
 /** Adds the task's Done summary and Evidence to a move that ends the run. Tests and commits are the observed ones. */
 async function delivered(
-  outcome: Outcome,
-  { task, facts }: Current,
+  applied: RunChange,
+  { task, facts }: RunContext,
   summary: string | undefined,
   reported: unknown,
   stamp: { now: string; actor: string },
-): Promise<Outcome> {
-  const { run } = outcome;
+): Promise<RunChange> {
+  const { run } = applied;
   const [primary] = run.repositories;
-  if (run.stage !== 'DONE' || !primary) return outcome;
+  if (run.stage !== 'DONE' || !primary) return applied;
   const commits = await openGit(primary.top).text([
     'rev-list',
     '--reverse',
@@ -108,7 +108,7 @@ async function delivered(
     file.includes('::') ? file : relativePath(run.root, absoluteOf(run, file)),
   );
   return {
-    ...outcome,
+    ...applied,
     note: `${task.id} is done.`,
     writes: planDone(
       task,

@@ -12,12 +12,12 @@ import type { Write } from '../store/write';
 import type { Layout } from '../workspace/layout';
 import { claimFile, findClaim } from './claim';
 import { documentsOf } from './documents';
-import type { Moved } from './moves';
+import type { MovedRun } from './moves';
 import { observe } from './observe';
 import { loadRun, runFile, writeOwn, type Run } from './record';
 import { actionOf, resultFile } from './recovery';
 import { reportOf, type RunReport } from './report';
-import type { Facts } from './standing';
+import type { RunFacts } from './standing';
 import { isLive } from './transitions';
 
 /** The named task's run, else the one that owns this work tree. It is worked on in its own project, wherever the caller is. */
@@ -58,13 +58,13 @@ export function readClaim(folder: string) {
   }
 }
 
-export interface Current {
+export interface RunContext {
   readonly run: Run;
   readonly task: Task;
-  readonly facts: Facts;
+  readonly facts: RunFacts;
 }
 
-export async function readRun(project: Project, id: string): Promise<Current> {
+export async function readRun(project: Project, id: string): Promise<RunContext> {
   const run = loadRun(project.snapshot.layout, id);
   if (!run)
     throw new Refusal(
@@ -80,17 +80,17 @@ export async function readRun(project: Project, id: string): Promise<Current> {
   };
 }
 
-export interface Request {
+export interface RunOperation {
   readonly operation: string;
   /** The action that the caller was given. With it, a retry is recognised. */
   readonly action?: string | undefined;
   readonly payload: unknown;
 }
 
-export const digestOf = ({ operation, payload }: Request): string =>
+export const digestOf = ({ operation, payload }: RunOperation): string =>
   sha256(JSON.stringify([operation, payload])).slice(0, 32);
 
-export interface Outcome extends Moved {
+export interface RunChange extends MovedRun {
   readonly note?: string;
   /** Made together with the run's own. */
   readonly writes?: readonly Write[];
@@ -104,8 +104,8 @@ export type RunResult = RunReport & { readonly message: string; readonly replaye
 export function changeRun(
   session: Session,
   id: string,
-  request: Request,
-  apply: (current: Current, now: string) => Outcome | Promise<Outcome>,
+  request: RunOperation,
+  apply: (current: RunContext, now: string) => RunChange | Promise<RunChange>,
 ): Promise<RunResult> {
   const { layout } = session;
   return change<RunResult>(session, async (project, now) => {
@@ -131,23 +131,23 @@ export function changeRun(
     if (!isLive(run))
       throw new Refusal('run-ended', `The run of ${id} is ${run.stage}.`, 'Open a new one.');
 
-    const outcome = await apply(current, now);
+    const applied = await apply(current, now);
     const { observed } = facts;
     const moved =
-      outcome.steps.length > 0
-        ? `Now in ${outcome.run.stage}, by ${outcome.steps.join(', ')}.`
+      applied.steps.length > 0
+        ? `Now in ${applied.run.stage}, by ${applied.steps.join(', ')}.`
         : '';
     const note = [
-      outcome.note,
+      applied.note,
       moved,
-      outcome.run.blocker && !run.blocker ? 'The run waits for a person.' : '',
+      applied.run.blocker && !run.blocker ? 'The run waits for a person.' : '',
     ]
       .filter(Boolean)
       .join(' ');
-    const after: Run = outcome.unfinished
-      ? outcome.run
+    const after: Run = applied.unfinished
+      ? applied.run
       : {
-          ...outcome.run,
+          ...applied.run,
           revision: run.revision + 1,
           pending: undefined,
           events: [
@@ -165,7 +165,7 @@ export function changeRun(
         ? { ...facts, observed: await observe(after.repositories) }
         : facts;
     return {
-      writes: [...(outcome.writes ?? []), ...runWrites(layout, after)],
+      writes: [...(applied.writes ?? []), ...runWrites(layout, after)],
       locks: [taskLock(layout, id)],
       result: { ...reportOf(after, settled), replayed: false, message: note },
     };

@@ -4,18 +4,18 @@ import { unique } from '../base/collections';
 import { sha256 } from '../base/digest';
 import { Refusal } from '../base/errors';
 import { listed, quote } from '../base/prose';
-import { forward, requireUnblocked, settle, take, type Moved } from './moves';
+import { forward, requireUnblocked, settle, takeTransition, type MovedRun } from './moves';
 import type { Check, Run, RunCriterion } from './record';
-import { planOf, type Facts } from './standing';
+import { planOf, type RunFacts } from './standing';
 
 /** Brings the run to TEST, which reconciles its paths with git. It may come back blocked. */
-export function enterTest(run: Run, facts: Facts): Moved {
+export function enterTest(run: Run, facts: RunFacts): MovedRun {
   requireUnblocked(run, facts);
   const moved = settle({ run, steps: [] }, facts);
   const { stage } = moved.run;
   if (stage === 'TEST') return moved;
   if (stage === 'COMPREHENSION_REVIEW' || stage === 'DELIVERY')
-    return take(
+    return takeTransition(
       moved,
       stage === 'DELIVERY' ? 'delivery_needs_test' : 'evidence_insufficient',
       facts,
@@ -51,7 +51,7 @@ export function requireBudget(
 
 /** All of the task's, unless some are named. */
 export function chosenCriteria(
-  { documents: { criteria } }: Facts,
+  { documents: { criteria } }: RunFacts,
   ids: readonly string[] | undefined,
 ): RunCriterion[] {
   const unknown = ids?.find((id) => !criteria.some((each) => each.id === id));
@@ -67,7 +67,7 @@ export function chosenCriteria(
   return criteria.filter(({ id }) => !ids?.length || ids.includes(id));
 }
 
-export const checkBasis = (run: Run, { observed }: Facts, time: string) => ({
+export const checkBasis = (run: Run, { observed }: RunFacts, time: string) => ({
   time,
   code: observed.code,
   plan: planOf(run),
@@ -94,11 +94,11 @@ export function digestOutput(output: string): string {
 }
 
 /** Stores the result, goes back to the code if it failed, and brakes on the third repeat. */
-export function recordCheck(run: Run, check: Check, facts: Facts): Moved {
+export function recordCheck(run: Run, check: Check, facts: RunFacts): MovedRun {
   const stored = { run: { ...run, checks: [...run.checks, check], pending: undefined }, steps: [] };
   const moved =
     !check.passed && run.stage === 'TEST'
-      ? take(stored, 'tests_failed_implementation', facts)
+      ? takeTransition(stored, 'tests_failed_implementation', facts)
       : stored;
   const pattern = findRepeat(moved.run.checks, check);
   return pattern && !run.blocker

@@ -2,11 +2,11 @@ import { Refusal } from '../base/errors';
 import { listed } from '../base/prose';
 import { CHOICES, type Decision } from './blockers';
 import { checkBasis, recordCheck } from './checks';
-import { settle, take, type Moved } from './moves';
+import { settle, takeTransition, type MovedRun } from './moves';
 import type { Blocker, Run } from './record';
-import { keyed } from './scope';
+import { qualifiedPath } from './scope';
 import { widened } from './scope-patterns';
-import { planOf, staleRecords, type Facts } from './standing';
+import { planOf, staleRecords, type RunFacts } from './standing';
 
 export interface Resolution {
   readonly decision: Decision;
@@ -18,7 +18,7 @@ export interface Resolution {
 }
 
 /** Applies what a person has decided. */
-export function decide(run: Run, resolution: Resolution, facts: Facts): Moved {
+export function decide(run: Run, resolution: Resolution, facts: RunFacts): MovedRun {
   const { decision, paths = [] } = resolution;
   const { blocker } = run;
   if (decision === 'accept-history') return acceptHistory(run, facts);
@@ -46,7 +46,7 @@ export function decide(run: Run, resolution: Resolution, facts: Facts): Moved {
   if (staleRecords(run, facts).length > 0)
     return settle({ ...freed, steps: ['answer dropped, as the work has changed'] }, facts);
   if (blocker.kind === 'comprehension')
-    return take(
+    return takeTransition(
       freed,
       decision === 'confirm'
         ? 'comprehension_passed'
@@ -81,8 +81,8 @@ function decideScope(
     by,
     paths: globs = [],
   }: Resolution & Pick<Run['decisions'][number], 'decision'>,
-  facts: Facts,
-): Moved {
+  facts: RunFacts,
+): MovedRun {
   const decided = {
     ...run,
     decisions: [
@@ -108,7 +108,7 @@ function decideScope(
 }
 
 /** Goes on from where the repositories now are. What came in with the new history is not the run's doing. */
-function acceptHistory(run: Run, { observed }: Facts): Moved {
+function acceptHistory(run: Run, { observed }: RunFacts): MovedRun {
   if (!observed.conflict)
     throw new Refusal(
       'decision-invalid',
@@ -117,7 +117,7 @@ function acceptHistory(run: Run, { observed }: Facts): Moved {
     );
   const repositories = observed.repositories.map((repository, index) => {
     const isOwn = ([file]: [string, unknown]) =>
-      run.seen.paths.includes(keyed(repository.key, file));
+      run.seen.paths.includes(qualifiedPath(repository.key, file));
     const baseline = [
       ...Object.entries(observed.changes[index] ?? {}).filter((entry) => !isOwn(entry)),
       ...Object.entries(repository.baseline).filter(isOwn),

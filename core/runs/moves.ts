@@ -8,18 +8,18 @@ import {
   isRejected,
   staleRecords,
   unexplainedPaths,
-  type Facts,
+  type RunFacts,
 } from './standing';
 import { forwardFrom, recordOf, RECORDS, STAGE_OF, TRANSITIONS, type Stage } from './transitions';
 
 /** A run after some steps, and their names. */
-export interface Moved {
+export interface MovedRun {
   readonly run: Run;
   readonly steps: readonly string[];
 }
 
 /** Takes one transition, with no guard. Leaving a stage forwards makes its record; entering one clears it and all later ones. */
-export function take({ run, steps }: Moved, via: string, facts: Facts): Moved {
+export function takeTransition({ run, steps }: MovedRun, via: string, facts: RunFacts): MovedRun {
   const to = Object.hasOwn(TRANSITIONS[run.stage], via) ? TRANSITIONS[run.stage][via] : undefined;
   if (!to)
     throw new Refusal(
@@ -44,7 +44,10 @@ export function take({ run, steps }: Moved, via: string, facts: Facts): Moved {
   };
 }
 
-export function requireUnblocked({ blocker, task }: Run, { observed: { conflict } }: Facts): void {
+export function requireUnblocked(
+  { blocker, task }: Run,
+  { observed: { conflict } }: RunFacts,
+): void {
   if (conflict)
     throw new Refusal(
       'history-conflict',
@@ -60,24 +63,24 @@ export function requireUnblocked({ blocker, task }: Run, { observed: { conflict 
 }
 
 /** Goes back to the earliest stage whose record is stale, and on through the stages that the text already completes. */
-export function settle(start: Moved, facts: Facts): Moved {
+export function settle(start: MovedRun, facts: RunFacts): MovedRun {
   let moved = start;
   const [stale] = staleRecords(moved.run, facts);
   if (stale) {
     const exits = Object.entries(TRANSITIONS[moved.run.stage]);
     // No transition leads straight back to the plan.
     const target: Stage = stale.record === 'plan' ? 'DESIGN' : STAGE_OF[stale.record];
-    moved = take(moved, exits.find(([, to]) => to === target)?.[0] ?? '', facts);
+    moved = takeTransition(moved, exits.find(([, to]) => to === target)?.[0] ?? '', facts);
   }
   while (isWriting(moved.run) && !findDocumentGap(moved.run, facts))
-    moved = take(moved, forwardFrom(moved.run.stage) ?? '', facts);
+    moved = takeTransition(moved, forwardFrom(moved.run.stage) ?? '', facts);
   return moved;
 }
 
 const isWriting = ({ stage }: Run) =>
   stage === 'REQUIREMENTS' || stage === 'DESIGN' || stage === 'TASKS';
 
-export function findDocumentGap(run: Run, { documents }: Facts): string | undefined {
+export function findDocumentGap(run: Run, { documents }: RunFacts): string | undefined {
   const name = recordOf(run.stage);
   if (name !== 'requirements' && name !== 'design' && name !== 'plan') return undefined;
   return (
@@ -89,7 +92,7 @@ export function findDocumentGap(run: Run, { documents }: Facts): string | undefi
 }
 
 /** Takes the forward transition if its guard holds. Where a person must decide, the run is blocked instead. */
-export function forward(moved: Moved, facts: Facts, explanation?: string): Moved {
+export function forward(moved: MovedRun, facts: RunFacts, explanation?: string): MovedRun {
   const { run, steps } = moved;
   const gap = findDocumentGap(run, facts);
   if (gap)
@@ -117,7 +120,8 @@ export function forward(moved: Moved, facts: Facts, explanation?: string): Moved
       `${untested}.`,
       `Run "specrill run check ${run.task} -- <command>".`,
     );
-  if (run.stage !== 'COMPREHENSION_REVIEW') return take(moved, forwardFrom(run.stage) ?? '', facts);
+  if (run.stage !== 'COMPREHENSION_REVIEW')
+    return takeTransition(moved, forwardFrom(run.stage) ?? '', facts);
   if (!explanation?.trim())
     throw new Refusal(
       'explanation-missing',
@@ -137,11 +141,11 @@ export interface Advance {
   readonly explain?: string;
 }
 
-export function advance(run: Run, { via, reason, explain }: Advance, facts: Facts): Moved {
+export function advance(run: Run, { via, reason, explain }: Advance, facts: RunFacts): MovedRun {
   requireUnblocked(run, facts);
   const start = { run, steps: [] };
   if (via !== undefined && via !== forwardFrom(run.stage)) {
-    const moved = take(start, via, facts);
+    const moved = takeTransition(start, via, facts);
     if (!reason?.trim())
       throw new Refusal(
         'reason-empty',

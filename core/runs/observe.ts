@@ -7,7 +7,7 @@ import { shortCommit } from '../base/prose';
 import { loadWorkTree } from '../history/work-tree';
 import { openGit } from '../host/git';
 import type { Run } from './record';
-import { isProcessFile, keyed } from './scope';
+import { isProcessFile, qualifiedPath } from './scope';
 
 type Repository = Run['repositories'][number];
 
@@ -29,7 +29,7 @@ export async function observe(repositories: readonly Repository[]): Promise<Obse
   const paths = all.flatMap(({ now: { key, baseline }, changes }) =>
     unique(Object.keys({ ...baseline, ...changes }))
       .filter((file) => baseline[file] !== changes[file])
-      .map((file) => keyed(key, file)),
+      .map((file) => qualifiedPath(key, file)),
   );
   const changes = all.map((each) => each.changes);
   return {
@@ -42,7 +42,7 @@ export async function observe(repositories: readonly Repository[]): Promise<Obse
 }
 
 /** A repository as a run finds it. */
-export async function enter(key: string, top: string): Promise<Repository> {
+export async function baselineOf(key: string, top: string): Promise<Repository> {
   const { head, branch = null } = await loadWorkTree(openGit(top), { untracked: false });
   if (!head)
     throw new Refusal(

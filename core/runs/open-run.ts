@@ -14,7 +14,7 @@ import { readClaim, readRun, runWrites, type RunResult } from './change-run';
 import { RUN_VERSION } from './claim';
 import { documentsOf } from './documents';
 import { settle } from './moves';
-import { enter, observe } from './observe';
+import { baselineOf, observe } from './observe';
 import { loadRun, runFile, writeOwn, type Run } from './record';
 import { reportOf } from './report';
 import { widened } from './scope-patterns';
@@ -67,7 +67,7 @@ export async function openRun(session: Session, input: NewRun): Promise<RunResul
     }
 
     const documents = documentsOf(task);
-    const repositories = await Promise.all(members.map(({ key, top }) => enter(key, top)));
+    const repositories = await Promise.all(members.map(({ key, top }) => baselineOf(key, top)));
     const facts = { documents, observed: await observe(repositories) };
     const defaults = project.settings.runs;
     const fresh: Run = {

@@ -4,17 +4,17 @@ import { findDocumentGap } from './moves';
 import type { Run } from './record';
 import { actionOf, type Recovery } from './recovery';
 import { absoluteOf } from './scope';
-import { findTestGap, proofsOf, staleRecords, unexplainedPaths, type Facts } from './standing';
+import { findTestGap, proofsOf, staleRecords, unexplainedPaths, type RunFacts } from './standing';
 import { isLive, RECORDS, TRANSITIONS } from './transitions';
 
 /** All that a new session needs to go on. The CLI, MCP, the anchor and the views all show this one answer. */
-export function reportOf(run: Run, facts: Facts, recovery?: Recovery) {
+export function reportOf(run: Run, facts: RunFacts, recovery?: Recovery) {
   const fields = fieldsOf(run, facts, recovery);
   return { ...fields, text: render(fields) };
 }
 export type RunReport = ReturnType<typeof reportOf>;
 
-function fieldsOf(run: Run, facts: Facts, recovery: Recovery | undefined) {
+function fieldsOf(run: Run, facts: RunFacts, recovery: Recovery | undefined) {
   const { task, stage, budget, blocker } = run;
   const stale = isLive(run) ? staleRecords(run, facts) : [];
   return {
@@ -58,7 +58,7 @@ function fieldsOf(run: Run, facts: Facts, recovery: Recovery | undefined) {
 
 function nextStep(
   run: Run,
-  facts: Facts,
+  facts: RunFacts,
 ): { who: 'agent' | 'person'; why: string; command: string } | null {
   const { task, stage, blocker, budget } = run;
   const person = (why: string, flags: string) => ({

@@ -8,7 +8,7 @@ import {
   digestOf,
   locateRun,
   readRun,
-  type Request,
+  type RunOperation,
   type RunResult,
 } from './change-run';
 import {
@@ -47,7 +47,7 @@ export function checkInRun(input: CheckRequest, caller: Caller): Promise<RunResu
 }
 
 /** For a gate, which the user wrote as a line for the shell. */
-export const checkLine = (task: string, line: string, caller: Caller): Promise<RunResult> =>
+export const checkGate = (task: string, line: string, caller: Caller): Promise<RunResult> =>
   runCheck({ task }, line, line, caller);
 
 async function runCheck(
@@ -67,8 +67,8 @@ async function runCheck(
         'Wait for it.',
       );
     // The same check again, after its runner was killed, is paid for already.
-    const paid = run.pending?.payload === digestOf(request);
-    if (!paid && findSavedResult(session.layout, run))
+    const isCounted = run.pending?.payload === digestOf(request);
+    if (!isCounted && findSavedResult(session.layout, run))
       throw new Refusal(
         'check-pending',
         `The result of ${quote(run.pending?.name ?? '')} is not recorded yet.`,
@@ -81,7 +81,7 @@ async function runCheck(
         'This run may not hand a check to a person.',
         `A person can allow it with "specrill run resolve ${task} --allow-manual".`,
       );
-    if (manual === undefined && !paid)
+    if (manual === undefined && !isCounted)
       requireBudget(run, name, full, Object.values(spec.project.settings.gates));
     const moved = enterTest(run, facts);
     if (moved.run.blocker) return { ...moved, note: 'Nothing was run.' };
@@ -90,7 +90,7 @@ async function runCheck(
         ...moved,
         run: { ...moved.run, blocker: { kind: 'manual', instruction: manual, criteria: chosen } },
       };
-    const budget = { ...run.budget, used: run.budget.used + (paid ? 0 : 1) };
+    const budget = { ...run.budget, used: run.budget.used + (isCounted ? 0 : 1) };
     return {
       ...moved,
       unfinished: true,
@@ -121,7 +121,7 @@ async function runCheck(
 async function execute(
   session: Session,
   run: Run,
-  request: Request,
+  request: RunOperation,
   command: Launch['command'],
   basis: Omit<Check, 'source' | 'passed' | 'exitCode' | 'digest' | 'tail'>,
 ): Promise<Check> {

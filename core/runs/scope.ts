@@ -6,7 +6,7 @@ import type { Run } from './record';
 // The hook runs this before every write, so nothing here may load a library. A run names a path
 // from the top of its primary repository, and as `key::path` in another.
 
-export const keyed = (key: string, file: string): string =>
+export const qualifiedPath = (key: string, file: string): string =>
   key === 'primary' ? file : `${key}::${file}`;
 
 /** An accented letter has two encodings, and on macOS the disk, git and a task may each have either. */
@@ -20,7 +20,7 @@ export const isProcessFile = (file: string): boolean =>
   !/(?:^|\/|::)\.flow\/(?:bin\/|(?:config|specrill)\.json$)/i.test(file);
 
 /** Where a write would land. Undefined stands for a place outside the run's work trees, or in a git directory. */
-export function landingsOf(
+export function writeTargetsOf(
   { repositories }: Pick<Run, 'repositories'>,
   cwd: string,
   target: string,
@@ -38,7 +38,7 @@ export function landingsOf(
       .sort((a, b) => b.top.length - a.top.length);
     const file = owner && relativePath(owner.top, absolute);
     return owner && file && !/(?:^|\/)\.git(?:\/|$)/i.test(file)
-      ? keyed(owner.key, file)
+      ? qualifiedPath(owner.key, file)
       : undefined;
   });
 }

@@ -7,7 +7,7 @@ import { RECORDS, type RecordName } from './transitions';
 
 // Where a run stands, as pure functions of its record and of what is there now.
 
-export interface Facts {
+export interface RunFacts {
   readonly documents: Documents;
   readonly observed: Observed;
 }
@@ -15,7 +15,7 @@ export interface Facts {
 /** What a record made now would rest on. */
 export function basisOf(
   name: RecordName,
-  { documents: { digests }, observed }: Facts,
+  { documents: { digests }, observed }: RunFacts,
 ): Record<string, string> {
   const all = Object.entries({ ...digests, code: observed.code });
   return Object.fromEntries(all.slice(0, RECORDS.indexOf(name) + 1));
@@ -29,7 +29,7 @@ const CHANGES: Readonly<Record<string, string>> = {
 };
 
 /** Earliest first. */
-export function staleRecords(run: Run, facts: Facts): { record: RecordName; reason: string }[] {
+export function staleRecords(run: Run, facts: RunFacts): { record: RecordName; reason: string }[] {
   return RECORDS.flatMap((record) => {
     const now = basisOf(record, facts);
     const changed = Object.entries(run.records[record] ?? {}).find(
@@ -72,7 +72,7 @@ export interface Proof extends RunCriterion {
 }
 
 /** A check proves a criterion for as long as both its text and the code are unchanged. */
-export function proofsOf(run: Run, { documents, observed }: Facts): Proof[] {
+export function proofsOf(run: Run, { documents, observed }: RunFacts): Proof[] {
   return documents.criteria.map(({ id, text }) => {
     const isFor = (check: Check) =>
       check.criteria.some((each) => each.id === id && each.text === text);
@@ -99,7 +99,7 @@ export function proofsOf(run: Run, { documents, observed }: Facts): Proof[] {
 }
 
 /** Why the tests do not count as passed. */
-export function findTestGap(run: Run, facts: Facts): string | undefined {
+export function findTestGap(run: Run, facts: RunFacts): string | undefined {
   const failed = currentChecks(run, facts.observed).find(({ passed }) => !passed);
   const unproven = proofsOf(run, facts).find(({ proof }) => proof !== 'current');
   return failed

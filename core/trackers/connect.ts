@@ -1,8 +1,8 @@
 import { Refusal } from '../base/errors';
-import { destinationOf, type Bridge } from './bridge';
+import { destinationOf, type TrackerSettings } from './settings';
 import { findCredentials, MISSING, type Sources } from './credentials';
 import { TrackerFailure, type Tracker } from './tracker';
-import type { Patience } from './transport';
+import type { RetrySettings } from './transport';
 import { findSite } from './hosts';
 
 const ADAPTERS = {
@@ -12,7 +12,7 @@ const ADAPTERS = {
   linear: async () => (await import('./adapters/linear')).openLinear,
 };
 
-export function requireSite({ type, perTracker }: Bridge, env: Sources['env']): string {
+export function requireSite({ type, perTracker }: TrackerSettings, env: Sources['env']): string {
   const site = findSite(type, env, type === 'jira' ? perTracker.baseUrl : perTracker.host);
   if (site) return site;
   throw new Refusal(
@@ -24,18 +24,18 @@ export function requireSite({ type, perTracker }: Bridge, env: Sources['env']): 
 
 /** The caller has made sure that the user confirmed `site`. */
 export async function connect(
-  bridge: Bridge,
+  settings: TrackerSettings,
   site: string,
   sources: Sources,
-  patience: Patience,
+  retry: RetrySettings,
 ): Promise<Tracker> {
-  const { type } = bridge;
-  const destination = destinationOf(bridge);
+  const { type } = settings;
+  const destination = destinationOf(settings);
   const headers = await findCredentials(type, site, sources);
   if (!headers) throw new TrackerFailure('auth', `There is no token for ${site}.`, MISSING[type]);
   const open = await ADAPTERS[type]();
   return open(
-    { ...patience, baseUrl: type === 'github' ? githubApi(site) : site, headers },
+    { ...retry, baseUrl: type === 'github' ? githubApi(site) : site, headers },
     { ...destination, isCloud: headers.authorization?.startsWith('Basic ') },
   );
 }

@@ -7,10 +7,10 @@ import { readProject, type Session } from '../session/session';
 import { CONFIG_LOCK } from '../store/flowctl-locks';
 import { writeRecord, type Fields } from '../store/record-write';
 import { CONFIG_FILE } from '../workspace/layout';
-import { bridgeIn, findBridge, PROJECT_KEYS, projectOf } from './bridge';
+import { trackerSettingsIn, findTrackerSettings, PROJECT_KEYS, projectOf } from './settings';
 import { connect, requireSite } from './connect';
 import { confirm, findSite, siteInEnvironment } from './hosts';
-import { findSignals } from './signals';
+import { findTrackerClues } from './clues';
 import { sourcesOf } from './sync/sync';
 import { PROJECT_HINTS, TRACKER_NAMES } from './tracker';
 
@@ -18,12 +18,12 @@ import { PROJECT_HINTS, TRACKER_NAMES } from './tracker';
 export async function discoverTrackers(session: Session) {
   requireTrust(session);
   const { env, git, layout } = session;
-  const bridge = findBridge((await readProject(session)).snapshot);
+  const settings = findTrackerSettings((await readProject(session)).snapshot);
   const origin = (await git?.text(['remote', 'get-url', 'origin']).catch(() => '')) ?? '';
   const [, host, path] =
     /^(?:\w+:\/\/)?(?:[^@/]+@)?([^:/]+)(?::\d+)?[:/](.+?)(?:\.git)?\/?$/.exec(origin.trim()) ?? [];
   const known = (type: TrackerType) => {
-    const own = bridge?.type === type ? bridge : undefined;
+    const own = settings?.type === type ? settings : undefined;
     const url = findSite(type, env, own?.perTracker[siteKey(type)]);
     const project =
       (own && projectOf(own)) ?? (url && new URL(url).hostname === host ? path : undefined);
@@ -39,8 +39,8 @@ export async function discoverTrackers(session: Session) {
     };
   };
   return {
-    signals: await findSignals(layout.root, sourcesOf(session)),
-    configured: bridge?.type ?? null,
+    signals: await findTrackerClues(layout.root, sourcesOf(session)),
+    configured: settings?.type ?? null,
     trackers: TRACKER_TYPES.map(known),
   };
 }
@@ -74,7 +74,7 @@ export async function setUpTracker(
   requireTrust(session);
   const { env, layout } = session;
   const { snapshot } = await readProject(session);
-  const old = findBridge(snapshot);
+  const old = findTrackerSettings(snapshot);
   const site = findSite(type, {}, url);
   const fields: Fields = {
     type,
@@ -90,8 +90,10 @@ export async function setUpTracker(
       }),
     },
   };
-  const bridge = bridgeIn(parseConfig(merged(storedConfig(snapshot), { tracker: fields })));
-  const used = requireSite(bridge, env);
+  const settings = trackerSettingsIn(
+    parseConfig(merged(storedConfig(snapshot), { tracker: fields })),
+  );
+  const used = requireSite(settings, env);
   if (used !== site)
     throw new Refusal(
       'tracker-address',
@@ -99,13 +101,13 @@ export async function setUpTracker(
       'Unset it, or confirm that one.',
     );
   const sources = sourcesOf(session);
-  const tracker = await connect(bridge, used, sources, {
-    ...bridge.transport,
+  const tracker = await connect(settings, used, sources, {
+    ...settings.transport,
     signal: session.signal,
   });
   const name = await tracker.verify();
-  const present = (await findSignals(layout.root, sources)).filter(
-    (signal) => signal.present && signal.type === type,
+  const present = (await findTrackerClues(layout.root, sources)).filter(
+    (clue) => clue.present && clue.type === type,
   );
   const result = await change(session, ({ snapshot: fresh }, now) => {
     const stored = storedConfig(fresh);

@@ -66,7 +66,7 @@ export interface Tracker {
   comments(issue: Issue): Promise<Comment[]>;
   comment(issue: Issue, body: string): Promise<void>;
   /** The open issues with this label or state, in any letter case. Absent if there is no such label or state. */
-  lane(name: string): Promise<Issue[] | undefined>;
+  listOpenIssues(name: string): Promise<Issue[] | undefined>;
   /** The durable ids of what blocks it. Absent where the host has no such relations. */
   blockers(issue: Issue): Promise<string[] | undefined>;
   block(issue: Issue, blocker: Issue): Promise<void>;

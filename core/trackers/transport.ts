@@ -4,7 +4,7 @@ import { messageOf } from '../base/errors';
 import { counted, excerpt } from '../base/prose';
 import { TrackerFailure } from './tracker';
 
-export interface Patience {
+export interface RetrySettings {
   readonly timeoutS: number;
   readonly maxRetries: number;
   /** A longer wait is reported instead. */
@@ -13,14 +13,14 @@ export interface Patience {
   readonly progress?: ((text: string) => void) | undefined;
 }
 
-export interface Connection extends Patience {
+export interface HttpConnection extends RetrySettings {
   /** Such as `https://api.github.com`, with no final slash. No request leaves its origin. */
   readonly baseUrl: string;
   /** They hold the credentials. */
   readonly headers: Readonly<Record<string, string>>;
 }
 
-export interface Call {
+export interface ApiRequest {
   readonly method: string;
   /** From the base URL, with its query. */
   readonly path: string;
@@ -37,9 +37,9 @@ export interface Reply {
 }
 
 /** The failure that a reply means in a vendor's own terms. Other replies go by their HTTP status. */
-export type Judge = (reply: Reply) => TrackerFailure | undefined;
+export type FailureReader = (reply: Reply) => TrackerFailure | undefined;
 
-export type Send = <T>(schema: z.ZodType<T>, call: Call) => Promise<T>;
+export type Send = <T>(schema: z.ZodType<T>, request: ApiRequest) => Promise<T>;
 
 export const PAGE_SIZE = 100;
 const MAX_PAGES = 20;
@@ -47,38 +47,38 @@ const MAX_REDIRECTS = 3;
 const FIRST_WAIT_MS = 250;
 
 /** Reads are repeated here. A write never is: its caller must look again at what it would overwrite. */
-export function openTransport(connection: Connection, judge?: Judge): Send {
-  return (schema, call) => {
+export function openTransport(connection: HttpConnection, readFailure?: FailureReader): Send {
+  return (schema, request) => {
     const once = async () => {
-      const reply = await exchange(connection, call);
-      const failure = judge?.(reply) ?? judgeStatus(reply);
+      const reply = await exchange(connection, request);
+      const failure = readFailure?.(reply) ?? failureOfStatus(reply);
       if (failure) throw failure;
       const parsed = schema.safeParse(reply.body);
       if (parsed.success) return parsed.data;
       throw new TrackerFailure(
         'rejected',
-        `The answer to ${call.method} ${call.path.split('?')[0] ?? ''} is not what the tracker's API gives.`,
+        `The answer to ${request.method} ${request.path.split('?')[0] ?? ''} is not what the tracker's API gives.`,
         'Check the address with "specrill tracker setup".',
       );
     };
-    return call.method === 'GET' || call.reads
+    return request.method === 'GET' || request.reads
       ? withRetries(connection, once).catch(asFinal)
       : once();
   };
 }
 
 /** Runs `work` again after a rate limit or a lost connection, having waited as long as was asked. */
-export async function withRetries<T>(patience: Patience, work: () => Promise<T>): Promise<T> {
+export async function withRetries<T>(retry: RetrySettings, work: () => Promise<T>): Promise<T> {
   for (let tries = 0; ; tries++) {
     try {
       return await work();
     } catch (error) {
       const asked = error instanceof TrackerFailure ? error.detail.waitMs : undefined;
-      const cap = patience.backoffCapS * 1000;
-      if (asked === undefined || asked > cap || tries >= patience.maxRetries) throw error;
+      const cap = retry.backoffCapS * 1000;
+      if (asked === undefined || asked > cap || tries >= retry.maxRetries) throw error;
       const wait = Math.max(asked, Math.min(cap, FIRST_WAIT_MS * 4 ** tries));
-      patience.progress?.(`${(error as TrackerFailure).reason} Waiting ${seconds(wait)}.`);
-      await sleep(wait, undefined, { signal: patience.signal }).catch(() => asFinal(error));
+      retry.progress?.(`${(error as TrackerFailure).reason} Waiting ${seconds(wait)}.`);
+      await sleep(wait, undefined, { signal: retry.signal }).catch(() => asFinal(error));
     }
   }
 }
@@ -129,7 +129,10 @@ const seconds = (ms: number) => counted(Math.max(1, Math.ceil(ms / 1000)), 'seco
 const unreachable = (reason: string) =>
   new TrackerFailure('unreachable', reason, 'Try again later.', { waitMs: 0 });
 
-async function exchange(connection: Connection, { method, path, body }: Call): Promise<Reply> {
+async function exchange(
+  connection: HttpConnection,
+  { method, path, body }: ApiRequest,
+): Promise<Reply> {
   const { origin, host } = new URL(connection.baseUrl);
   const timeout = AbortSignal.timeout(connection.timeoutS * 1000);
   const request: RequestInit = {
@@ -179,7 +182,7 @@ function parse(text: string): unknown {
   }
 }
 
-function judgeStatus({ status, headers, body }: Reply): TrackerFailure | undefined {
+function failureOfStatus({ status, headers, body }: Reply): TrackerFailure | undefined {
   if (status < 300) return undefined;
   if (status === 401) return unauthorised();
   if (status === 429) return rateLimited((Number(headers.get('retry-after')) || 0) * 1000);

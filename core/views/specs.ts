@@ -10,7 +10,7 @@ import { waitingIn } from '../specs/questions/waiting';
 import { specBlockers, taskBlockers } from '../specs/readiness';
 import { describeProgress } from '../specs/status';
 import { findNextStep } from '../steps/next';
-import { standingOf } from '../trackers/standing';
+import { linkStatusOf } from '../trackers/link-status';
 import { facts, topOf, type Node } from './node';
 import { runNode } from './runs';
 
@@ -81,7 +81,7 @@ export function specNode(spec: Spec, next?: Task, runs: readonly RunReport[] = [
   const blockers = done ? [] : specBlockers(spec);
   const parked = waitingIn(spec).length > 0;
   const ready = !done && spec.ready;
-  const link = standingOf(spec, Date.now());
+  const link = linkStatusOf(spec, Date.now());
   const state = facts(
     broken && 'its sidecar cannot be read',
     ready && 'ready',

@@ -7,7 +7,7 @@ import { findActivity, isSet } from '../loop-state/lease';
 import { loadTicks } from '../loop-state/ticks';
 import { loadLiveRuns } from '../runs/record';
 import type { Project } from '../specs/project';
-import { isActive } from '../trackers/bridge';
+import { isActive } from '../trackers/settings';
 import { MANIFEST_FILE } from '../workspace/layout';
 import { greenView } from './green';
 import { knowledgeView } from './knowledge';

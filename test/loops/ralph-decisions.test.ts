@@ -2,11 +2,11 @@ import { expect, test } from 'vitest';
 import {
   exitCodeOf,
   findCapEnding,
-  findCut,
+  findInterruption,
   judgeTask,
   passes,
   pickStep,
-  type Gate,
+  type ReviewRecord,
   type PickFacts,
   type TaskFacts,
 } from '../../core/loops/ralph/decisions';
@@ -27,9 +27,9 @@ const one = (fields: object, ...tasks: object[]) => spec('fn-1', fields, ...task
 const DONE = { status: 'done' };
 const SHIPPED = { completion_review_status: 'ship' };
 const SECOND = spec('fn-2', {}, {});
-const RECEIPT: Gate = { type: 'completion_review', id: 'fn-1', verdict: 'SHIP' };
+const RECEIPT: ReviewRecord = { type: 'completion_review', id: 'fn-1', verdict: 'SHIP' };
 const held = (assignee: string) => ({ status: 'in_progress', assignee });
-const reviewed = (receipt?: Partial<Gate>): Partial<PickFacts> => ({
+const reviewed = (receipt?: Partial<ReviewRecord>): Partial<PickFacts> => ({
   reviewsCompletion: () => true,
   completionReceipt: () => receipt && { ...RECEIPT, ...receipt },
 });
@@ -72,7 +72,7 @@ test.for<[string, string, string | undefined, Partial<PickFacts>?]>([
   expect(step && `${step.kind} ${(step.task ?? step.spec).id}`).toBe(expected);
 });
 
-test.for<[Partial<Gate>, boolean]>([
+test.for<[Partial<ReviewRecord>, boolean]>([
   [{}, true],
   [{ id: 'fn-2' }, false],
   [{ type: 'plan_review' }, false],
@@ -86,20 +86,20 @@ test.for<[Partial<Gate>, boolean]>([
 test.for<[Partial<TaskFacts>, number, 'reset' | 'block' | undefined]>([
   [{ status: 'done', shipped: true }, 0, undefined],
   [{ status: 'done' }, 1, 'reset'],
-  [{ status: 'done', cut: 'NEEDS_HUMAN' }, 0, 'reset'],
+  [{ status: 'done', interruption: 'NEEDS_HUMAN' }, 0, 'reset'],
   [{ status: 'blocked' }, 0, undefined],
   [{}, 1, undefined],
-  [{ status: 'in_progress', cut: 'RETRY' }, 1, undefined],
+  [{ status: 'in_progress', interruption: 'RETRY' }, 1, undefined],
   [{ attempts: 1 }, 2, 'block'],
-  [{ attempts: 1, cut: 'TIMEOUT' }, 1, undefined],
-  [{ attempts: 1, cut: 'NEEDS_HUMAN' }, 1, undefined],
-  [{ attempts: 1, cut: 'STOPPED' }, 1, undefined],
+  [{ attempts: 1, interruption: 'TIMEOUT' }, 1, undefined],
+  [{ attempts: 1, interruption: 'NEEDS_HUMAN' }, 1, undefined],
+  [{ attempts: 1, interruption: 'STOPPED' }, 1, undefined],
 ])('%j leaves %i attempts used of 2', ([facts, attempts, move]) => {
   expect(
     judgeTask({
       status: 'todo',
       shipped: false,
-      cut: undefined,
+      interruption: undefined,
       attempts: 0,
       maxAttempts: 2,
       ...facts,
@@ -114,7 +114,7 @@ test.for([
   ['NOT_RETRYABLE: artifact unchanged since last verdict', 'NEEDS_HUMAN'],
   ['<promise>RETRY</promise> ESCALATE: reviewer requested human review', 'NEEDS_HUMAN'],
 ])('the answer %s means %s', ([answer = '', verdict]) => {
-  expect(findCut(answer)?.verdict).toBe(verdict);
+  expect(findInterruption(answer)?.verdict).toBe(verdict);
 });
 
 test('the last iteration under the cap runs, and only two endings exit 0', () => {

@@ -10,7 +10,7 @@ import { findReference } from '../../core/language/targets';
 import { checkProject } from '../../core/rules/engine/check';
 import { NO_HISTORY } from '../../core/specs/freeze/history';
 import { mergeBodies } from '../../core/trackers/sync/merge';
-import { parseRemark } from '../../core/trackers/sync/remarks';
+import { parseComment } from '../../core/trackers/sync/comment-markers';
 import { projectionOf, saysTheSame } from '../../core/trackers/sync/units';
 import { layoutOf } from '../../core/workspace/layout';
 import { loadSnapshot } from '../../core/workspace/scan';
@@ -47,7 +47,7 @@ function useTracker(flow: string) {
   const tracker = `${baseTracker}\n\n## Theirs\n\nNew.`;
   const read = {
     same: saysTheSame(flow, baseTracker),
-    remark: parseRemark({ author: 'Ann', body: flow, createdAt: '' }).kind,
+    remark: parseComment({ author: 'Ann', body: flow, createdAt: '' }).kind,
   };
   try {
     const { text } = mergeBodies({ baseFlow: flow, baseTracker, flow, tracker });

@@ -19,7 +19,7 @@ import { mentionsOf } from '../../core/specs/citations/mentions';
 import { questionsOf } from '../../core/specs/questions/questions';
 import { doneSummary, linksOf, writtenEvidence } from '../../core/specs/task-body';
 import { listedPathsOf } from '../../core/specs/task-paths';
-import { parseRemark, renderAnswer } from '../../core/trackers/sync/remarks';
+import { parseComment, renderAnswer } from '../../core/trackers/sync/comment-markers';
 import { mergeBodies } from '../../core/trackers/sync/merge';
 import { parseBody, projectionOf, renderUnits, saysTheSame } from '../../core/trackers/sync/units';
 import { SourceFile } from '../../core/workspace/source-file';
@@ -245,7 +245,7 @@ test('a merge of any texts brings in no R-ID', () => {
 test('an answer that we post is read as that answer', () => {
   holds(markdown, (text) => {
     const body = renderAnswer('q1', `Yes ${text}`);
-    expect(parseRemark({ body, author: 'a', createdAt: '' })).toMatchObject({
+    expect(parseComment({ body, author: 'a', createdAt: '' })).toMatchObject({
       kind: 'answer',
       id: 'q1',
     });

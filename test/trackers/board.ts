@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import type { TrackerType } from '../../core/config/config-schema';
 import type { Comment, Destination, Slot, Tracker } from '../../core/trackers/tracker';
-import type { Connection } from '../../core/trackers/transport';
+import type { HttpConnection } from '../../core/trackers/transport';
 
 /** An issue, in no vendor's terms. A test edits it as a person in the tracker would. */
 export interface Card {
@@ -40,7 +40,7 @@ export interface Vendor {
   readonly name: string;
   readonly type: TrackerType;
   readonly destination: Destination;
-  readonly open: (connection: Connection, destination: Destination) => Tracker;
+  readonly open: (connection: HttpConnection, destination: Destination) => Tracker;
   /** What a user exports for this token, and the headers that it becomes. */
   readonly env: (token: string) => Record<string, string>;
   readonly headers: (token: string) => Record<string, string>;
@@ -131,7 +131,7 @@ export class Board {
     };
   }
 
-  connect(more: Partial<Connection> = {}): Tracker {
+  connect(more: Partial<HttpConnection> = {}): Tracker {
     const { open, headers, destination } = this.vendor;
     const patience = { timeoutS: 10, maxRetries: 2, backoffCapS: 3 };
     return open({ baseUrl: this.url, headers: headers(TOKEN), ...patience, ...more }, destination);

@@ -55,8 +55,8 @@ export function trackerContract(vendor: Vendor): void {
     expect(comments[0]?.author).toBe('reviewer');
     expect(Date.parse(comments[0]?.createdAt ?? '')).toBe(Date.parse('2026-01-01T00:00:01Z'));
     for (const card of board.cards.slice(10)) card.ready = true;
-    expect(new Set((await tracker.lane(' rEADY '))?.map(({ id }) => id)).size).toBe(120);
-    expect(await tracker.lane('Ready" OR "a\\')).toBeUndefined();
+    expect(new Set((await tracker.listOpenIssues(' rEADY '))?.map(({ id }) => id)).size).toBe(120);
+    expect(await tracker.listOpenIssues('Ready" OR "a\\')).toBeUndefined();
   });
 
   test('a list past its last page is refused', async () => {

@@ -55,7 +55,7 @@ test('a pull request is no issue, and a label may hold a comma', async () => {
   add({ labels: ['Set, go'] });
   add({});
   await expect(tracker.get('#1')).rejects.toThrow('is a pull request');
-  expect(await tracker.lane('set, go')).toMatchObject([{ identifier: '#2' }]);
+  expect(await tracker.listOpenIssues('set, go')).toMatchObject([{ identifier: '#2' }]);
 });
 
 test('two status labels name no slot until one is written', async () => {

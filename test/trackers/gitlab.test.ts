@@ -83,7 +83,10 @@ test('the lane has every spelling of its label, and no longer name', async () =>
   board.add({ ready: true, labels: ['ready'] });
   board.card(1).labels = ['ready'];
   board.card(2).labels = ['not ready'];
-  expect((await tracker.lane('READY'))?.map(({ id }) => id).sort()).toEqual(['9001', '9003']);
+  expect((await tracker.listOpenIssues('READY'))?.map(({ id }) => id).sort()).toEqual([
+    '9001',
+    '9003',
+  ]);
 });
 
 test('a comma in a spec makes no second label, and a longer link is another link', async () => {

@@ -47,7 +47,7 @@ describe.each([JIRA_CLOUD, JIRA_DATA_CENTER])('$name', (vendor) => {
 
 test('Cloud refuses the search of Data Center', async () => {
   const { tracker } = await start(JIRA_CLOUD, { isCloud: false });
-  await expect(tracker.lane('Ready')).rejects.toMatchObject({ detail: { status: 410 } });
+  await expect(tracker.listOpenIssues('Ready')).rejects.toMatchObject({ detail: { status: 410 } });
 });
 
 test('malformed keys are refused before any request', async () => {
@@ -94,7 +94,7 @@ test.each([
 test('a site may lack the lane, the link type or linking as a whole', async () => {
   const { board, card, tracker, issue, answer } = await start(JIRA_DATA_CENTER);
   board.hasReadyLane = board.hasRelations = false;
-  expect([await tracker.lane('Ready'), await tracker.blockers(issue)]).toEqual([
+  expect([await tracker.listOpenIssues('Ready'), await tracker.blockers(issue)]).toEqual([
     undefined,
     undefined,
   ]);

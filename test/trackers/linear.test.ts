@@ -73,7 +73,7 @@ test('an issue in Ready is not moved for todo, and a team may lack that state', 
   await tracker.setSlot(issue, 'todo', false);
   expect(board.writes).toEqual([]);
   board.hasReadyLane = false;
-  expect(await tracker.lane('Ready')).toBeUndefined();
+  expect(await tracker.listOpenIssues('Ready')).toBeUndefined();
 });
 
 test.each([

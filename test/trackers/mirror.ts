@@ -1,6 +1,6 @@
 import type { Input, OperationName } from '../../core/operations/contracts';
 import { dispatch, type Output } from '../../core/dispatch';
-import { PROJECT_KEYS } from '../../core/trackers/bridge';
+import { PROJECT_KEYS } from '../../core/trackers/settings';
 import { SIDECAR, SPEC } from '../support/lamp';
 import { Repo, type Exit } from '../support/repo';
 import { Board, TOKEN, type Card, type Vendor } from './board';

@@ -1,12 +1,12 @@
 import { listed } from '../../base/prose';
 import { failureOf } from '../../host/tools';
 import type { Facts } from './facts';
-import { LABEL, waitFor } from './gates';
-import { isOutage, readPr, rest } from './github';
+import { LABEL, waitFor } from './decisions';
+import { isOutage, readPr, restArgs } from './github';
 import { landLedger, type LandRecord } from './record';
 import type { LandSettings } from './settings';
-import { plainLogin } from './signal';
-import { human, type Result } from './verdict';
+import { plainLogin } from './review-status';
+import { prNeedsHuman, type PrVerdict } from './verdict';
 import { sendBody } from '../../host/gh';
 import type { Spec } from '../../specs/project';
 import type { Tick } from '../shared/runner';
@@ -21,7 +21,7 @@ export interface Landing {
   readonly settings: LandSettings;
 }
 
-export async function remember({ tick, facts }: Landing, change: LandRecord): Promise<void> {
+export async function updateRecord({ tick, facts }: Landing, change: LandRecord): Promise<void> {
   await landLedger(tick.session.layout).update(facts.pr.url, (old) => ({
     ...old,
     ...change,
@@ -36,24 +36,24 @@ export const pushRecord = ({ facts }: Landing, head: string): LandRecord => ({
 });
 
 /** This endpoint also creates a label that the repository lacks. */
-export async function label({ tick, facts: { pr } }: Landing, why: string): Promise<Result> {
-  const command = ['gh', ...rest(pr, `issues/${pr.number}/labels`), '-f', `labels[]=${LABEL}`];
+export async function label({ tick, facts: { pr } }: Landing, why: string): Promise<PrVerdict> {
+  const command = ['gh', ...restArgs(pr, `issues/${pr.number}/labels`), '-f', `labels[]=${LABEL}`];
   const ended = await tick.tools.attempt(command);
-  return human(
+  return prNeedsHuman(
     ended.code === 0
       ? `${why}: remove the label ${LABEL} to go on`
       : `${why}, and ${failureOf(['gh', 'api'], ended).message}`,
   );
 }
 
-export async function triggerReview(landing: Landing, why: string): Promise<Result> {
+export async function triggerReview(landing: Landing, why: string): Promise<PrVerdict> {
   const { tick, facts, settings } = landing;
   await sendBody(tick.tools, ['gh', 'pr', 'comment', `${facts.pr.number}`], settings.reviewTrigger);
-  await remember(landing, { triggerSha: facts.pr.head });
+  await updateRecord(landing, { triggerSha: facts.pr.head });
   return { verdict: 'AWAITING_REVIEW', why: `${why}, so a review was triggered` };
 }
 
-export async function requestReviewers(landing: Landing, why: string): Promise<Result> {
+export async function requestReviewers(landing: Landing, why: string): Promise<PrVerdict> {
   const { tick, facts, settings } = landing;
   const { pr } = facts;
   // GitHub asks the code owners by itself once a draft is ready, and refuses to ask the author.
@@ -63,25 +63,25 @@ export async function requestReviewers(landing: Landing, why: string): Promise<R
   if (pr.isDraft) await tick.tools.gh('pr', 'ready', `${pr.number}`);
   if (names.length > 0)
     await tick.tools.gh(
-      ...rest(pr, `pulls/${pr.number}/requested_reviewers`),
+      ...restArgs(pr, `pulls/${pr.number}/requested_reviewers`),
       ...names.map((name) => {
         const [, team] = name.split('/');
         return `--raw-field=${team ? `team_reviewers[]=${team}` : `reviewers[]=${name}`}`;
       }),
     );
-  await remember(landing, { reviewRequestSha: pr.head });
+  await updateRecord(landing, { reviewRequestSha: pr.head });
   const done = names.length > 0 ? `asked ${listed(names)}` : 'it is ready for review';
   return waitFor(facts, settings, `${done}, since ${why}`);
 }
 
-export async function catchUp(landing: Landing, why: string): Promise<Result> {
+export async function catchUp(landing: Landing, why: string): Promise<PrVerdict> {
   const { tick, facts } = landing;
   const { pr } = facts;
   const command = ['gh', 'pr', 'update-branch', `${pr.number}`];
   const ended = await tick.tools.attempt(command);
   if (ended.code === 0) {
     const { head } = await readPr(tick.tools, pr.number);
-    await remember(landing, {
+    await updateRecord(landing, {
       catch_up_fail: undefined,
       ...(head !== pr.head && pushRecord(landing, head)),
     });
@@ -92,6 +92,6 @@ export async function catchUp(landing: Landing, why: string): Promise<Result> {
   if (/conflict/i.test(failure.message))
     return { verdict: 'BLOCKED', why: `it conflicts with ${pr.base}` };
   if (facts.record.catch_up_fail === failure.message) return label(landing, failure.message);
-  await remember(landing, { catch_up_fail: failure.message });
+  await updateRecord(landing, { catch_up_fail: failure.message });
   return { verdict: 'RESOLVING', why: failure.message };
 }

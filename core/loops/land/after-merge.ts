@@ -3,16 +3,16 @@ import { listed } from '../../base/prose';
 import { requireBranchName } from '../../host/gh';
 import { commitPaths, failureOf } from '../../host/tools';
 import { closeQuietly } from '../../operations/specs/specs';
-import { fireIn } from '../../trackers/sync/notify';
+import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import type { Tick } from '../shared/runner';
 import { readSpec } from '../shared/spec-steps';
-import { label, remember, type Landing } from './actions';
+import { label, updateRecord, type Landing } from './actions';
 import { checkOut, fetchBranch, isAncestor } from './checkout';
 import type { PullRequest } from './facts';
 import { readPr } from './github';
 import { landLedger } from './record';
 import { followRelease, releaseSoFar, type Release } from './release';
-import { human, type Result } from './verdict';
+import { prNeedsHuman, type PrVerdict } from './verdict';
 
 const CLOSE_SUBJECT = /^chore\(flow\): close \S+ \(landed PR #\d+\)$/;
 
@@ -20,19 +20,19 @@ const CLOSE_SUBJECT = /^chore\(flow\): close \S+ \(landed PR #\d+\)$/;
  * What follows a merge. Every step can be repeated and nothing is rolled back: the ledger keeps
  * the spec in sight until the origin has its close.
  */
-export async function runTail(landing: Landing, pr: PullRequest): Promise<Result> {
+export async function finishAfterMerge(landing: Landing, pr: PullRequest): Promise<PrVerdict> {
   const { tick, spec } = landing;
   const { mergeCommit, base } = pr;
-  await remember(landing, { tail_spec: spec.id });
+  await updateRecord(landing, { tail_spec: spec.id });
   const tip = await checkOut(tick, base);
   if (!mergeCommit || !(await isAncestor(tick, mergeCommit, tip)))
-    return human(`it is merged, and the origin's ${base} does not have its commit`);
+    return prNeedsHuman(`it is merged, and the origin's ${base} does not have its commit`);
   const earlier = await releaseSoFar(landing, mergeCommit);
   await requireOwnCommits(tick, base, tip, earlier);
-  await join(tick, base, tip, earlier);
+  await catchUpWithOrigin(tick, base, tip, earlier);
 
   await closeQuietly(spec.id, tick.session);
-  await fireIn(tick, {
+  await notifyTrackerInLoop(tick, {
     name: 'land.merged',
     id: spec.id,
     text: `${pr.url} is merged.`,
@@ -47,7 +47,7 @@ export async function runTail(landing: Landing, pr: PullRequest): Promise<Result
   if (typeof release === 'string') return label(landing, `it is merged, but ${release}`);
 
   const confirmed = await readPr(tick.tools, pr.number);
-  if (confirmed.state !== 'MERGED') return human('GitHub no longer says that it is merged');
+  if (confirmed.state !== 'MERGED') return prNeedsHuman('GitHub no longer says that it is merged');
   return finishConfirmedMerge(landing, confirmed, release);
 }
 
@@ -55,15 +55,15 @@ async function finishConfirmedMerge(
   { tick, spec }: Landing,
   pr: PullRequest,
   release: Release | undefined,
-): Promise<Result> {
+): Promise<PrVerdict> {
   const tags = release?.tags ?? [];
   const refs = [`HEAD:refs/heads/${pr.base}`, ...tags.map((tag) => `refs/tags/${tag}`)];
   const push = ['git', 'push', '--quiet', '--atomic', 'origin', ...refs];
   if ((await tick.tools.attempt(push)).code !== 0) {
-    await join(tick, pr.base, await fetchBranch(tick, pr.base), release);
+    await catchUpWithOrigin(tick, pr.base, await fetchBranch(tick, pr.base), release);
     const ended = await tick.tools.attempt(push);
     if (ended.code !== 0)
-      return human(
+      return prNeedsHuman(
         `it is merged, and the close of ${spec.id} waits on the local ${pr.base}: ${failureOf(push, ended).message}`,
       );
   }
@@ -89,7 +89,12 @@ async function requireOwnCommits(tick: Tick, base: string, tip: string, release?
 }
 
 /** A rebase would strand a release's tags, and would have to stash uncommitted edits. Those get a merge. */
-async function join(tick: Tick, base: string, tip: string, release?: Release): Promise<void> {
+async function catchUpWithOrigin(
+  tick: Tick,
+  base: string,
+  tip: string,
+  release?: Release,
+): Promise<void> {
   const { tools } = tick;
   if (await isAncestor(tick, tip, 'HEAD')) return;
   const isEdited = (await tools.git('status', '--porcelain', '--untracked-files=no')) !== '';

@@ -4,27 +4,27 @@ import { excerpt, shortCommit } from '../../base/prose';
 import { chooseWorker } from '../../evidence/agents/backend';
 import { failureOf } from '../../host/tools';
 import { renderVerdictLine } from '../../loop-state/verdict-line';
-import { fireIn } from '../../trackers/sync/notify';
+import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import { readAnswer } from '../shared/answers';
 import type { Tick } from '../shared/runner';
-import { label, pushRecord, remember, type Landing } from './actions';
+import { label, pushRecord, updateRecord, type Landing } from './actions';
 import { checkOutHead, pushEdits } from './checkout';
 import { isFailed } from './facts';
 import { isOutage, readThreads, replyToThread, resolveThread } from './github';
 import { ciFixPrompt, ciFixSchema, resolvePrompt, resolveSchema } from './prompts';
 import { judgeThreads, needsAnswer, REPLY_MARK } from './threads';
-import { human, type Result } from './verdict';
+import { prNeedsHuman, type PrVerdict } from './verdict';
 
 // The actions in which an agent edits the pull request's branch.
 
 const MAX_LOG = 20_000;
 const FIX_CYCLES = 2;
-const MOVED: Result = { verdict: 'RESOLVING', why: 'its head moved after it was gated' };
+const MOVED: PrVerdict = { verdict: 'RESOLVING', why: 'its head moved after it was gated' };
 
 export const askWorker = ({ tick, spec }: Landing, prompt: string): Promise<string> =>
   tick.ask('worker', chooseWorker(spec, undefined, tick.options.worker), prompt);
 
-export async function fixCi(landing: Landing, why: string): Promise<Result> {
+export async function fixCi(landing: Landing, why: string): Promise<PrVerdict> {
   const { tick, spec, facts, settings } = landing;
   const { pr, record } = facts;
   if (!(await checkOutHead(tick, pr))) return MOVED;
@@ -35,21 +35,26 @@ export async function fixCi(landing: Landing, why: string): Promise<Result> {
   const names = failed.map(({ name, link }) => `${name} ${link}`).join('\n');
   const answer = readAnswer(await askWorker(landing, ciFixPrompt(spec, names, logs)), ciFixSchema);
   if (typeof answer === 'string')
-    return human(`${why}, and the diagnosis cannot be used: ${answer}`);
+    return prNeedsHuman(`${why}, and the diagnosis cannot be used: ${answer}`);
   const summary = excerpt(answer.summary, 200);
-  if (answer.diagnosis === 'unknown') return human(`${why} for no known cause: ${summary}`);
+  if (answer.diagnosis === 'unknown') return prNeedsHuman(`${why} for no known cause: ${summary}`);
 
   const spent = (record.ci_fix_count ?? 0) + 1;
   const head = await pushEdits(tick, pr, pr.head, `fix(ci): ${excerpt(summary, 62)}`);
   if (head) {
-    await remember(landing, { ci_fix_count: spent, ...pushRecord(landing, head) });
+    await updateRecord(landing, { ci_fix_count: spent, ...pushRecord(landing, head) });
     return { verdict: 'FIXING_CI', why: `pushed fix ${spent}/${settings.ciFixBudget}: ${summary}` };
   }
-  if (answer.diagnosis === 'fixed') return human(`${why}, and the agent's fix changed nothing`);
-  if (runs.length === 0) return human(`${why} outside GitHub Actions, so it cannot be run again`);
+  if (answer.diagnosis === 'fixed')
+    return prNeedsHuman(`${why}, and the agent's fix changed nothing`);
+  if (runs.length === 0)
+    return prNeedsHuman(`${why} outside GitHub Actions, so it cannot be run again`);
   for (const run of runs) await tick.tools.gh('run', 'rerun', run, '--failed');
   const reruns = record.rerun_count ?? 0;
-  await remember(landing, { rerun_count: reruns + 1, ...(reruns > 0 && { ci_fix_count: spent }) });
+  await updateRecord(landing, {
+    rerun_count: reruns + 1,
+    ...(reruns > 0 && { ci_fix_count: spent }),
+  });
   return { verdict: 'FIXING_CI', why: `ran a flaky check again: ${summary}` };
 }
 
@@ -63,7 +68,7 @@ async function readLog({ tools }: Tick, run: string): Promise<string> {
 }
 
 /** A thread is closed only behind a pushed change. One that is merely answered is its reviewer's to close. */
-export async function resolve(landing: Landing): Promise<Result> {
+export async function resolve(landing: Landing): Promise<PrVerdict> {
   const { tick, spec, facts } = landing;
   const { tools } = tick;
   const { pr } = facts;
@@ -76,9 +81,9 @@ export async function resolve(landing: Landing): Promise<Result> {
     if (open.length === 0) break;
     const answer = readAnswer(await askWorker(landing, resolvePrompt(spec, open)), resolveSchema);
     if (typeof answer === 'string')
-      return human(`the answer to its threads cannot be used: ${answer}`);
+      return prNeedsHuman(`the answer to its threads cannot be used: ${answer}`);
     const pushed = await pushEdits(tick, pr, head, `fix: address the review of PR #${pr.number}`);
-    if (pushed) await remember(landing, pushRecord(landing, (head = pushed)));
+    if (pushed) await updateRecord(landing, pushRecord(landing, (head = pushed)));
     for (const { id } of open) {
       const said = answer.threads.find((each) => each.id === id);
       if (!said) continue;
@@ -96,7 +101,7 @@ export async function resolve(landing: Landing): Promise<Result> {
   const judged = judgeThreads(facts.threads, threads);
   tick.say(renderVerdictLine(judged));
   const { fixed, threads: all, needs_human: left } = judged.fields;
-  await fireIn(tick, {
+  await notifyTrackerInLoop(tick, {
     name: 'resolvePr',
     id: spec.id,
     text: `Resolved ${fixed} of ${all} review threads in ${pr.url}`,

@@ -47,15 +47,15 @@ export async function readPr(tools: Tools, number: number): Promise<PullRequest>
   };
 }
 
-function homeOf({ url }: PullRequest) {
+function repositoryOf({ url }: PullRequest) {
   const { host, pathname } = new URL(url);
   const [, owner = '', name = ''] = pathname.split('/');
   return { api: ['api', '--hostname', host], owner, name };
 }
 
 /** gh's arguments for a REST path under the pull request's repository. */
-export function rest(pr: PullRequest, path: string): string[] {
-  const { api, owner, name } = homeOf(pr);
+export function restArgs(pr: PullRequest, path: string): string[] {
+  const { api, owner, name } = repositoryOf(pr);
   return [...api, `repos/${owner}/${name}/${path}`];
 }
 
@@ -65,7 +65,7 @@ export const graphql = (
   query: string,
   variables: Readonly<Record<string, string>>,
 ): string[] => [
-  ...homeOf(pr).api,
+  ...repositoryOf(pr).api,
   'graphql',
   ...Object.entries({ query, ...variables }).map(([key, value]) => `--raw-field=${key}=${value}`),
 ];
@@ -101,8 +101,8 @@ export async function readFeedback(
   const [checks, threads, reviews, comments, qa] = await Promise.all([
     readChecks(tools, pr),
     readThreads(tools, pr),
-    tools.ghJson(reviewsSchema, ...rest(pr, `pulls/${pr.number}/reviews`), ...PAGES),
-    tools.ghJson(commentsSchema, ...rest(pr, `issues/${pr.number}/comments`), ...PAGES),
+    tools.ghJson(reviewsSchema, ...restArgs(pr, `pulls/${pr.number}/reviews`), ...PAGES),
+    tools.ghJson(commentsSchema, ...restArgs(pr, `issues/${pr.number}/comments`), ...PAGES),
     readQa(tools, pr, receipt),
   ]);
   return {
@@ -134,7 +134,7 @@ const qaSchema = z.object({ qa_outcome: z.enum(['SHIP', 'NEEDS_WORK', 'BLOCKED',
 
 async function readQa(tools: Tools, pr: PullRequest, receipt: string): Promise<Feedback['qa']> {
   const path = receipt.split('/').map(encodeURIComponent).join('/');
-  const command = ['gh', ...rest(pr, `contents/${path}?ref=${pr.head}`)];
+  const command = ['gh', ...restArgs(pr, `contents/${path}?ref=${pr.head}`)];
   const ended = await tools.attempt([...command, '--header=Accept: application/vnd.github.raw']);
   if (ended.code !== 0)
     return ended.stderr.includes('(HTTP 404)')
@@ -162,7 +162,7 @@ const threadPageSchema = z.object({
 });
 
 export async function readThreads(tools: Tools, pr: PullRequest): Promise<Thread[]> {
-  const { owner, name } = homeOf(pr);
+  const { owner, name } = repositoryOf(pr);
   const query = `query($owner: String!, $name: String!, $endCursor: String) {
     repository(owner: $owner, name: $name) { pullRequest(number: ${pr.number}) {
       reviewThreads(first: 100, after: $endCursor) {

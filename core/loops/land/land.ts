@@ -4,27 +4,27 @@ import { listPrs, requireBranchName } from '../../host/gh';
 import type { Input } from '../../operations/contracts';
 import { readProject, type Caller } from '../../session/session';
 import type { Spec } from '../../specs/project';
-import { qaReceiptPath } from '../pilot/facts';
 import { viewOnBranch } from '../shared/branch-view';
-import { requireCleanTree, runLoop, type Outcome, type Tick } from '../shared/runner';
+import { requireCleanTree, runLoop, type Tick, type TickOutcome } from '../shared/runner';
+import { qaReceiptPath } from '../shared/spec-steps';
 import { catchUp, label, requestReviewers, triggerReview, type Landing } from './actions';
-import { runTail } from './after-merge';
+import { finishAfterMerge } from './after-merge';
 import { choosePr } from './discovery';
 import { NO_FEEDBACK, type Facts } from './facts';
 import { fixCi, resolve } from './fixes';
-import { gateOf, UNSETTLED, type Action, type Gate } from './gates';
+import { decideLanding, MERGEABILITY_UNKNOWN, type Action, type LandDecision } from './decisions';
 import { readFeedback, readPr } from './github';
 import { merge } from './merge';
 import { landLedger } from './record';
 import { requireLandSettings, type LandSettings } from './settings';
-import { human, isWaiting, worstFirst, type Result } from './verdict';
+import { isWaiting, prNeedsHuman, worstFirst, type PrVerdict } from './verdict';
 
 const TICK_MS = 60_000;
 const POLLS = 3;
 const POLL_MS = 3000;
 
-const ACTIONS: Record<Action, (landing: Landing, why: string) => Promise<Result>> = {
-  'resume-tail': (landing) => runTail(landing, landing.facts.pr),
+const ACTIONS: Record<Action, (landing: Landing, why: string) => Promise<PrVerdict>> = {
+  'resume-tail': (landing) => finishAfterMerge(landing, landing.facts.pr),
   'ci-fix': fixCi,
   resolve,
   'trigger-review': triggerReview,
@@ -35,28 +35,30 @@ const ACTIONS: Record<Action, (landing: Landing, why: string) => Promise<Result>
 };
 
 type Classified = { readonly spec: string; readonly url?: string } & (
-  { readonly gate: Result } | { readonly gate: Gate; readonly landing: Landing }
+  { readonly decision: PrVerdict } | { readonly decision: LandDecision; readonly landing: Landing }
 );
 
 export const land = (input: Input<'land'>, caller: Caller) =>
   runLoop(caller, 'land', input, (tick) => runTick(tick, input.merge === true));
 
 /** Classifies every pull request without writing, then takes one action on each. */
-async function runTick(tick: Tick, mayMerge: boolean): Promise<Outcome> {
+async function runTick(tick: Tick, mayMerge: boolean): Promise<TickOutcome> {
   await requireCleanTree(tick);
   const project = await readProject(tick.session);
   const settings = requireLandSettings(project.snapshot);
-  const tails = [...landLedger(tick.session.layout).read().values()].map((each) => each.tail_spec);
+  const finishing = [...landLedger(tick.session.layout).read().values()].map(
+    (each) => each.tail_spec,
+  );
   const found: Classified[] = [];
   for (const spec of project.specs) {
-    const inTail = tails.includes(spec.id);
-    if (spec.done && !inTail) continue;
-    const classified = await classify(tick, spec, inTail, settings, mayMerge);
+    const isFinishing = finishing.includes(spec.id);
+    if (spec.done && !isFinishing) continue;
+    const classified = await classify(tick, spec, isFinishing, settings, mayMerge);
     if (classified) found.push(classified);
   }
 
   const prs = `${found.length}`;
-  const results: (Result & { url?: string })[] = [];
+  const results: (PrVerdict & { url?: string })[] = [];
   for (const each of found) {
     const { spec, url } = each;
     tick.intend({ spec, prs, ...(url && { pr: url }) });
@@ -79,7 +81,7 @@ async function runTick(tick: Tick, mayMerge: boolean): Promise<Outcome> {
 async function classify(
   tick: Tick,
   listed: Spec,
-  inTail: boolean,
+  isFinishing: boolean,
   settings: LandSettings,
   mayMerge: boolean,
 ): Promise<Classified | undefined> {
@@ -90,10 +92,10 @@ async function classify(
     const { spec, tip } = await viewOnBranch(listed, git);
     const isFinished =
       spec.tasks.length > 0 && spec.tasks.every((task) => task.progress.status === 'done');
-    if (!isFinished && !inTail) return undefined;
+    if (!isFinished && !isFinishing) return undefined;
     const chosen = choosePr(await listPrs(tools, requireBranchName(spec.branch)));
     if (chosen === undefined) return undefined;
-    if (typeof chosen === 'string') return { spec: id, gate: human(chosen) };
+    if (typeof chosen === 'string') return { spec: id, decision: prNeedsHuman(chosen) };
     url = chosen.url;
     const receipt = `${await tools.git('rev-parse', '--show-prefix')}${qaReceiptPath(id)}`;
     for (let polls = 0; ; polls++) {
@@ -109,30 +111,30 @@ async function classify(
           (await git.run(['merge-base', '--is-ancestor', pr.head, tip])).code === 0,
         now: Date.now(),
       };
-      const gate = gateOf(facts, settings, mayMerge);
-      if (gate !== UNSETTLED || polls === POLLS)
-        return { spec: id, url, gate, landing: { tick, spec, facts, settings } };
+      const decision = decideLanding(facts, settings, mayMerge);
+      if (decision !== MERGEABILITY_UNKNOWN || polls === POLLS)
+        return { spec: id, url, decision, landing: { tick, spec, facts, settings } };
       await sleep(POLL_MS);
     }
   } catch (error) {
-    return { spec: id, url, gate: failed(tick, error) };
+    return { spec: id, url, decision: failed(tick, error) };
   }
 }
 
-async function act(tick: Tick, classified: Classified): Promise<Result> {
-  if (!('landing' in classified)) return classified.gate;
-  const { gate, landing } = classified;
-  if ('verdict' in gate) return gate;
-  const plan = `${gate.action}, since ${gate.why}`;
+async function act(tick: Tick, classified: Classified): Promise<PrVerdict> {
+  if (!('landing' in classified)) return classified.decision;
+  const { decision, landing } = classified;
+  if ('verdict' in decision) return decision;
+  const plan = `${decision.action}, since ${decision.why}`;
   if (tick.session.dryRun) return { verdict: 'NO_WORK', why: `dry run: would run ${plan}` };
   if (!(await tick.mayGoOn())) return { verdict: 'RESOLVING', why: `stopped before ${plan}` };
   tick.say(`${classified.spec}: ${plan}`);
-  return ACTIONS[gate.action](landing, gate.why);
+  return ACTIONS[decision.action](landing, decision.why);
 }
 
 /** One pull request's failure is its own verdict, so that the others are still served. */
-function failed(tick: Tick, error: unknown): Result {
+function failed(tick: Tick, error: unknown): PrVerdict {
   if (error instanceof Error && !(error instanceof Refusal || error instanceof UsageError))
     tick.say(error.stack ?? '');
-  return human(messageOf(error));
+  return prNeedsHuman(messageOf(error));
 }

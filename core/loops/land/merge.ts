@@ -4,16 +4,16 @@ import { failureOf } from '../../host/tools';
 import { readProject } from '../../session/session';
 import type { Environment } from '../../workspace/layout';
 import type { Landing } from './actions';
-import { runTail } from './after-merge';
+import { finishAfterMerge } from './after-merge';
 import { checkOut, fetchBranch } from './checkout';
 import { isOutage, readPr } from './github';
 import { requireLandSettings } from './settings';
-import { human, type Result } from './verdict';
+import { prNeedsHuman, type PrVerdict } from './verdict';
 
 const VERDICT_TIMEOUT_MS = 600_000;
 
 /** Merges the head that was gated, or nothing. What happened is read again, whatever gh's exit code. */
-export async function merge(landing: Landing): Promise<Result> {
+export async function merge(landing: Landing): Promise<PrVerdict> {
   const { tools, session } = landing.tick;
   const { pr } = landing.facts;
   // Without --delete-branch: a merge queue refuses it, and it would drop local commits.
@@ -24,7 +24,7 @@ export async function merge(landing: Landing): Promise<Result> {
   if (pr.isDraft) await tools.gh('pr', 'ready', `${pr.number}`);
   const ended = await tools.attempt(command);
   const after = await readPr(tools, pr.number);
-  if (after.state === 'MERGED') return runTail(landing, after);
+  if (after.state === 'MERGED') return finishAfterMerge(landing, after);
   if (after.head !== pr.head)
     return {
       verdict: 'RESOLVING',
@@ -33,7 +33,7 @@ export async function merge(landing: Landing): Promise<Result> {
   if (ended.code === 0)
     return { verdict: 'RESOLVING', why: 'its merge is queued, and has not happened yet' };
   const { message } = failureOf(command, ended);
-  return isOutage(ended) ? human(message) : { verdict: 'BLOCKED', why: message };
+  return isOutage(ended) ? prNeedsHuman(message) : { verdict: 'BLOCKED', why: message };
 }
 
 function mergeCommand(env: Environment): string[] {
@@ -48,19 +48,27 @@ function mergeCommand(env: Environment): string[] {
 }
 
 /** The command is read and run on the base, so that a pull request cannot rewrite its own last gate. */
-async function askVerdictCommand({ tick, facts, settings }: Landing): Promise<Result | undefined> {
+async function askVerdictCommand({
+  tick,
+  facts,
+  settings,
+}: Landing): Promise<PrVerdict | undefined> {
   const { pr, spec } = facts;
   const base = await checkOut(tick, pr.base);
   const { snapshot } = await readProject(tick.session);
-  const line = requireLandSettings(snapshot).mergeVerdictCommand;
-  if (!line)
+  const verdictCommand = requireLandSettings(snapshot).mergeVerdictCommand;
+  if (!verdictCommand)
     return settings.mergeVerdictCommand
-      ? human(`land.mergeVerdictCommand is not set on ${pr.base}, the only place where it runs`)
+      ? prNeedsHuman(
+          `land.mergeVerdictCommand is not set on ${pr.base}, the only place where it runs`,
+        )
       : undefined;
   if ((await tick.tools.git('rev-parse', 'HEAD')) !== base)
-    return human(`land.mergeVerdictCommand cannot run while ${pr.base} differs from the origin's`);
+    return prNeedsHuman(
+      `land.mergeVerdictCommand cannot run while ${pr.base} differs from the origin's`,
+    );
   await fetchBranch(tick, pr.branch);
-  const { code, stdout, stderr } = await tick.tools.attempt(['bash', '-c', line], {
+  const { code, stdout, stderr } = await tick.tools.attempt(['bash', '-c', verdictCommand], {
     timeoutMs: VERDICT_TIMEOUT_MS,
     onOutput: (text) => tick.session.output?.(text),
     env: {
@@ -72,7 +80,9 @@ async function askVerdictCommand({ tick, facts, settings }: Landing): Promise<Re
   });
   if (code !== 0) {
     const said = excerpt((stderr.trim() || stdout).slice(-200), 200);
-    return human(`land.mergeVerdictCommand objects: ${said || `exit ${code ?? 'by a signal'}`}`);
+    return prNeedsHuman(
+      `land.mergeVerdictCommand objects: ${said || `exit ${code ?? 'by a signal'}`}`,
+    );
   }
   return (await fetchBranch(tick, pr.base)) === base
     ? undefined

@@ -4,7 +4,7 @@ import { loadTreeState } from '../../evidence/tree-state';
 import { findStats, readContent, staysInside } from '../../host/files';
 import { readAnswer } from '../shared/answers';
 import { releasePrompt, releaseSchema } from './prompts';
-import { remember, type Landing } from './actions';
+import { updateRecord, type Landing } from './actions';
 import { requireBranch } from './checkout';
 import { askWorker } from './fixes';
 import type { Tick } from '../shared/runner';
@@ -44,7 +44,7 @@ export async function followRelease(
     lines(await tools.git('tag', '--format=%(refname:strip=2) %(objectname)'));
   const [before, known] = [await allTags(), await tagsHolding(tick, mergeCommit)];
   const start = await tools.git('rev-parse', 'HEAD');
-  await remember(landing, { known_tags: known });
+  await updateRecord(landing, { known_tags: known });
 
   const answer = readAnswer(await askWorker(landing, releasePrompt(spec, guide)), releaseSchema);
   requireBranch(tick, base);
@@ -63,7 +63,7 @@ export async function followRelease(
   };
   const fault = findFault();
   // The tags of a failed release must not pass for a finished one on the next tick.
-  await remember(landing, fault ? { known_tags: undefined } : { released_sha: head });
+  await updateRecord(landing, fault ? { known_tags: undefined } : { released_sha: head });
   return fault ?? { head, tags };
 }
 

@@ -11,17 +11,17 @@ const WORST_FIRST = [
 export type LandVerdict = (typeof WORST_FIRST)[number];
 
 /** How a tick ended for one pull request. */
-export interface Result {
+export interface PrVerdict {
   readonly verdict: LandVerdict;
   readonly why: string;
 }
 
-export const human = (why: string): Result => ({ verdict: 'NEEDS_HUMAN', why });
+export const prNeedsHuman = (why: string): PrVerdict => ({ verdict: 'NEEDS_HUMAN', why });
 
 /** Equals keep their order. */
-export const worstFirst = <T extends Result>(results: readonly T[]): T[] =>
+export const worstFirst = <T extends PrVerdict>(results: readonly T[]): T[] =>
   results.toSorted((a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict));
 
 /** Time alone can change it. */
-export const isWaiting = ({ verdict }: Result): boolean =>
+export const isWaiting = ({ verdict }: PrVerdict): boolean =>
   verdict === 'FIXING_CI' || verdict === 'RESOLVING' || verdict === 'AWAITING_REVIEW';

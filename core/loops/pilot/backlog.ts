@@ -5,11 +5,11 @@ import type { Candidate } from './decisions';
 export type TriageClass =
   'needs-spec' | 'dep-unsatisfied' | 'workable' | 'ready-but-thin' | 'needs-human';
 
-export interface Item extends Candidate {
+export interface BacklogItem extends Candidate {
   readonly criteria: number;
 }
 
-export interface Asking {
+export interface TriageQuestion {
   readonly reason: string;
   readonly slug: string;
   readonly text: string;
@@ -18,7 +18,7 @@ export interface Asking {
 export interface Triaged {
   readonly class: TriageClass;
   readonly why: string;
-  readonly questions: readonly Asking[];
+  readonly questions: readonly TriageQuestion[];
 }
 
 export interface Backlog {
@@ -28,14 +28,14 @@ export interface Backlog {
 }
 
 /** For an issue in the ready lane that has no spec. */
-export const NEEDS_SPEC: Asking = {
+export const NEEDS_SPEC: TriageQuestion = {
   reason: 'needs-spec',
   slug: 'spec',
   text: 'This is ready, and has no spec. Will you write one?',
 };
 
 /** All of triage that needs no judgement. An agent may still find that a `workable` spec is not. */
-export function triage(item: Item, { blockersOf, isParked }: Backlog): Triaged {
+export function triage(item: BacklogItem, { blockersOf, isParked }: Backlog): Triaged {
   const asking = (name: TriageClass, why: string, reason: string, slug: string, text: string) => ({
     class: name,
     why,
@@ -77,5 +77,5 @@ export function triage(item: Item, { blockersOf, isParked }: Backlog): Triaged {
 }
 
 /** The wording is not in it, so asking in other words adds no second question. */
-export const idOf = (subject: string, { reason, slug }: Asking): string =>
+export const triageQuestionId = (subject: string, { reason, slug }: TriageQuestion): string =>
   questionId(subject, 'triage', reason, slug);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseVerdictLine, renderVerdictLine } from '../../loop-state/verdict-line';
-import { idOf, triage, type Item } from './backlog';
+import { triageQuestionId, triage, type BacklogItem } from './backlog';
 import {
   afterProbe,
   findSkip,
@@ -97,7 +97,7 @@ test.for<[Parameters<typeof hasAdvanced>[0], Partial<Observed>, boolean]>([
   expect(hasAdvanced(stage, NOTHING, { ...NOTHING, ...after })).toBe(advanced);
 });
 
-const ITEM: Item = {
+const ITEM: BacklogItem = {
   id: 'a',
   blockers: [],
   parked: false,
@@ -107,7 +107,7 @@ const ITEM: Item = {
   criteria: 1,
 };
 
-test.for<[Partial<Item>, string | undefined]>([
+test.for<[Partial<BacklogItem>, string | undefined]>([
   [{}, undefined],
   [{ parked: true }, 'question'],
   [{ heldBy: 'ada' }, 'ada'],
@@ -117,7 +117,7 @@ test.for<[Partial<Item>, string | undefined]>([
   expect(findSkip({ ...ITEM, ...item })).toEqual(reason && expect.stringContaining(reason));
 });
 
-test.for<[Partial<Item>, string, number]>([
+test.for<[Partial<BacklogItem>, string, number]>([
   [{ blockers: ['plain'], criteria: 0 }, 'dep-unsatisfied', 0],
   [{ blockers: ['parked'] }, 'dep-unsatisfied', 1],
   [{ id: 'cyclic', blockers: ['cyclic'] }, 'needs-human', 1],
@@ -132,7 +132,7 @@ test.for<[Partial<Item>, string, number]>([
 });
 
 test("a question's id is flow-next's", () => {
-  expect(idOf('fn-1', { reason: 'thin', slug: 'scope', text: 'Any words.' })).toBe(
+  expect(triageQuestionId('fn-1', { reason: 'thin', slug: 'scope', text: 'Any words.' })).toBe(
     '15233a2616d94d3e',
   );
 });

@@ -1,16 +1,12 @@
-import { unique } from '../../base/collections';
 import { loadQaHeads } from '../../evidence/currency';
 import { findReceipt } from '../../evidence/receipts';
-import { isSamePlace } from '../../host/files';
 import { MAX_STRIKES, strikesOf } from '../../loop-state/strikes';
-import { findLiveRun } from '../../runs/record';
-import type { Spec, Task } from '../../specs/project';
+import type { Spec } from '../../specs/project';
 import { waitingIn } from '../../specs/questions/waiting';
 import { specBlockers } from '../../specs/readiness';
-import { RECEIPTS } from '../../workspace/layout';
 import type { Tick } from '../shared/runner';
-import { reviewsAreOn } from '../shared/spec-steps';
-import { isLoopRun } from '../shared/task-steps';
+import { qaReceiptPath, reviewsAreOn } from '../shared/spec-steps';
+import { isResumable } from '../shared/task-steps';
 import type { Candidate, SpecProgress } from './decisions';
 
 export function candidateOf(spec: Spec, actor: string): Candidate {
@@ -28,11 +24,6 @@ export function candidateOf(spec: Spec, actor: string): Candidate {
   };
 }
 
-export function isResumable({ session: { layout } }: Tick, task: Task): boolean {
-  const run = findLiveRun(layout, task.id);
-  return isLoopRun(run) && isSamePlace(run.root, layout.root);
-}
-
 export const progressIn = (tick: Tick, spec: Spec): SpecProgress => ({
   tasks: spec.tasks.map((task) => (isResumable(tick, task) ? 'resumable' : task.progress.status)),
   noPlan: spec.skipsPlan,
@@ -40,8 +31,6 @@ export const progressIn = (tick: Tick, spec: Spec): SpecProgress => ({
   planShipped: spec.planReview?.status === 'ship',
   completionShipped: spec.completionReview?.status === 'ship',
 });
-
-export const qaReceiptPath = (id: string): string => `${RECEIPTS}/qa-${id}.json`;
 
 export async function isQaFresh(
   { git }: Tick,
@@ -52,6 +41,3 @@ export async function isQaFresh(
   if (!tip || record?.id !== id || !record.qa_outcome) return false;
   return (await loadQaHeads(git, tip)).includes(record.head_sha ?? '');
 }
-
-export const liveCriteria = ({ criteria }: Spec) =>
-  unique(criteria.all.filter(({ retired }) => !retired).map(({ id }) => id));

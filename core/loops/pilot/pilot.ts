@@ -10,9 +10,15 @@ import { loadLiveRuns } from '../../runs/record';
 import { findActor, readProject, type Caller } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
-import { isActive } from '../../trackers/bridge';
+import { isActive } from '../../trackers/settings';
 import { viewOnBranch } from '../shared/branch-view';
-import { needsHuman, requireCleanTree, runLoop, type Outcome, type Tick } from '../shared/runner';
+import {
+  needsHuman,
+  requireCleanTree,
+  runLoop,
+  type TickOutcome,
+  type Tick,
+} from '../shared/runner';
 import {
   currentBranch,
   defaultBranchOf,
@@ -31,7 +37,7 @@ export const pilot = (input: Input<'pilot'>, caller: Caller) =>
   runLoop(caller, 'pilot', input, (tick) => runTick(tick, input));
 
 /** One stage of one spec. */
-async function runTick(tick: Tick, input: Input<'pilot'>): Promise<Outcome> {
+async function runTick(tick: Tick, input: Input<'pilot'>): Promise<TickOutcome> {
   const { session } = tick;
   const interrupted = loadLiveRuns(session.layout).find(
     (run) => isLoopRun(run) && isSamePlace(run.root, session.layout.root),
@@ -40,8 +46,9 @@ async function runTick(tick: Tick, input: Input<'pilot'>): Promise<Outcome> {
   if (!interrupted) await requireCleanTree(tick);
   const config = loadConfig(session.layout);
   const backlog = input.backlog === true || configOf(config).pilot.autonomy === 'backlog';
-  const board = backlog && isActive(config) ? await import('./tracker-backlog') : undefined;
-  if (!interrupted) await board?.refreshBacklog(tick);
+  const trackerBacklog =
+    backlog && isActive(config) ? await import('./tracker-backlog') : undefined;
+  if (!interrupted) await trackerBacklog?.refreshBacklog(tick);
   const project = await readProject(session);
   const named = input.spec === undefined ? undefined : requireSpec(project, input.spec);
   const resumed = interrupted && project.task(interrupted.task)?.spec;
@@ -53,10 +60,10 @@ async function runTick(tick: Tick, input: Input<'pilot'>): Promise<Outcome> {
     );
   const actor = await findActor(session);
 
-  let deferred: Outcome | undefined;
-  let waiting: Outcome | undefined;
+  let deferred: TickOutcome | undefined;
+  let waiting: TickOutcome | undefined;
   const skipped: string[] = [];
-  const logged = async (outcome: Outcome) =>
+  const logged = async (outcome: TickOutcome) =>
     backlog && !session.dryRun ? logTick(tick, outcome) : outcome;
   for (const spec of resumed ? [resumed] : ready) {
     tick.intend({ spec: spec.id });
@@ -95,7 +102,7 @@ async function runTick(tick: Tick, input: Input<'pilot'>): Promise<Outcome> {
       else return logged(await advance(tick, view.spec, next, view.elsewhere));
     }
   }
-  const asked = named ? undefined : await board?.askTrackerOnly(tick, skipped);
+  const asked = named ? undefined : await trackerBacklog?.askTrackerOnly(tick, skipped);
   if (asked) return logged(asked);
   if (waiting && session.dryRun)
     return {
@@ -126,14 +133,14 @@ async function advance(
   planned: Spec,
   stage: Stage,
   elsewhere: boolean,
-): Promise<Outcome> {
+): Promise<TickOutcome> {
   const { id } = planned;
   const fields = { spec: id, stage };
   const strikes = strikesOf(tick.session.layout);
   tick.intend(fields);
   tick.say(`${id}: ${stage}`);
   if (elsewhere || !stage.startsWith('plan')) await enterBranch(tick, planned);
-  else await leaveSentWork(tick, planned);
+  else await leaveOtherWork(tick, planned);
   const before = progressIn(tick, await readSpec(tick, id));
   if (stageOf(before).next !== stageOf(progressIn(tick, planned)).next)
     return needsHuman(
@@ -170,13 +177,13 @@ async function advance(
 }
 
 /** Planning stays where it is, unless its files would join other work. */
-async function leaveSentWork(tick: Tick, spec: Spec): Promise<void> {
+async function leaveOtherWork(tick: Tick, spec: Spec): Promise<void> {
   const [branch, base] = [currentBranch(tick), await defaultBranchOf(tick)];
   if (branch === undefined || branch === base) return;
-  const isSent = () =>
+  const hasOpenPr = () =>
     listPrs(tick.tools, branch).then(
       (prs) => prs.some(({ state }) => state === 'OPEN'),
       () => true,
     );
-  if (isOnAnotherSpec(tick, spec) || (await isSent())) await switchTo(tick, base);
+  if (isOnAnotherSpec(tick, spec) || (await hasOpenPr())) await switchTo(tick, base);
 }

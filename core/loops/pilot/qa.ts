@@ -11,12 +11,17 @@ import { add } from '../../operations/knowledge/memory';
 import { change } from '../../session/change';
 import type { Spec } from '../../specs/project';
 import { writeText } from '../../store/write';
-import { fireIn } from '../../trackers/sync/notify';
+import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import { readAnswer } from '../shared/answers';
 import { qaPrompt, qaSchema, type QaReport } from '../shared/prompts';
 import { requireCleanTree, type Tick } from '../shared/runner';
-import { commitRecords, currentBranch, readSpec } from '../shared/spec-steps';
-import { liveCriteria, qaReceiptPath } from './facts';
+import {
+  commitRecords,
+  currentBranch,
+  liveCriteria,
+  qaReceiptPath,
+  readSpec,
+} from '../shared/spec-steps';
 import { judgeQa } from './qa-verdict';
 
 export async function qa(tick: Tick, id: string): Promise<string> {
@@ -61,14 +66,19 @@ export async function qa(tick: Tick, id: string): Promise<string> {
       result: {},
     };
   });
-  await remember(tick, spec, judged.open_p0p1);
-  await fireIn(tick, { name: 'qa', id, text: `QA says ${judged.qa_outcome}.`, evidence: head });
+  await recordBugs(tick, spec, judged.open_p0p1);
+  await notifyTrackerInLoop(tick, {
+    name: 'qa',
+    id,
+    text: `QA says ${judged.qa_outcome}.`,
+    evidence: head,
+  });
   await commitRecords(tick, id, `qa verdict ${id}`);
   return `QA says ${judged.qa_outcome}`;
 }
 
 /** A serious finding outlives its pull request in the bug track, once. */
-async function remember(
+async function recordBugs(
   { session }: Tick,
   { id, project }: Spec,
   findings: QaReport['findings'],

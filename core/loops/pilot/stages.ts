@@ -1,25 +1,13 @@
-import { unique } from '../../base/collections';
-import { planDigest } from '../../evidence/review/subject';
 import { create } from '../../operations/evidence/pr';
-import { review } from '../../operations/evidence/review';
 import { BEFORE_PR } from '../../pr/publish';
-import { documentsOf } from '../../runs/documents';
-import type { Spec } from '../../specs/project';
 import { inWorkOrder, isRunnable } from '../../specs/readiness';
-import { fireIn } from '../../trackers/sync/notify';
-import { plan, reviewPlan, writeTasks } from '../shared/plan-steps';
+import { notifyTrackerInLoop } from '../../trackers/sync/notify';
+import { addTask, reviewCompletion } from '../shared/completion-review';
+import { plan, reviewPlan } from '../shared/plan-steps';
 import type { Tick } from '../shared/runner';
-import {
-  commitRecords,
-  feedbackOf,
-  latestReceipt,
-  readSpec,
-  requireMendable,
-  reviewsAreOn,
-} from '../shared/spec-steps';
-import { workTask } from '../shared/task-steps';
+import { commitRecords, liveCriteria, readSpec, reviewsAreOn } from '../shared/spec-steps';
+import { isResumable, workTask } from '../shared/task-steps';
 import type { Stage } from './decisions';
-import { isResumable, liveCriteria } from './facts';
 import { qa } from './qa';
 
 /** Returns a few words on what happened. Whether that is progress is judged afterwards, from the files. */
@@ -50,55 +38,9 @@ async function work(tick: Tick, id: string): Promise<string> {
   return said.join('; ');
 }
 
-/** False if it wants more work, for which there is then a task. */
-export async function reviewCompletion(tick: Tick, spec: Spec): Promise<boolean> {
-  const { id } = spec;
-  const last = latestReceipt(spec, 'completion_review')?.record;
-  const head = await tick.tools.git('rev-parse', 'HEAD');
-  const standing = last?.plan_sha256 === planDigest(spec) && last.head === head ? last : undefined;
-  const { verdict } =
-    standing ??
-    (await review({ kind: 'completion', id, backend: tick.options.review }, tick.session));
-  requireMendable(id, verdict);
-  if (verdict === 'SHIP') {
-    await commitRecords(tick, id, `review ${id}`);
-    return true;
-  }
-  const receipt = latestReceipt(await readSpec(tick, id), 'completion_review');
-  const unmet = liveCriteria(spec).filter((each) => receipt?.record.unaddressed?.includes(each));
-  await addTask(
-    tick,
-    spec,
-    'Address the completion review',
-    feedbackOf(receipt).replace(/^/gm, '> '),
-    unmet,
-  );
-  return false;
-}
-
-/** Its scope is that of the other tasks together. */
-export function addTask(
-  tick: Tick,
-  spec: Spec,
-  title: string,
-  description: string,
-  satisfies: string[],
-) {
-  const paths = unique(spec.tasks.flatMap((task) => documentsOf(task).paths));
-  const task = {
-    title,
-    description,
-    satisfies,
-    acceptance: ['The spec holds, and the gates pass.'],
-    touches: paths.length > 0 ? paths : ['**'],
-    after: [],
-  };
-  return writeTasks(tick, spec.id, { tasks: [task] }, true);
-}
-
 async function makePr(tick: Tick, id: string): Promise<string> {
   // Here too, so that what it changes is committed before the push.
-  await fireIn(tick, { name: 'makePr', id, text: BEFORE_PR });
+  await notifyTrackerInLoop(tick, { name: 'makePr', id, text: BEFORE_PR });
   await commitRecords(tick, id, `pr artifact ${id}`);
   return (await create({ spec: id }, tick.session)).message;
 }

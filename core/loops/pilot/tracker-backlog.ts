@@ -2,23 +2,28 @@ import { Refusal } from '../../base/errors';
 import { linkOf } from '../../dialects/flow/tracker-link';
 import { readProject } from '../../session/session';
 import { waitingIn } from '../../specs/questions/waiting';
-import { pullComments, remarksOn } from '../../trackers/sync/comments';
+import { pullComments, commentsOn } from '../../trackers/sync/comments';
 import { findIssue, findLinked } from '../../trackers/sync/issue';
-import { latestOn, renderQuestion } from '../../trackers/sync/remarks';
+import { latestOn, renderQuestion } from '../../trackers/sync/comment-markers';
 import { pullReady } from '../../trackers/sync/status';
-import { describeSynced, openLine, syncSpec, type Line } from '../../trackers/sync/sync';
+import {
+  describeSyncResult,
+  connectToTracker,
+  syncSpec,
+  type TrackerConnection,
+} from '../../trackers/sync/sync';
 import { withRetries } from '../../trackers/transport';
-import type { Outcome, Tick } from '../shared/runner';
-import { idOf, NEEDS_SPEC } from './backlog';
+import type { TickOutcome, Tick } from '../shared/runner';
+import { triageQuestionId, NEEDS_SPEC } from './backlog';
 
 // What backlog mode takes from the tracker. Without it, the tick goes on with the specs alone.
 
 async function unlessRefused<T>(
   tick: Tick,
-  work: (line: Line) => Promise<T>,
+  work: (connection: TrackerConnection) => Promise<T>,
 ): Promise<T | undefined> {
   try {
-    return await work(await openLine(tick.session));
+    return await work(await connectToTracker(tick.session));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     tick.say(`Tracker: not synced. ${error.message}`);
@@ -28,34 +33,38 @@ async function unlessRefused<T>(
 
 /** The ready flags, and the answers that parked specs wait for. */
 export const refreshBacklog = (tick: Tick): Promise<unknown> =>
-  unlessRefused(tick, async (line) => {
+  unlessRefused(tick, async (connection) => {
     const project = await readProject(tick.session);
-    const lane = line.bridge.readyState ? ((await line.lane()) ?? []) : [];
-    const promoted = new Set(lane.map((issue) => findLinked(project, issue)));
+    const readyIssues = connection.settings.readyState
+      ? ((await connection.readyIssues()) ?? [])
+      : [];
+    const promoted = new Set(readyIssues.map((issue) => findLinked(project, issue)));
     for (const spec of project.specs) {
       const isParked = waitingIn(spec).length > 0;
-      const mayChange = line.bridge.readyState && promoted.has(spec) !== spec.ready;
+      const mayChange = connection.settings.readyState && promoted.has(spec) !== spec.ready;
       if (spec.done || !linkOf(spec).identifier || !(isParked || mayChange)) continue;
-      const result = await syncSpec(line, spec.id, undefined, async (sync) => {
+      const result = await syncSpec(connection, spec.id, undefined, async (sync) => {
         const issue = await findIssue(sync);
         if (issue && isParked) await pullComments(sync, issue);
         if (issue) await pullReady(sync, issue);
       });
       if (result.failure || result.actions.length + result.warnings.length > 0)
-        tick.say(`Tracker: ${describeSynced(result)}`);
+        tick.say(`Tracker: ${describeSyncResult(result)}`);
     }
   });
 
 /** Asks on the first promoted issue that has no spec and has not been asked. `skipped` gets the others. */
-export const askTrackerOnly = (tick: Tick, skipped: string[]): Promise<Outcome | undefined> =>
-  unlessRefused(tick, async (line) => {
+export const askTrackerOnly = (tick: Tick, skipped: string[]): Promise<TickOutcome | undefined> =>
+  unlessRefused(tick, async (connection) => {
     const project = await readProject(tick.session);
-    for (const issue of line.bridge.readyState ? ((await line.lane()) ?? []) : []) {
+    for (const issue of connection.settings.readyState
+      ? ((await connection.readyIssues()) ?? [])
+      : []) {
       // The label is all that shows of a spec whose link is still on its own branch.
       if (findLinked(project, issue) || issue.labels.some((label) => label.startsWith('flow:')))
         continue;
-      const [spec, id] = [issue.identifier, idOf(issue.id, NEEDS_SPEC)];
-      const latest = latestOn(await remarksOn(line, issue), id);
+      const [spec, id] = [issue.identifier, triageQuestionId(issue.id, NEEDS_SPEC)];
+      const latest = latestOn(await commentsOn(connection, issue), id);
       if (latest) {
         const next = `it is answered, and needs "specrill tracker pull ${spec}"`;
         skipped.push(`${spec}: ${latest.kind === 'answer' ? next : 'it has an open question'}`);
@@ -66,9 +75,9 @@ export const askTrackerOnly = (tick: Tick, skipped: string[]): Promise<Outcome |
           verdict: 'TRIAGED',
           fields: { spec, stage: 'triage', reason: 'needs-spec: it has no spec' },
         };
-      await withRetries(line.patience, async () => {
-        if (!latestOn(await remarksOn(line, issue), id))
-          await line.tracker.comment(issue, renderQuestion(id, NEEDS_SPEC.text));
+      await withRetries(connection.retry, async () => {
+        if (!latestOn(await commentsOn(connection, issue), id))
+          await connection.tracker.comment(issue, renderQuestion(id, NEEDS_SPEC.text));
       });
       return {
         verdict: 'ASKED',

@@ -11,8 +11,8 @@ import { MEMORY } from '../../workspace/layout';
 import { loadFolder } from '../../workspace/loose-files';
 import { readAnswer } from '../shared/answers';
 import { triagePrompt, triageSchema } from '../shared/prompts';
-import { needsHuman, type Outcome, type Tick } from '../shared/runner';
-import { idOf, triage, type Triaged } from './backlog';
+import { needsHuman, type TickOutcome, type Tick } from '../shared/runner';
+import { triageQuestionId, triage, type Triaged } from './backlog';
 import type { Candidate } from './decisions';
 
 /** Nothing if the spec is workable. It only ever adds questions: no spec, no `ready` and no merge. */
@@ -21,7 +21,7 @@ export async function triageItem(
   spec: Spec,
   candidate: Candidate,
   isPlanned: boolean,
-): Promise<Outcome | undefined> {
+): Promise<TickOutcome | undefined> {
   const { project, id } = spec;
   const backlog = {
     blockersOf: (other: string) => [project.spec(other) ?? []].flat().flatMap(specBlockers),
@@ -36,7 +36,8 @@ export async function triageItem(
   const { class: name, why, questions } = judged ?? plain;
   const fields = { spec: id, stage: 'triage' };
   const fresh = questions.filter(
-    (question) => !spec.questions.some(({ anchor }) => anchor.id === idOf(id, question)),
+    (question) =>
+      !spec.questions.some(({ anchor }) => anchor.id === triageQuestionId(id, question)),
   );
   if (name === 'workable' || (judged && fresh.length === 0)) return undefined;
   if (name === 'dep-unsatisfied' && fresh.length === 0)
@@ -46,8 +47,14 @@ export async function triageItem(
   if (fresh.length === 0) return needsHuman(`its question is answered, but still ${why}`, fields);
   for (const question of fresh)
     tick.say(
-      (await askWithId(id, question.text.replace(/\s+/g, ' '), idOf(id, question), tick.session))
-        .message,
+      (
+        await askWithId(
+          id,
+          question.text.replace(/\s+/g, ' '),
+          triageQuestionId(id, question),
+          tick.session,
+        )
+      ).message,
     );
   return {
     verdict: 'ASKED',
@@ -59,20 +66,20 @@ export async function triageItem(
 /** A plan shows that the spec was clear enough. Then only the kinds of work that need consent are asked about, until work begins. */
 async function askTriage(tick: Tick, spec: Spec, isPlanned: boolean): Promise<Triaged | undefined> {
   const { config, root } = spec.project;
-  const gated = config.pilot.gateClasses;
+  const needConsent = config.pilot.gateClasses;
   const declined = loadFolder(root, `${MEMORY}/declined`, /\.md$/).map(({ text }) =>
     text.slice(0, 2000),
   );
   const begun =
     spec.tasks.some((task) => task.progress.status !== 'todo') ||
     (isPlanned && spec.tasks.length === 0);
-  if (begun || (isPlanned && gated.length + declined.length === 0)) return undefined;
+  if (begun || (isPlanned && needConsent.length + declined.length === 0)) return undefined;
   tick.intend({ spec: spec.id, stage: 'triage' });
   const answer = readAnswer(
     await tick.ask(
       'reader',
       chooseWorker(spec, undefined, tick.options.worker),
-      triagePrompt(spec, gated, declined),
+      triagePrompt(spec, needConsent, declined),
     ),
     triageSchema,
   );
@@ -90,7 +97,7 @@ async function askTriage(tick: Tick, spec: Spec, isPlanned: boolean): Promise<Tr
   };
 }
 
-export async function logTick({ session }: Tick, outcome: Outcome): Promise<Outcome> {
+export async function logTick({ session }: Tick, outcome: TickOutcome): Promise<TickOutcome> {
   const { spec: id, stage } = outcome.fields;
   const action = ACTIONS.find((name) => name === outcome.verdict.toLowerCase().replace('_', '-'));
   if (id && action) await append({ id, action, stage }, session);

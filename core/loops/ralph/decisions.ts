@@ -13,13 +13,13 @@ export interface Step {
   readonly reason: string;
 }
 
-export type Gate = Pick<Receipt['record'], 'type' | 'id' | 'verdict' | 'plan_sha256'>;
+export type ReviewRecord = Pick<Receipt['record'], 'type' | 'id' | 'verdict' | 'plan_sha256'>;
 
 export interface PickFacts {
   readonly actor: string;
   readonly requirePlanReview: boolean;
   readonly reviewsCompletion: (spec: Spec) => boolean;
-  readonly completionReceipt: (spec: Spec) => Gate | undefined;
+  readonly completionReceipt: (spec: Spec) => ReviewRecord | undefined;
 }
 
 /** Finished specs are closed first, since others may wait for them. A spec without tasks is passed over. */
@@ -50,7 +50,7 @@ function hasShipped(spec: Spec, facts: PickFacts): boolean {
   );
 }
 
-export const passes = (receipt: Gate | undefined, kind: ReviewKind, id: string): boolean =>
+export const passes = (receipt: ReviewRecord | undefined, kind: ReviewKind, id: string): boolean =>
   receipt?.type === `${kind}_review` && receipt.id === id && receipt.verdict === 'SHIP';
 
 export interface Ending {
@@ -62,10 +62,11 @@ export const exitCodeOf = ({ verdict }: Pick<Ending, 'verdict'>): number =>
   verdict === 'NO_WORK' || verdict === 'STOPPED' ? 0 : 1;
 
 /** Why an iteration was cut short. */
-export type Cut = Ending | { readonly verdict: 'RETRY' | 'TIMEOUT'; readonly reason: string };
+export type Interruption =
+  Ending | { readonly verdict: 'RETRY' | 'TIMEOUT'; readonly reason: string };
 
 /** An agent may give up, but cannot declare success: a promise of COMPLETE means nothing. */
-export function findCut(answer: string): Cut | undefined {
+export function findInterruption(answer: string): Interruption | undefined {
   const [escalation] =
     /NOT_RETRYABLE: artifact unchanged since last verdict|ESCALATE: reviewer requested human review/.exec(
       answer,
@@ -80,20 +81,20 @@ export interface TaskFacts {
   readonly status: Progress['status'];
   /** Its receipt passes, or no review is wanted. */
   readonly shipped: boolean;
-  readonly cut: Cut['verdict'] | undefined;
+  readonly interruption: Interruption['verdict'] | undefined;
   readonly attempts: number;
   readonly maxAttempts: number;
 }
 
 /** What an iteration means for its task. Only the worker's own failure uses an attempt. */
-export function judgeTask({ status, shipped, cut, attempts, maxAttempts }: TaskFacts): {
+export function judgeTask({ status, shipped, interruption, attempts, maxAttempts }: TaskFacts): {
   reset: boolean;
   attempts: number;
   block: boolean;
 } {
   const reset = status === 'done' && !shipped;
   const isUnfinished = reset || (status !== 'done' && status !== 'blocked');
-  const isUsed = isUnfinished && (cut === undefined || cut === 'RETRY');
+  const isUsed = isUnfinished && (interruption === undefined || interruption === 'RETRY');
   const used = attempts + Number(isUsed);
   return { reset, attempts: used, block: isUsed && used >= maxAttempts };
 }

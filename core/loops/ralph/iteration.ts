@@ -8,12 +8,19 @@ import { block, reset } from '../../operations/specs/tasks';
 import { endRun } from '../../runs/end-run';
 import { findLiveRun } from '../../runs/record';
 import { readProject } from '../../session/session';
-import { reviewCompletion } from '../pilot/stages';
+import { reviewCompletion } from '../shared/completion-review';
 import { reviewPlan } from '../shared/plan-steps';
 import type { Tick } from '../shared/runner';
 import { commitRecords, readSpec, reviewsAreOn } from '../shared/spec-steps';
 import { workTask } from '../shared/task-steps';
-import { findCut, judgeTask, passes, type Cut, type Ending, type Step } from './decisions';
+import {
+  findInterruption,
+  judgeTask,
+  passes,
+  type Ending,
+  type Interruption,
+  type Step,
+} from './decisions';
 import type { RalphFolder } from './folder';
 import type { RalphSettings } from './settings';
 
@@ -50,8 +57,10 @@ export async function iterate(
   });
   tick.say(`Iteration ${iteration}: ${status} ${id}`);
 
-  let cut: Cut | undefined;
-  const said = await act(tick, step).catch((error: unknown) => (cut = cutBy(error, tick)).reason);
+  let interruption: Interruption | undefined;
+  const said = await act(tick, step).catch(
+    (error: unknown) => (interruption = interruptionOf(error, tick)).reason,
+  );
   tick.say(said);
 
   const project = await readProject(tick.session);
@@ -66,7 +75,7 @@ export async function iterate(
     const judged = judgeTask({
       status: before,
       shipped: shipped || !reviewsAreOn(tick, spec, task),
-      cut: cut?.verdict,
+      interruption: interruption?.verdict,
       attempts: folder.attemptsAt(id),
       maxAttempts: settings.maxAttempts,
     });
@@ -78,15 +87,17 @@ export async function iterate(
     if (judged.block) await giveUp(tick, id, `Ralph used all ${judged.attempts} attempts: ${said}`);
     folder.record({ task_status: judged.block ? 'blocked' : judged.reset ? 'todo' : before });
   }
-  if (isEnding(cut)) return cut;
+  if (isEnding(interruption)) return interruption;
   // A commit would move HEAD from under a run that goes on.
   if (!task || !findLiveRun(tick.session.layout, id))
     await commitRecords(tick, spec.id, `record ${id}`);
   return undefined;
 }
 
-const isEnding = (cut: Cut | undefined): cut is Ending =>
-  cut !== undefined && cut.verdict !== 'RETRY' && cut.verdict !== 'TIMEOUT';
+const isEnding = (interruption: Interruption | undefined): interruption is Ending =>
+  interruption !== undefined &&
+  interruption.verdict !== 'RETRY' &&
+  interruption.verdict !== 'TIMEOUT';
 
 async function act(tick: Tick, { kind, spec, task }: AgentStep): Promise<string> {
   if (task) return (await workTask(tick, task.id)).reason;
@@ -101,14 +112,14 @@ async function giveUp({ session, say }: Tick, id: string, reason: string): Promi
 }
 
 /** Leaves a stage from inside, between two agents. */
-class CutShort extends Error {
-  constructor(readonly cut: Cut) {
-    super(cut.reason);
+class Interrupted extends Error {
+  constructor(readonly interruption: Interruption) {
+    super(interruption.reason);
   }
 }
 
-function cutBy(error: unknown, { session }: Tick): Cut {
-  if (error instanceof CutShort) return error.cut;
+function interruptionOf(error: unknown, { session }: Tick): Interruption {
+  if (error instanceof Interrupted) return error.interruption;
   if (session.signal?.aborted) return STOPPED;
   const isLate = error instanceof AgentFailure && error.kind === 'timeout';
   return { verdict: isLate ? 'TIMEOUT' : 'NEEDS_HUMAN', reason: messageOf(error) };
@@ -157,18 +168,18 @@ function tickFor(state: Ralph, { kind, spec, task }: AgentStep, iteration: numbe
     session,
     say,
     async ask(role, backend, prompt, within = session) {
-      if (!(await tick.mayGoOn())) throw new CutShort(STOPPED);
+      if (!(await tick.mayGoOn())) throw new Interrupted(STOPPED);
       const fingerprint = async () => reviewFingerprint(await readSpec(tick, spec.id));
       const before = await fingerprint();
       try {
         const answer = await tick.ask(role, backend, prompt, within);
         folder.log(iteration, `${answer}\n`);
-        const cut = findCut(answer);
-        if (cut) throw new CutShort(cut);
+        const interruption = findInterruption(answer);
+        if (interruption) throw new Interrupted(interruption);
         return answer;
       } catch (error) {
         // The next iteration would take changed records at their word.
-        throw (await fingerprint()) === before ? error : new CutShort(RECORDS_CHANGED);
+        throw (await fingerprint()) === before ? error : new Interrupted(RECORDS_CHANGED);
       } finally {
         folder.restoreReceipts();
       }

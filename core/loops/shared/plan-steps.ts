@@ -17,12 +17,12 @@ import { requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
 import { taskNumberLock } from '../../store/flowctl-locks';
 import { wholeText, writesBetween } from '../../store/write';
-import { fireIn } from '../../trackers/sync/notify';
+import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import { SourceFile } from '../../workspace/source-file';
 import { readAnswer } from './answers';
 import { planPrompt, planSchema, type Proposal } from './prompts';
 import type { Tick } from './runner';
-import { feedbackOf, latestReceipt, readSpec, requireMendable } from './spec-steps';
+import { feedbackOf, latestReceipt, readSpec, requireShipOrNeedsWork } from './spec-steps';
 
 /** The refusals that another proposal may avoid. */
 const PLAN_FAULTS = [
@@ -58,10 +58,10 @@ export async function plan(tick: Tick, id: string, objection?: string): Promise<
       planSchema,
     );
     try {
-      if (typeof answer === 'string') throw unfit(answer);
+      if (typeof answer === 'string') throw invalidPlan(answer);
       await withSpecLens(tick.session, id, await writeTasks(tick, id, answer));
       const tasks = counted(answer.tasks.length, 'task');
-      await fireIn(tick, { name: 'plan', id, text: `Planned ${tasks}.` });
+      await notifyTrackerInLoop(tick, { name: 'plan', id, text: `Planned ${tasks}.` });
       return `planned ${tasks}`;
     } catch (error) {
       if (!isRefusal(error, ...PLAN_FAULTS)) throw error;
@@ -72,7 +72,7 @@ export async function plan(tick: Tick, id: string, objection?: string): Promise<
   return `no plan was fit: ${feedback ?? ''}`;
 }
 
-const unfit = (reason: string) => new Refusal('plan-unfit', reason, 'Plan again.');
+const invalidPlan = (reason: string) => new Refusal('plan-unfit', reason, 'Plan again.');
 
 /** In one change, so that a killed tick leaves the whole plan or none. It replaces tasks that nobody has begun. */
 export const writeTasks = ({ session }: Tick, id: string, { tasks }: Proposal, keep = false) =>
@@ -96,7 +96,7 @@ export const writeTasks = ({ session }: Tick, id: string, { tasks }: Proposal, k
       { title, description, acceptance, satisfies, touches, after },
     ] of tasks.entries()) {
       if (after.some((place) => place > index))
-        throw unfit(`Task ${index + 1} comes after a task that is not before it.`);
+        throw invalidPlan(`Task ${index + 1} comes after a task that is not before it.`);
       const draft = {
         title,
         satisfies,
@@ -110,7 +110,7 @@ export const writeTasks = ({ session }: Tick, id: string, { tasks }: Proposal, k
         saved.set(path, SourceFile.of(path, text ?? ''));
     }
     const planned = withSaved();
-    if (!keep) requireFit(requireSpec(planned, id));
+    if (!keep) requireValidPlan(requireSpec(planned, id));
     const removals = old
       .filter(({ path }) => !saved.has(path))
       .map((file) => ({ path: file.path, before: wholeText(file), after: null }));
@@ -121,7 +121,7 @@ export const writeTasks = ({ session }: Tick, id: string, { tasks }: Proposal, k
     };
   });
 
-function requireFit(spec: Spec): void {
+function requireValidPlan(spec: Spec): void {
   const errors = checkSpec(spec.project, spec.id, NO_HISTORY).filter(
     ({ severity }) => severity === 'error',
   );
@@ -130,13 +130,13 @@ function requireFit(spec: Spec): void {
     throw new Refusal('spec-invalid', `${own.file.path}: ${own.message}`, 'Run "specrill check".');
   const uncovered = coverageOf(spec).filter(({ state }) => state === 'unplanned');
   if (uncovered.length > 0)
-    throw unfit(
+    throw invalidPlan(
       `No task satisfies ${listed(
         uncovered.map(({ criterion }) => criterion.id),
         20,
       )}.`,
     );
-  if (errors[0]) throw unfit(errors[0].message);
+  if (errors[0]) throw invalidPlan(errors[0].message);
 }
 
 /** Review, and revise while the reviewer wants work. */
@@ -145,15 +145,15 @@ export async function reviewPlan(tick: Tick, id: string): Promise<string> {
     const spec = await readSpec(tick, id);
     const last = latestReceipt(spec, 'plan_review');
     // A verdict on this very plan stands: asking again would only be fishing for another.
-    const standing =
+    const reusable =
       last?.record.plan_sha256 === planDigest(spec) && last.record.verdict !== 'SHIP'
         ? last.record
         : undefined;
     const { verdict } =
-      standing ?? (await review({ kind: 'plan', id, backend: tick.options.review }, tick.session));
-    requireMendable(id, verdict);
+      reusable ?? (await review({ kind: 'plan', id, backend: tick.options.review }, tick.session));
+    requireShipOrNeedsWork(id, verdict);
     if (verdict === 'SHIP') return 'its plan review says SHIP';
-    if (revisions === MAX_REVISIONS || (standing && revisions > 0))
+    if (revisions === MAX_REVISIONS || (reusable && revisions > 0))
       return 'its plan review still says NEEDS_WORK';
     await plan(tick, id, feedbackOf(latestReceipt(await readSpec(tick, id), 'plan_review')));
   }

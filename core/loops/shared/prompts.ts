@@ -92,7 +92,7 @@ export const triageSchema = z.object({
 
 export const triagePrompt = (
   spec: Spec,
-  gated: readonly string[],
+  needConsent: readonly string[],
   declined: readonly string[],
 ): string =>
   promptFor(
@@ -102,7 +102,7 @@ export const triagePrompt = (
       'Judge whether this spec can be built as it stands. Change no file. It is "workable" if its criteria are clear, "ready-but-thin" if they are stubs or vague, and "needs-human" if a real design choice is open. Unless it is workable, give the fewest questions that would settle it, each with a short slug for its subject. Do not ask again what the spec answers.',
       quoted(
         'Work of these kinds is "needs-human" until a person has agreed to it in the spec',
-        gated.join('\n'),
+        needConsent.join('\n'),
       ),
       quoted('So are these ideas, which were declined before', declined.join('\n')),
       quoted('The spec', spec.body?.text),

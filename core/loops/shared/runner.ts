@@ -39,7 +39,7 @@ export interface Tick {
   readonly mayGoOn: () => Promise<boolean>;
 }
 
-export interface Outcome extends Omit<Verdict, 'loop'> {
+export interface TickOutcome extends Omit<Verdict, 'loop'> {
   /** With `loop`, the milliseconds until the next tick. Without it, the loop ends. */
   readonly again?: number;
   readonly exitCode?: number;
@@ -58,12 +58,12 @@ export async function runLoop(
   caller: Caller,
   loop: string,
   options: LoopOptions,
-  run: (tick: Tick) => Promise<Outcome>,
+  run: (tick: Tick) => Promise<TickOutcome>,
 ): Promise<LoopResult> {
   const outer = openSession(caller);
   requireTrust(outer);
   const { layout, git, env, dryRun } = outer;
-  const resultOf = ({ verdict, fields, exitCode = 0 }: Outcome): LoopResult => {
+  const resultOf = ({ verdict, fields, exitCode = 0 }: TickOutcome): LoopResult => {
     const said = { loop, verdict, fields };
     return { ...said, line: renderVerdictLine(said), exitCode };
   };
@@ -100,12 +100,12 @@ export async function runLoop(
 }
 
 /** A loop that cannot keep its records stops. What drives it still needs a verdict line. */
-function outcomeOfFault(error: unknown): Outcome {
+function outcomeOfFault(error: unknown): TickOutcome {
   if (!isDiskFault(error)) throw error;
   return { ...needsHuman(messageOf(explainDiskFault(error))), exitCode: 2 };
 }
 
-export const needsHuman = (reason: string, fields: Outcome['fields'] = {}): Outcome => ({
+export const needsHuman = (reason: string, fields: TickOutcome['fields'] = {}): TickOutcome => ({
   verdict: 'NEEDS_HUMAN',
   fields: { ...fields, reason },
 });
@@ -115,8 +115,8 @@ async function runTick(
   loop: string,
   options: LoopOptions,
   lease: Lease | undefined,
-  run: (tick: Tick) => Promise<Outcome>,
-): Promise<Outcome> {
+  run: (tick: Tick) => Promise<TickOutcome>,
+): Promise<TickOutcome> {
   const { layout, signal, git } = outer;
   const log = lease && newLogFile(layout, loop);
   const write = (text: string) => log && fs.appendFileSync(log, text);
@@ -126,7 +126,7 @@ async function runTick(
   };
   const mark = { [loop === 'ralph' ? 'FLOW_RALPH' : 'FLOW_AUTONOMOUS']: '1' };
   const env = { ...outer.env, ...mark };
-  let intent: Outcome['fields'] = {};
+  let intent: TickOutcome['fields'] = {};
   lease?.intend(intent);
   const tick: Tick = {
     session: { ...outer, env, progress: say, output: write },

@@ -1,3 +1,4 @@
+import { unique } from '../../base/collections';
 import { Refusal } from '../../base/errors';
 import { findingsOf, isOpen, loadReceipts, type Receipt } from '../../evidence/receipts';
 import { findDefaultBranch, resolveCommits } from '../../history/refs';
@@ -8,7 +9,7 @@ import { readProject } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
 import type { Spec, Task } from '../../specs/project';
 import { needsReview } from '../../specs/review-policy';
-import { MEMORY, TASKS } from '../../workspace/layout';
+import { MEMORY, RECEIPTS, TASKS } from '../../workspace/layout';
 import type { Tick } from './runner';
 
 // What every stage does around a spec: read it again, go to its branch, and commit its records.
@@ -105,7 +106,7 @@ export function feedbackOf(receipt: Receipt | undefined): string {
 }
 
 /** Only NEEDS_WORK is for an agent to mend. */
-export function requireMendable(id: string, verdict: string): void {
+export function requireShipOrNeedsWork(id: string, verdict: string): void {
   if (verdict !== 'SHIP' && verdict !== 'NEEDS_WORK')
     throw new Refusal(
       'review-escalated',
@@ -113,3 +114,8 @@ export function requireMendable(id: string, verdict: string): void {
       'Read its receipt.',
     );
 }
+
+export const qaReceiptPath = (id: string): string => `${RECEIPTS}/qa-${id}.json`;
+
+export const liveCriteria = ({ criteria }: Spec) =>
+  unique(criteria.all.filter(({ retired }) => !retired).map(({ id }) => id));

@@ -5,21 +5,23 @@ import { writeReady } from '../../dialects/flow/spec-fields';
 import { chooseWorker } from '../../evidence/agents/backend';
 import { currencyOf, loadEvidenceFacts } from '../../evidence/currency';
 import { reviewFingerprint } from '../../evidence/review/rounds';
+import { isSamePlace } from '../../host/files';
 import { commitPaths } from '../../host/tools';
 import { review } from '../../operations/evidence/review';
 import { open } from '../../operations/runs/runs';
 import { block, done } from '../../operations/specs/tasks';
-import { readRun, type Current } from '../../runs/change-run';
+import { readRun, type RunContext } from '../../runs/change-run';
 import { documentsOf } from '../../runs/documents';
 import { endRun } from '../../runs/end-run';
 import { findLiveRun, type Run } from '../../runs/record';
 import { reportOf } from '../../runs/report';
-import { checkLine } from '../../runs/run-check';
+import { checkGate } from '../../runs/run-check';
 import { absoluteOf } from '../../runs/scope';
 import { currentChecks, staleRecords } from '../../runs/standing';
 import { change } from '../../session/change';
 import { findActor, readProject } from '../../session/session';
 import { requireTask } from '../../specs/lookup';
+import type { Task } from '../../specs/project';
 import { loadAnchor } from '../../steps/anchor';
 import { taskLock } from '../../store/flowctl-locks';
 import { SETTINGS_FILE } from '../../workspace/layout';
@@ -31,7 +33,7 @@ import {
   feedbackOf,
   latestReceipt,
   readSpec,
-  requireMendable,
+  requireShipOrNeedsWork,
   reviewsAreOn,
 } from './spec-steps';
 
@@ -40,7 +42,7 @@ const LOOP_REQUEST = 'A loop carries out this task.';
 /** A loop resumes only its own runs. Any other holds a person's work. */
 export const isLoopRun = (run: Run | undefined): run is Run => run?.intent.request === LOOP_REQUEST;
 
-export interface Worked {
+export interface TaskResult {
   readonly status: 'done' | 'blocked' | 'unchanged' | 'failing';
   readonly reason: string;
 }
@@ -52,7 +54,7 @@ const MAX_FAILURES = 3;
  * One task, in a guarded run on the current branch: a fresh worker, the gates, a commit and a review,
  * until that says SHIP. Each step is chosen from the run's record, so a killed one is taken up where it was.
  */
-export async function workTask(tick: Tick, id: string): Promise<Worked> {
+export async function workTask(tick: Tick, id: string): Promise<TaskResult> {
   const { session } = tick;
   const task = requireTask(await readProject(session), id);
   const gates = Object.values(task.spec.project.settings.gates);
@@ -90,14 +92,14 @@ export async function workTask(tick: Tick, id: string): Promise<Worked> {
   }
 }
 
-async function attempt(tick: Tick, id: string, gates: readonly string[]): Promise<Worked> {
+async function attempt(tick: Tick, id: string, gates: readonly string[]): Promise<TaskResult> {
   const { session, tools } = tick;
-  const read = async () => requireFree(await readRun(await readProject(session), id));
+  const read = async () => requireAgentMayGoOn(await readRun(await readProject(session), id));
   let summary: string | undefined;
   let feedback: string | undefined;
   for (let failures = 0; failures < MAX_FAILURES;) {
     let current = await read();
-    const untried = ({ run, facts }: Current) =>
+    const untried = ({ run, facts }: RunContext) =>
       gates.filter(
         (gate) =>
           staleRecords(run, facts).length > 0 ||
@@ -116,7 +118,7 @@ async function attempt(tick: Tick, id: string, gates: readonly string[]): Promis
       }
       if (now.paths.length === 0 || (feedback !== undefined && now.code === code))
         return { status: 'unchanged', reason: `the worker changed nothing for ${id}` };
-      feedback = await findFailure(tick, id, untried(current));
+      feedback = await findGateFailure(tick, id, untried(current));
       if (feedback !== undefined) {
         failures++;
         continue;
@@ -130,7 +132,7 @@ async function attempt(tick: Tick, id: string, gates: readonly string[]): Promis
       `${excerpt(task.title, 72)}\n\nTask: ${id}${task.satisfies.length > 0 ? `\nSatisfies: ${task.satisfies.join(', ')}` : ''}`,
     );
     feedback = reviewsAreOn(tick, task.spec, task)
-      ? await findObjection(tick, task.spec.id, id, run.repositories[0]?.base)
+      ? await findReviewFeedback(tick, task.spec.id, id, run.repositories[0]?.base)
       : undefined;
     if (feedback !== undefined) continue;
     tick.say((await done({ task: id, summary }, session)).message);
@@ -140,7 +142,7 @@ async function attempt(tick: Tick, id: string, gates: readonly string[]): Promis
   return { status: 'failing', reason: `the gates of ${id} failed ${MAX_FAILURES} times` };
 }
 
-function requireFree(current: Current): Current {
+function requireAgentMayGoOn(current: RunContext): RunContext {
   const { stage, next } = reportOf(current.run, current.facts);
   if (next?.who === 'person' || /^(?:REQUIREMENTS|DESIGN|TASKS)$/.test(stage))
     throw new Refusal(
@@ -153,7 +155,7 @@ function requireFree(current: Current): Current {
 
 async function askWorker(
   tick: Tick,
-  { task }: Current,
+  { task }: RunContext,
   gates: readonly string[],
   feedback: string | undefined,
 ) {
@@ -185,13 +187,13 @@ async function askWorker(
   return typeof answer === 'string' ? {} : answer;
 }
 
-async function findFailure(
+async function findGateFailure(
   { session, say }: Tick,
   id: string,
   gates: readonly string[],
 ): Promise<string | undefined> {
   for (const gate of gates) {
-    const { checks, blocker, message, next } = await checkLine(id, gate, session);
+    const { checks, blocker, message, next } = await checkGate(id, gate, session);
     say(message);
     if (blocker)
       throw new Refusal('run-blocked', `${id}: ${next?.why ?? ''}`, 'Answer it in the Inbox.');
@@ -202,7 +204,7 @@ async function findFailure(
 }
 
 /** A receipt for this very commit is used again, as after a kill. */
-async function findObjection(
+async function findReviewFeedback(
   tick: Tick,
   specId: string,
   id: string,
@@ -217,7 +219,7 @@ async function findObjection(
     ? earlier.record
     : await review({ kind: 'impl', id, base, backend: tick.options.review }, tick.session);
   tick.say(`${verdict} for ${id}.`);
-  requireMendable(id, verdict);
+  requireShipOrNeedsWork(id, verdict);
   return verdict === 'SHIP'
     ? undefined
     : feedbackOf(latestReceipt(await readSpec(tick, specId), 'impl_review', id));
@@ -235,4 +237,9 @@ async function releaseIfUntouched({ session }: Tick, id: string): Promise<void> 
     locks: [taskLock(session.layout, id)],
     result: {},
   }));
+}
+
+export function isResumable({ session: { layout } }: Tick, task: Task): boolean {
+  const run = findLiveRun(layout, task.id);
+  return isLoopRun(run) && isSamePlace(run.root, layout.root);
 }

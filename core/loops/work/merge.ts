@@ -9,31 +9,32 @@ import { replaceFile } from '../../host/replace-file';
 import { failureOf } from '../../host/tools';
 import {
   describeConflict,
-  forgetLane,
-  loadLanes,
-  saveLane,
-  type Lane,
+  forgetTaskWorkTree,
+  loadTaskWorkTrees,
+  saveTaskWorkTree,
+  type TaskWorkTree,
 } from '../../loop-state/task-work-trees';
 import { findLiveRun, loadRun } from '../../runs/record';
 import { requireTask } from '../../specs/lookup';
 import type { Tick } from '../shared/runner';
 import { commitRecords, currentBranch, readSpec } from '../shared/spec-steps';
-import { openLane, removeLane, tickIn, tipOf } from './work-trees';
+import { openTaskWorkTree, removeTaskWorkTree, tickIn, tipOf } from './work-trees';
 
 /** Merges each finished lane in task order, then runs the gates once on the result. */
-export async function mergeLanes(tick: Tick, id: string): Promise<void> {
+export async function mergeTaskWorkTrees(tick: Tick, id: string): Promise<void> {
   const { layout } = tick.session;
-  for (const lane of loadLanes(layout, id)) {
-    if (currentBranch(tick) !== lane.into)
+  for (const workTree of loadTaskWorkTrees(layout, id)) {
+    if (currentBranch(tick) !== workTree.into)
       throw new Refusal(
         'branch-changed',
-        `${lane.task} is to be merged into ${lane.into}, which is not checked out.`,
+        `${workTree.task} is to be merged into ${workTree.into}, which is not checked out.`,
         'Switch to it, and run this again.',
       );
-    const settled = lane.state === 'merged' ? lane : await mergeIfFinished(tick, id, lane);
-    if (settled.state === 'merged') await removeLane(tick, settled);
+    const settled =
+      workTree.state === 'merged' ? workTree : await mergeIfFinished(tick, id, workTree);
+    if (settled.state === 'merged') await removeTaskWorkTree(tick, settled);
   }
-  const merged = loadLanes(layout, id).filter(({ state }) => state === 'merged');
+  const merged = loadTaskWorkTrees(layout, id).filter(({ state }) => state === 'merged');
   if (merged.length === 0) return;
   const { project } = await readSpec(tick, id);
   const done = merged.filter(({ task }) => requireTask(project, task).progress.status === 'done');
@@ -47,33 +48,37 @@ export async function mergeLanes(tick: Tick, id: string): Promise<void> {
         `Commit a fix, then run "specrill work ${id}".`,
       );
   }
-  for (const lane of merged) forgetLane(layout, lane);
+  for (const workTree of merged) forgetTaskWorkTree(layout, workTree);
 }
 
-async function mergeIfFinished(tick: Tick, id: string, given: Lane): Promise<Lane> {
+async function mergeIfFinished(
+  tick: Tick,
+  id: string,
+  recorded: TaskWorkTree,
+): Promise<TaskWorkTree> {
   const { layout } = tick.session;
-  if (findLiveRun(layout, given.task)) return given;
+  if (findLiveRun(layout, recorded.task)) return recorded;
   // A person who merges it may well delete its branch too.
-  const offered = given.tip && ((await tipOf(tick, given)) ?? given.tip);
+  const offered = recorded.tip && ((await tipOf(tick, recorded)) ?? recorded.tip);
   if (offered && (await isMerged(tick, offered)))
-    return saveLane(layout, { ...given, state: 'merged' });
-  const lane = await openLane(tick, given);
-  const inner = tickIn(tick, lane);
-  const task = requireTask((await readSpec(inner, id)).project, lane.task);
+    return saveTaskWorkTree(layout, { ...recorded, state: 'merged' });
+  const workTree = await openTaskWorkTree(tick, recorded);
+  const inner = tickIn(tick, workTree);
+  const task = requireTask((await readSpec(inner, id)).project, workTree.task);
   const isFinished =
     task.progress.status === 'done' && loadRun(layout, task.id)?.root === inner.session.layout.root;
   // Code that has not passed its run stays where it is. Records, such as why a task is blocked, come back.
-  if (!isFinished && (await holdsCode(inner, lane))) return lane;
+  if (!isFinished && (await holdsCode(inner, workTree))) return workTree;
   await commitRecords(inner, id, `${isFinished ? 'finish' : 'record'} ${task.id}`);
-  const tip = await tick.tools.git('rev-parse', `refs/heads/${lane.branch}`);
-  if (await isMerged(tick, tip)) return saveLane(layout, { ...lane, state: 'merged' });
+  const tip = await tick.tools.git('rev-parse', `refs/heads/${workTree.branch}`);
+  if (await isMerged(tick, tip)) return saveTaskWorkTree(layout, { ...workTree, state: 'merged' });
 
   await commitRecords(tick, id, `record ${id}`);
-  const merging = saveLane(layout, { ...lane, state: 'merging', tip });
+  const merging = saveTaskWorkTree(layout, { ...workTree, state: 'merging', tip });
   const command = ['git', 'merge', '--no-ff', '--no-commit', '-m', `Merge ${task.id}`, tip];
   const ended = await tick.tools.attempt(command);
   if ((await mergeHeadOf(tick)) === tip) return concludeMerge(tick, id, merging);
-  saveLane(layout, lane);
+  saveTaskWorkTree(layout, workTree);
   throw failureOf(command, ended);
 }
 
@@ -82,10 +87,13 @@ const isMerged = async ({ git }: Tick, commit: string) =>
 
 const mergeHeadOf = async ({ git }: Tick) => (await resolveCommits(git, ['MERGE_HEAD']))[0];
 
-async function holdsCode({ session: { layout }, git, tools }: Tick, lane: Lane): Promise<boolean> {
-  const base = await tools.git('merge-base', 'HEAD', `refs/heads/${lane.into}`);
+async function holdsCode(
+  { session: { layout }, git, tools }: Tick,
+  workTree: TaskWorkTree,
+): Promise<boolean> {
+  const base = await tools.git('merge-base', 'HEAD', `refs/heads/${workTree.into}`);
   const committed = (await pathsBetween(git, base, 'HEAD')).map((file) =>
-    relativePath(layout.root, path.join(lane.folder, file)),
+    relativePath(layout.root, path.join(workTree.folder, file)),
   );
   const { dirty } = await loadTreeState(layout, git);
   return dirty.length > 0 || committed.some((file) => !file.startsWith('.flow/'));
@@ -95,15 +103,23 @@ async function holdsCode({ session: { layout }, git, tools }: Tick, lane: Lane):
 export async function resumeMerge(tick: Tick, id: string): Promise<void> {
   const head = await mergeHeadOf(tick);
   if (!head) return;
-  for (const lane of loadLanes(tick.session.layout, id))
-    if (lane.tip && lane.into === currentBranch(tick) && head === (await tipOf(tick, lane))) {
-      await concludeMerge(tick, id, lane);
+  for (const workTree of loadTaskWorkTrees(tick.session.layout, id))
+    if (
+      workTree.tip &&
+      workTree.into === currentBranch(tick) &&
+      head === (await tipOf(tick, workTree))
+    ) {
+      await concludeMerge(tick, id, workTree);
       return;
     }
   throw new Refusal('merge-open', 'A merge is in progress.', 'Commit or abort it first.');
 }
 
-async function concludeMerge(tick: Tick, id: string, lane: Lane): Promise<Lane> {
+async function concludeMerge(
+  tick: Tick,
+  id: string,
+  workTree: TaskWorkTree,
+): Promise<TaskWorkTree> {
   const { layout } = tick.session;
   await resolveSidecar(tick, id);
   const files = (
@@ -112,19 +128,19 @@ async function concludeMerge(tick: Tick, id: string, lane: Lane): Promise<Lane> 
     .split('\0')
     .filter(Boolean);
   if (files.length === 0) {
-    await tick.tools.git('commit', '--quiet', '--message', `Merge ${lane.task}`);
-    tick.say(`Merged ${lane.task}.`);
-    return saveLane(layout, { ...lane, state: 'merged' });
+    await tick.tools.git('commit', '--quiet', '--message', `Merge ${workTree.task}`);
+    tick.say(`Merged ${workTree.task}.`);
+    return saveTaskWorkTree(layout, { ...workTree, state: 'merged' });
   }
   // Aborting a person's merge would throw away what they have resolved so far.
-  if (lane.state !== 'merging')
+  if (workTree.state !== 'merging')
     throw new Refusal(
       'merge-open',
-      `The merge of ${lane.task} still has conflicts in ${files.join(', ')}.`,
+      `The merge of ${workTree.task} still has conflicts in ${files.join(', ')}.`,
       'Resolve and stage them, then run this again.',
     );
   await tick.tools.git('merge', '--abort');
-  const conflict = saveLane(layout, { ...lane, state: 'conflict', files });
+  const conflict = saveTaskWorkTree(layout, { ...workTree, state: 'conflict', files });
   tick.say(describeConflict(conflict));
   return conflict;
 }

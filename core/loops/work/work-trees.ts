@@ -7,18 +7,23 @@ import { findStats, listFolder, makeFolder, realPath } from '../../host/files';
 import { openGit } from '../../host/git';
 import { openTools } from '../../host/tools';
 import { Lease } from '../../loop-state/lease';
-import { LANE_VERSION, laneFile, saveLane, type Lane } from '../../loop-state/task-work-trees';
+import {
+  WORK_TREE_VERSION,
+  workTreeRecordFile,
+  saveTaskWorkTree,
+  type TaskWorkTree,
+} from '../../loop-state/task-work-trees';
 import type { Task } from '../../specs/project';
 import { CONFIG_FILE, SETTINGS_FILE, TASKS } from '../../workspace/layout';
 import type { Tick } from '../shared/runner';
 import { currentBranch } from '../shared/spec-steps';
-import { workTask, type Worked } from '../shared/task-steps';
+import { workTask, type TaskResult } from '../shared/task-steps';
 import { sessionAt } from '../../session/session';
 
 const topOf = ({ session: { layout } }: Tick) => layout.git?.top ?? layout.root;
 
 /** Records a lane for the task. `openLane` makes it. */
-export async function planLane(tick: Tick, { id }: Task): Promise<Lane> {
+export async function recordTaskWorkTree(tick: Tick, { id }: Task): Promise<TaskWorkTree> {
   const { layout, env } = tick.session;
   // Without these the lane would run other gates, or skip its review.
   for (const file of [CONFIG_FILE, SETTINGS_FILE, `${TASKS}/${id}.md`])
@@ -39,8 +44,8 @@ export async function planLane(tick: Tick, { id }: Task): Promise<Lane> {
   makeFolder(parent);
   // The random part makes sure that a branch or folder of this name is ours to remove.
   const name = `${id}-${crypto.randomUUID().slice(0, 6)}`;
-  return saveLane(layout, {
-    version: LANE_VERSION,
+  return saveTaskWorkTree(layout, {
+    version: WORK_TREE_VERSION,
     task: id,
     into: currentBranch(tick) ?? 'HEAD',
     branch: `specrill/${name}`,
@@ -49,31 +54,33 @@ export async function planLane(tick: Tick, { id }: Task): Promise<Lane> {
   });
 }
 
-export const tipOf = async ({ git }: Tick, { branch }: Lane): Promise<string | undefined> =>
+export const tipOf = async ({ git }: Tick, { branch }: TaskWorkTree): Promise<string | undefined> =>
   (await resolveCommits(git, [`refs/heads/${branch}`]))[0];
 
 /** Makes its work tree, or makes it again from its branch if the folder is gone. */
-export async function openLane(tick: Tick, lane: Lane): Promise<Lane> {
+export async function openTaskWorkTree(tick: Tick, workTree: TaskWorkTree): Promise<TaskWorkTree> {
   const { layout } = tick.session;
-  const isNew = lane.state === 'creating';
+  const isNew = workTree.state === 'creating';
   // A checkout that was cut short holds no work.
-  if (isNew) fs.rmSync(lane.folder, { recursive: true, force: true });
-  if (findStats(lane.folder)) return lane;
-  const hasBranch = (await tipOf(tick, lane)) !== undefined;
+  if (isNew) fs.rmSync(workTree.folder, { recursive: true, force: true });
+  if (findStats(workTree.folder)) return workTree;
+  const hasBranch = (await tipOf(tick, workTree)) !== undefined;
   if (!hasBranch && !isNew)
     throw new Refusal(
       'lane-lost',
-      `The branch and the work tree of ${lane.task} are gone.`,
-      `Restore ${lane.branch}, or delete ${laneFile(layout, lane.task)}, cancel the task's run and reset it.`,
+      `The branch and the work tree of ${workTree.task} are gone.`,
+      `Restore ${workTree.branch}, or delete ${workTreeRecordFile(layout, workTree.task)}, cancel the task's run and reset it.`,
     );
   // Git still lists a folder that is gone, and locks one that it was making. Each takes a --force.
-  const target = hasBranch ? [lane.folder, lane.branch] : ['-b', lane.branch, lane.folder, 'HEAD'];
+  const target = hasBranch
+    ? [workTree.folder, workTree.branch]
+    : ['-b', workTree.branch, workTree.folder, 'HEAD'];
   await tick.tools.git('worktree', 'add', '--quiet', '--force', '--force', ...target);
-  return isNew ? saveLane(layout, { ...lane, state: 'working' }) : lane;
+  return isNew ? saveTaskWorkTree(layout, { ...workTree, state: 'working' }) : workTree;
 }
 
 /** The same tick, in the same project of the lane's work tree. */
-export function tickIn(tick: Tick, { folder, task }: Lane): Tick {
+export function tickIn(tick: Tick, { folder, task }: TaskWorkTree): Tick {
   const { layout, signal } = tick.session;
   const root = path.join(folder, path.relative(topOf(tick), layout.root));
   const say = (text: string) => tick.say(`[${task}] ${text}`);
@@ -95,26 +102,26 @@ export function tickIn(tick: Tick, { folder, task }: Lane): Tick {
   };
 }
 
-export async function workInLane(tick: Tick, lane: Lane): Promise<Worked> {
-  const inner = tickIn(tick, lane);
+export async function workInOwnTree(tick: Tick, workTree: TaskWorkTree): Promise<TaskResult> {
+  const inner = tickIn(tick, workTree);
   const lease = await Lease.take(inner.session.layout, 'work');
   try {
-    inner.say(`Working in ${lane.folder}`);
-    return await workTask(inner, lane.task);
+    inner.say(`Working in ${workTree.folder}`);
+    return await workTask(inner, workTree.task);
   } finally {
     lease.release();
   }
 }
 
 /** Removes a merged lane's work tree and branch, unless they hold something that is nowhere else. */
-export async function removeLane(tick: Tick, lane: Lane): Promise<void> {
-  const { folder, branch } = lane;
+export async function removeTaskWorkTree(tick: Tick, workTree: TaskWorkTree): Promise<void> {
+  const { folder, branch } = workTree;
   const succeeds = async (...args: string[]) =>
     (await tick.tools.attempt(['git', ...args])).code === 0;
   // Git refuses to remove uncommitted work, but overlooks new files if it is set to hide them.
   await succeeds('-c', 'status.showUntrackedFiles=all', 'worktree', 'remove', folder);
   if (findStats(folder)) return tick.say(`Kept ${folder}: it may hold uncommitted work.`);
-  if ((await tipOf(tick, lane)) && !(await succeeds('branch', '--delete', branch)))
+  if ((await tipOf(tick, workTree)) && !(await succeeds('branch', '--delete', branch)))
     tick.say(`Kept ${branch}: it has commits that are not merged.`);
   const parent = path.dirname(folder);
   if (parent.endsWith('.specrill') && findStats(parent) && listFolder(parent).length === 0)

@@ -2,9 +2,9 @@ import { messageOf, Refusal } from '../../base/errors';
 import { isSamePlace } from '../../host/files';
 import {
   describeConflict,
-  loadLanes,
+  loadTaskWorkTrees,
   unmergedTasks,
-  type Lane,
+  type TaskWorkTree,
 } from '../../loop-state/task-work-trees';
 import type { Input } from '../../operations/contracts';
 import { documentsOf } from '../../runs/documents';
@@ -14,16 +14,15 @@ import { requireSpec } from '../../specs/lookup';
 import type { Spec, Task } from '../../specs/project';
 import { waitingIn } from '../../specs/questions/waiting';
 import { inWorkOrder, isRunnable, specBlockers } from '../../specs/readiness';
-import { fireIn } from '../../trackers/sync/notify';
-import { isResumable } from '../pilot/facts';
-import { reviewCompletion } from '../pilot/stages';
+import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import { viewOnBranch } from '../shared/branch-view';
-import { requireCleanTree, runLoop, type Outcome, type Tick } from '../shared/runner';
+import { reviewCompletion } from '../shared/completion-review';
+import { requireCleanTree, runLoop, type Tick, type TickOutcome } from '../shared/runner';
 import { commitRecords, enterBranch, readSpec, reviewsAreOn } from '../shared/spec-steps';
-import { workTask } from '../shared/task-steps';
-import { mergeLanes, resumeMerge } from './merge';
+import { isResumable, workTask } from '../shared/task-steps';
+import { mergeTaskWorkTrees, resumeMerge } from './merge';
 import { pickWave } from './waves';
-import { openLane, planLane, workInLane } from './work-trees';
+import { openTaskWorkTree, recordTaskWorkTree, workInOwnTree } from './work-trees';
 
 export const work = (input: Input<'work'>, caller: Caller) =>
   runLoop(caller, 'work', input, (tick) => workSpec(tick, input.spec, input.parallel ?? 1));
@@ -35,7 +34,7 @@ interface Setback {
   readonly isError: boolean;
 }
 
-async function workSpec(tick: Tick, typed: string, width: number): Promise<Outcome> {
+async function workSpec(tick: Tick, typed: string, width: number): Promise<TickOutcome> {
   const named = requireSpec(await readProject(tick.session), typed);
   const { id } = named;
   const fields = { spec: id, stage: 'work' };
@@ -52,7 +51,8 @@ async function workSpec(tick: Tick, typed: string, width: number): Promise<Outco
   }
   await enterBranch(tick, spec);
   // Otherwise each work tree would link the spec by itself.
-  if (width > 1) await fireIn(tick, { name: 'work.firstClaim', id, text: `Work on ${id} begins.` });
+  if (width > 1)
+    await notifyTrackerInLoop(tick, { name: 'work.firstClaim', id, text: `Work on ${id} begins.` });
   const before = await readSpec(tick, id);
   const landed = landedIn(before);
   const setbacks = await workWaves(tick, id, width, landed.length);
@@ -64,12 +64,12 @@ async function workSpec(tick: Tick, typed: string, width: number): Promise<Outco
     ...gained.map((task) => `${task} is done`),
     ...(isNewlyShipped ? ['its completion review says SHIP'] : []),
   ];
-  const lanes = loadLanes(tick.session.layout, id);
-  const conflicts = lanes.filter(({ state }) => state === 'conflict').map(describeConflict);
+  const workTrees = loadTaskWorkTrees(tick.session.layout, id);
+  const conflicts = workTrees.filter(({ state }) => state === 'conflict').map(describeConflict);
   const errors = setbacks.flatMap(({ isError, reason }) => (isError ? reason : []));
   if (conflicts.length + errors.length > 0)
     return ending('NEEDS_HUMAN', [...errors, ...conflicts].join(' '));
-  const kept = lanes.map(({ task, folder }) => `the work on ${task} is in ${folder}`);
+  const kept = workTrees.map(({ task, folder }) => `the work on ${task} is in ${folder}`);
   if (setbacks.length + kept.length > 0)
     return ending(
       'BLOCKED',
@@ -123,7 +123,7 @@ async function workWaves(
   const holdsTree = (spec: Spec) => spec.tasks.some((task) => isResumable(tick, task));
   if (!holdsTree(await readSpec(tick, id))) {
     await commitRecords(tick, id, `plan ${id}`);
-    await mergeLanes(tick, id);
+    await mergeTaskWorkTrees(tick, id);
   }
   do {
     const spec = await readSpec(tick, id);
@@ -133,7 +133,7 @@ async function workWaves(
       if (holdsTree(spec)) break;
       await requireCleanTree(tick);
       await commitRecords(tick, id, `record ${id}`);
-      await mergeLanes(tick, id);
+      await mergeTaskWorkTrees(tick, id);
     } else {
       const count = spec.tasks.length;
       const isDue =
@@ -179,23 +179,28 @@ async function workWave(
   width: number,
 ): Promise<Setback[]> {
   tick.say(`${spec.id}: ${wave.map(({ id }) => id).join(', ')}`);
-  const known = loadLanes(tick.session.layout, spec.id);
-  const lanes = new Map<Task, Lane>();
+  const known = loadTaskWorkTrees(tick.session.layout, spec.id);
+  const workTrees = new Map<Task, TaskWorkTree>();
   // One at a time: git does not guard its list of work trees against two writers.
   for (const task of wave) {
-    const lane = known.find((each) => each.task === task.id);
-    if (lane ?? (width > 1 && !isResumable(tick, task)))
-      lanes.set(task, await openLane(tick, lane ?? (await planLane(tick, task))));
+    const workTree = known.find((each) => each.task === task.id);
+    if (workTree ?? (width > 1 && !isResumable(tick, task)))
+      workTrees.set(
+        task,
+        await openTaskWorkTree(tick, workTree ?? (await recordTaskWorkTree(tick, task))),
+      );
   }
   const ends = await Promise.all(
     wave.map(async (task): Promise<Setback[]> => {
-      const lane = lanes.get(task);
+      const workTree = workTrees.get(task);
       const setback = (reason: string, isError: boolean) => {
         tick.say(reason);
         return [{ task: task.id, reason, isError }];
       };
       try {
-        const { status, reason } = await (lane ? workInLane(tick, lane) : workTask(tick, task.id));
+        const { status, reason } = await (workTree
+          ? workInOwnTree(tick, workTree)
+          : workTask(tick, task.id));
         return status === 'done' ? [] : setback(reason, false);
       } catch (error) {
         return setback(`${task.id}: ${messageOf(error).replace(`${task.id}: `, '')}`, true);

@@ -1,7 +1,7 @@
 import { openSession, readProject, type Caller } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
-import { requireBridge } from '../../trackers/bridge';
-import { standingOf } from '../../trackers/standing';
+import { requireTrackerSettings } from '../../trackers/settings';
+import { linkStatusOf } from '../../trackers/link-status';
 import { linkSpec, syncSpecs } from '../../trackers/sync/sync-specs';
 import type { Input } from '../contracts';
 
@@ -20,7 +20,7 @@ export const link = ({ spec, issue }: Input<'tracker.link'>, caller: Caller) =>
 /** From local files alone. */
 export async function status({ spec }: Input<'tracker.status'>, caller: Caller) {
   const project = await readProject(openSession(caller));
-  const { type } = requireBridge(project.snapshot);
+  const { type } = requireTrackerSettings(project.snapshot);
   const specs = spec === undefined ? project.specs : [requireSpec(project, spec)];
-  return { type, links: specs.flatMap((each) => standingOf(each, Date.now()) ?? []) };
+  return { type, links: specs.flatMap((each) => linkStatusOf(each, Date.now()) ?? []) };
 }

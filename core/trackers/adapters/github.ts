@@ -16,7 +16,13 @@ import {
   wholeList,
 } from './status-labels';
 import { type Destination, isFailure, type Issue, type Tracker, TrackerFailure } from '../tracker';
-import { type Call, type Connection, type Judge, openTransport, rateLimited } from '../transport';
+import {
+  type ApiRequest,
+  type HttpConnection,
+  type FailureReader,
+  openTransport,
+  rateLimited,
+} from '../transport';
 
 const MAX_LABEL = 50;
 /** GitHub takes 65,536 characters, and the mark needs some of them. */
@@ -48,9 +54,9 @@ const Row = z.object({
   pull_request: z.object({}).nullish(),
 });
 type Row = z.infer<typeof Row>;
-const Remark = z.object({ user: User.nullable(), body: z.string(), created_at: z.string() });
+const CommentRow = z.object({ user: User.nullable(), body: z.string(), created_at: z.string() });
 
-export function openGitHub(connection: Connection, { project }: Destination): Tracker {
+export function openGitHub(connection: HttpConnection, { project }: Destination): Tracker {
   const { ask, list, login } = openRepository(connection, project);
   const repository = () => ask(Repository, 'GET', '');
   const currentName = async () => (await repository()).full_name;
@@ -118,12 +124,12 @@ export function openGitHub(connection: Connection, { project }: Destination): Tr
       const { add, remove } = planLabels(STATUS_LABELS, issue.labels, slot, verified);
       for (const name of remove)
         await ask(z.unknown(), 'DELETE', `${ISSUE}/labels/{name}`, { ...where, name }).catch(
-          unless(404),
+          ignoreStatus(404),
         );
       if (add) await ask(z.unknown(), 'POST', `${ISSUE}/labels`, { ...where, labels: [add] });
     },
     async comments({ identifier }) {
-      const rows = await list(Remark, `${ISSUE}/comments`, await at(identifier));
+      const rows = await list(CommentRow, `${ISSUE}/comments`, await at(identifier));
       return rows.map(({ user, body, created_at }) => ({
         author: user?.login ?? 'ghost',
         body,
@@ -131,9 +137,9 @@ export function openGitHub(connection: Connection, { project }: Destination): Tr
       }));
     },
     async comment({ identifier }, body) {
-      await ask(Remark, 'POST', `${ISSUE}/comments`, { ...(await at(identifier)), body });
+      await ask(CommentRow, 'POST', `${ISSUE}/comments`, { ...(await at(identifier)), body });
     },
-    async lane(name) {
+    async listOpenIssues(name) {
       const label = (await list(Label, '/labels')).find((each) => hasLabel([each.name], name));
       if (!label) return undefined;
       // The filter would read a comma as the end of a name.
@@ -142,7 +148,7 @@ export function openGitHub(connection: Connection, { project }: Destination): Tr
       return rows.filter((row) => hasLabel(row.labels, name)).map(toIssue);
     },
     async blockers({ identifier }) {
-      const rows = await list(Row, BLOCKED_BY, await at(identifier)).catch(unless(404));
+      const rows = await list(Row, BLOCKED_BY, await at(identifier)).catch(ignoreStatus(404));
       // A missing issue gives the same 404 as a missing endpoint.
       if (!rows) await read(identifier);
       return rows?.map((row) => row.node_id);
@@ -163,7 +169,7 @@ export function openGitHub(connection: Connection, { project }: Destination): Tr
 }
 
 /** Requests whose routes start at the repository. */
-function openRepository(given: Connection, project: string) {
+function openRepository(plain: HttpConnection, project: string) {
   const [owner, repo, ...more] = project.split('/');
   if (!repo || more.length > 0 || !isProjectPath(project))
     throw new TrackerFailure(
@@ -172,31 +178,31 @@ function openRepository(given: Connection, project: string) {
       'Write it as "owner/repo".',
     );
   const { accept } = endpoint.DEFAULTS.headers;
-  const connection = { ...given, headers: { accept, ...given.headers } };
-  const send = openTransport(connection, judge);
+  const connection = { ...plain, headers: { accept, ...plain.headers } };
+  const send = openTransport(connection, readFailure);
   const inRepository = (method: string, route: string, fields?: object) =>
-    callOf(`${method} /repos/{owner}/{repo}${route}`, { ...fields, owner, repo });
+    requestOf(`${method} /repos/{owner}/{repo}${route}`, { ...fields, owner, repo });
   return {
     ask: <T>(schema: z.ZodType<T>, method: string, route: string, fields?: object) =>
       send(schema, inRepository(method, route, fields)),
     list: <T>(row: z.ZodType<T>, route: string, fields?: object) =>
       wholeList(
         connection,
-        judge,
+        readFailure,
         row,
         (paging) => inRepository('GET', route, { ...fields, ...paging }).path,
       ),
     /** Absent for an app's token, which has no user and may set labels without push access. */
-    login: async () => (await send(User, callOf('GET /user')).catch(unless(403)))?.login,
+    login: async () => (await send(User, requestOf('GET /user')).catch(ignoreStatus(403)))?.login,
   };
 }
 
-function callOf(route: string, fields?: object): Call {
+function requestOf(route: string, fields?: object): ApiRequest {
   const request = endpoint(route, { ...fields, baseUrl: '' });
   return { method: request.method, path: request.url, body: request.body };
 }
 
-const judge: Judge = ({ status, headers, body }) => {
+const readFailure: FailureReader = ({ status, headers, body }) => {
   if (status !== 403 && status !== 429) return undefined;
   const retryAfter = headers.get('retry-after');
   const isSpent = headers.get('x-ratelimit-remaining') === '0';
@@ -206,7 +212,7 @@ const judge: Judge = ({ status, headers, body }) => {
   return rateLimited(waitOf(retryAfter, isSpent ? headers.get('x-ratelimit-reset') : null));
 };
 
-const unless = (status: number) => (error: unknown) => {
+const ignoreStatus = (status: number) => (error: unknown) => {
   if (isFailure(error, 'not-found', 'rejected') && error.detail.status === status) return undefined;
   throw error;
 };

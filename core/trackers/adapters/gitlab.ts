@@ -17,7 +17,7 @@ import {
   wholeList,
 } from './status-labels';
 import { type Destination, isFailure, type Issue, type Tracker, TrackerFailure } from '../tracker';
-import { type Connection, type Judge, openTransport, rateLimited } from '../transport';
+import { type HttpConnection, type FailureReader, openTransport, rateLimited } from '../transport';
 
 const MAX_LABEL = 255;
 /** GitLab takes 1,048,576 characters, and escapes need some of them. */
@@ -57,7 +57,7 @@ const Note = z.object({
 const Label = z.object({ name: z.string() });
 const Link = z.object({ id: z.number(), issue_link_id: z.number(), link_type: z.string() });
 
-export function openGitLab(connection: Connection, { project }: Destination): Tracker {
+export function openGitLab(connection: HttpConnection, { project }: Destination): Tracker {
   const { ask, list } = openProject(connection, project);
   let known: z.infer<typeof Project> | undefined;
   const about = async () => (known ??= await ask(Project, 'GET', ''));
@@ -129,7 +129,7 @@ export function openGitLab(connection: Connection, { project }: Destination): Tr
       const body = withoutQuickActions(text);
       await ask(Note, 'POST', `${await at(identifier)}/notes`, { body });
     },
-    async lane(name) {
+    async listOpenIssues(name) {
       // The search ignores letter case and the filter does not, so each spelling is asked for.
       const found = await list(Label, '/labels', { search: name.trim() });
       const spellings = new Set(found.map((label) => label.name));
@@ -166,7 +166,7 @@ export function openGitLab(connection: Connection, { project }: Destination): Tr
 }
 
 /** Requests whose paths start at the project. */
-function openProject(connection: Connection, project: string) {
+function openProject(connection: HttpConnection, project: string) {
   if (!isProjectPath(project))
     throw new TrackerFailure(
       'unresolved',
@@ -174,19 +174,19 @@ function openProject(connection: Connection, project: string) {
       'Write it as "group/project", or give its id.',
     );
   const root = `/api/v4/projects/${encodeURIComponent(project)}`;
-  const send = openTransport(connection, judge);
+  const send = openTransport(connection, readFailure);
   return {
     ask: <T>(schema: z.ZodType<T>, method: string, path: string, body?: object) =>
       send(schema, { method, path: root + path, body }),
     list: <T>(row: z.ZodType<T>, path: string, filter: Record<string, string>) =>
-      wholeList(connection, judge, row, ({ per_page, page }) => {
+      wholeList(connection, readFailure, row, ({ per_page, page }) => {
         const query = new URLSearchParams({ ...filter, per_page: `${per_page}`, page: `${page}` });
         return `${root}${path}?${query.toString()}`;
       }),
   };
 }
 
-const judge: Judge = ({ status, headers }) =>
+const readFailure: FailureReader = ({ status, headers }) =>
   status === 429
     ? rateLimited(waitOf(headers.get('retry-after'), headers.get('ratelimit-reset')))
     : undefined;

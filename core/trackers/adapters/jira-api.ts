@@ -6,8 +6,8 @@ import {
   openTransport,
   rateLimited,
   unauthorised,
-  type Connection,
-  type Judge,
+  type HttpConnection,
+  type FailureReader,
   type Send,
 } from '../transport';
 
@@ -19,16 +19,16 @@ export interface Jira extends Destination {
   readonly toIssue: (row: Row) => Issue;
 }
 
-export function connectJira(connection: Connection, destination: Destination): Jira {
+export function connectJira(connection: HttpConnection, destination: Destination): Jira {
   if (!/^[A-Z]\w*$/i.test(destination.project))
     throw new TrackerFailure(
       'unresolved',
       `${quote(destination.project)} is not the key of a Jira project.`,
       'Correct tracker.perTracker.projectKey.',
     );
-  const transport = openTransport(connection, judge);
-  const send: Send = (schema, call) =>
-    transport(schema, { ...call, path: `/rest/api/2${call.path}` });
+  const transport = openTransport(connection, readFailure);
+  const send: Send = (schema, request) =>
+    transport(schema, { ...request, path: `/rest/api/2${request.path}` });
   return {
     ...destination,
     project: destination.project.toUpperCase(),
@@ -100,7 +100,7 @@ export const Row = z.object({
 });
 type Row = z.infer<typeof Row>;
 
-const judge: Judge = ({ status, headers }) => {
+const readFailure: FailureReader = ({ status, headers }) => {
   // Jira may serve a bad token as an anonymous visitor, who gets a 404 or an empty search.
   if (/_(?:FAILED|DENIED)/.test(headers.get('x-seraph-loginreason') ?? '') && status !== 403)
     return unauthorised();

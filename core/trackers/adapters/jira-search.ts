@@ -58,15 +58,15 @@ const findByKey = (jira: Jira, key: string) =>
   });
 
 async function page(jira: Jira, jql: string, maxResults: number, cursor?: string | number) {
-  const call = { method: 'POST', reads: true };
+  const request = { method: 'POST', reads: true };
   const query = { jql, fields: FIELDS, maxResults };
   if (jira.isCloud) {
     const body = { ...query, nextPageToken: cursor };
-    const reply = await jira.send(TokenPage, { ...call, path: '/search/jql', body });
+    const reply = await jira.send(TokenPage, { ...request, path: '/search/jql', body });
     return { rows: reply.issues.map(jira.toIssue), next: reply.nextPageToken ?? undefined };
   }
   const body = { ...query, startAt: Number(cursor ?? 0) };
-  const reply = await jira.send(OffsetPage, { ...call, path: '/search', body });
+  const reply = await jira.send(OffsetPage, { ...request, path: '/search', body });
   return offsetPage(reply.issues.map(jira.toIssue), body.startAt, reply.total);
 }
 

@@ -22,7 +22,7 @@ import {
   type Slot,
   type Tracker,
 } from '../tracker';
-import { allPages, PAGE_SIZE, type Connection } from '../transport';
+import { allPages, PAGE_SIZE, type HttpConnection } from '../transport';
 
 const Id = z.object({ id: z.string() });
 const IssueTypes = z.array(Named.extend({ subtask: z.boolean(), statuses: z.array(Status) }));
@@ -47,7 +47,7 @@ const Comments = z.object({
   ),
 });
 
-export function openJira(connection: Connection, destination: Destination): Tracker {
+export function openJira(connection: HttpConnection, destination: Destination): Tracker {
   const jira = connectJira(connection, destination);
   return {
     maxBody: 32_767,
@@ -65,7 +65,7 @@ export function openJira(connection: Connection, destination: Destination): Trac
     setSlot: (issue, slot) => setSlot(jira, issue, slot),
     comments: (issue) => comments(jira, issue),
     comment: (issue, body) => comment(jira, issue, body),
-    async lane(name) {
+    async listOpenIssues(name) {
       const statuses = (await issueTypes(jira)).flatMap((type) => type.statuses);
       const status = statuses.find((each) => isCalled(each, name));
       return status && (await search(jira, 'status', status.name)).filter(isOpen);
@@ -118,12 +118,15 @@ async function creatableType(jira: Jira) {
 
 async function setBody(jira: Jira, issue: Issue, body: string): Promise<string> {
   const description = normalised(body);
-  const call = { method: 'PUT', path: issuePath(issue.id), body: { fields: { description } } };
+  const request = { method: 'PUT', path: issuePath(issue.id), body: { fields: { description } } };
   if (jira.isCloud) {
-    const { fields } = await jira.send(Edited, { ...call, path: `${call.path}?returnIssue=true` });
+    const { fields } = await jira.send(Edited, {
+      ...request,
+      path: `${request.path}?returnIssue=true`,
+    });
     return fields.description ?? '';
   }
-  await jira.send(z.unknown(), call);
+  await jira.send(z.unknown(), request);
   return description;
 }
 

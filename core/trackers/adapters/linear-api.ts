@@ -7,8 +7,8 @@ import {
   PAGE_SIZE,
   rateLimited,
   unauthorised,
-  type Connection,
-  type Judge,
+  type HttpConnection,
+  type FailureReader,
 } from '../transport';
 
 type Variables = Readonly<Record<string, unknown>>;
@@ -27,8 +27,8 @@ interface Page<T> {
   readonly pageInfo: { readonly hasNextPage: boolean; readonly endCursor: string | null };
 }
 
-export function connectLinear(connection: Connection): Linear {
-  const send = openTransport(connection, judge);
+export function connectLinear(connection: HttpConnection): Linear {
+  const send = openTransport(connection, readFailure);
   const ask = <T>(schema: z.ZodType<T>, query: string, variables: Variables, reads: boolean) =>
     send(
       z
@@ -77,10 +77,12 @@ const Problem = z.object({
     .nullish(),
 });
 const Failed = z.object({ errors: z.tuple([Problem], Problem) });
-const Outcomes = z.object({ data: z.record(z.string(), z.object({ success: z.boolean() })) });
+const MutationResults = z.object({
+  data: z.record(z.string(), z.object({ success: z.boolean() })),
+});
 
 /** Linear reports most failures in the body, under the status 200 or 400. */
-const judge: Judge = ({ status, headers, body }) => {
+const readFailure: FailureReader = ({ status, headers, body }) => {
   const errors = Failed.safeParse(body).data?.errors;
   const has = (code: string, type: string) =>
     errors?.some(({ extensions }) => extensions?.code === code || extensions?.type === type);
@@ -88,8 +90,8 @@ const judge: Judge = ({ status, headers, body }) => {
   if (status === 401 || has('AUTHENTICATION_ERROR', 'authentication error')) return unauthorised();
   if (status >= 500) return undefined;
   if (!errors) {
-    const outcomes = Object.values(Outcomes.safeParse(body).data?.data ?? {});
-    return outcomes.every(({ success }) => success) ? undefined : rejected('It gives no reason.');
+    const results = Object.values(MutationResults.safeParse(body).data?.data ?? {});
+    return results.every(({ success }) => success) ? undefined : rejected('It gives no reason.');
   }
   const [{ message, extensions }] = errors;
   const missing = /^entity not found(?:: (\w+))?/i.exec(message);

@@ -11,7 +11,7 @@ import {
   type Issue,
   type Tracker,
 } from '../tracker';
-import type { Connection } from '../transport';
+import type { HttpConnection } from '../transport';
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
@@ -22,7 +22,7 @@ const Saved = z.object({ issue: Row });
 const Placed = z.object({ state: WorkflowState, team: Id });
 const Label = Id.extend({ team: Id.nullable() });
 const Relation = Id.extend({ type: z.string(), issue: Id });
-const Remark = z.object({
+const CommentRow = z.object({
   body: z.string(),
   createdAt: z.string(),
   user: Name.nullable(),
@@ -30,7 +30,7 @@ const Remark = z.object({
   botActor: z.object({ name: z.string().nullable() }).nullable(),
 });
 
-export function openLinear(connection: Connection, destination: Destination): Tracker {
+export function openLinear(connection: HttpConnection, destination: Destination): Tracker {
   const { project, projectId, statusMap } = destination;
   if (!UUID.test(project) && !/^[A-Z\d]+$/i.test(project))
     throw malformed(project, 'team', 'Correct tracker.perTracker.teamId.');
@@ -104,7 +104,7 @@ export function openLinear(connection: Connection, destination: Destination): Tr
         { input: { issueId: issue.id, body } },
       );
     },
-    async lane(name) {
+    async listOpenIssues(name) {
       const states = await statesOf(linear, (await readTeam(linear, project)).id);
       const state = states.find((each) => isCalled(each, name));
       return state && (await issues({ state: { id: { eq: state.id } } }, false)).filter(isOpen);
@@ -183,7 +183,7 @@ async function ensureLabel(linear: Linear, teamId: string, name: string): Promis
 
 async function comments(linear: Linear, issue: Issue): Promise<Comment[]> {
   const fields = 'body createdAt user { name } externalUser { name } botActor { name }';
-  return (await listOf(linear, issue.id, 'comments', fields, Remark))
+  return (await listOf(linear, issue.id, 'comments', fields, CommentRow))
     .map(({ body, createdAt, user, externalUser, botActor }) => ({
       author: (user ?? externalUser ?? botActor)?.name ?? 'Linear',
       // Linear wraps issue keys in these tags, even inside a marker.

@@ -3,7 +3,13 @@ import * as z from 'zod';
 import { sha256 } from '../../base/digest';
 import { quote } from '../../base/prose';
 import { type Issue, type Slot, type Tracker, TrackerFailure } from '../tracker';
-import { allPages, type Connection, type Judge, openTransport, PAGE_SIZE } from '../transport';
+import {
+  allPages,
+  type HttpConnection,
+  type FailureReader,
+  openTransport,
+  PAGE_SIZE,
+} from '../transport';
 
 export type StatusLabels = ReadonlyMap<string, Slot>;
 
@@ -83,8 +89,8 @@ export async function issueNumber(
 
 /** Only the headers tell the last page: GitLab drops hidden notes from a page after cutting it. */
 export function wholeList<Row>(
-  connection: Connection,
-  judge: Judge,
+  connection: HttpConnection,
+  readFailure: FailureReader,
   row: z.ZodType<Row>,
   pathOf: (paging: { per_page: number; page: number }) => string,
 ): Promise<Row[]> {
@@ -94,7 +100,7 @@ export function wholeList<Row>(
       const { headers } = reply;
       const hasMore = headers.get('link')?.includes('rel="next"') || headers.get('x-next-page');
       next = hasMore ? page + 1 : undefined;
-      return judge(reply);
+      return readFailure(reply);
     });
     const path = pathOf({ per_page: PAGE_SIZE, page });
     const rows = await send(z.array(row), { method: 'GET', path });

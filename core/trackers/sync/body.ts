@@ -11,23 +11,23 @@ import {
   textOf,
   updateLink,
 } from '../../dialects/flow/tracker-link';
-import { mergeBodies, trackerVersion, type Bodies, type Clash } from './merge';
+import { mergeBodies, trackerVersion, type Bodies, type SectionConflict } from './merge';
 import { addToSyncLog, renderEntry } from './sync-log';
 import { TrackerFailure, type Issue } from '../tracker';
 import { projectionOf, saysTheSame } from './units';
 import { SPECS } from '../../workspace/layout';
 import { SourceFile } from '../../workspace/source-file';
-import { requireFit } from './issue';
+import { requireWithinLimit } from './issue';
 import { changeLinked, setConflicts, specOf, tiebreakOf, writeLinked, type Sync } from './sync';
 
 /** Folds the tracker's edits into the spec. Returns the four texts as they then are, or nothing on a conflict. */
 export async function pullBody(sync: Sync, issue: Issue): Promise<Bodies | undefined> {
   const tracker = requireSplit(issue).text;
-  const keep = sync.keep ?? tiebreakOf(sync.bridge);
+  const keep = sync.keep ?? tiebreakOf(sync.settings);
   const { before, after, clashes } = await changeLinked<{
     before: Bodies;
     after?: Bodies;
-    clashes: readonly Clash[];
+    clashes: readonly SectionConflict[];
   }>(sync, (spec, now) => {
     const before = bodiesOf(spec, tracker);
     if (tracker === before.baseTracker)
@@ -64,9 +64,9 @@ export async function pullBody(sync: Sync, issue: Issue): Promise<Bodies | undef
 
 /** What lost a conflict is set aside in the Sync Log. */
 function withDropped(
-  { bridge }: Sync,
+  { settings }: Sync,
   text: string,
-  clashes: readonly Clash[],
+  clashes: readonly SectionConflict[],
   now: string,
 ): string {
   const entries = clashes
@@ -75,7 +75,7 @@ function withDropped(
       renderEntry(
         now,
         'Specrill',
-        bridge.type,
+        settings.type,
         `Set aside from ${section} in the ${kept === 'flow' ? 'issue' : 'spec'}: ${dropped}`,
       ),
     );
@@ -109,7 +109,10 @@ export async function pushBody(
   const sendsText = isAhead && !isSame;
   let stored = theirs.text;
   if (sendsText || !saysTheSame(block, theirs.block)) {
-    const body = requireFit(sync, joinBody({ text: sendsText ? text : theirs.text, block }));
+    const body = requireWithinLimit(
+      sync,
+      joinBody({ text: sendsText ? text : theirs.text, block }),
+    );
     // No tracker has a conditional write. Looking once more keeps the gap to one round trip.
     if ((await sync.tracker.get(issue.identifier)).body !== issue.body)
       throw new TrackerFailure(

@@ -12,25 +12,29 @@ import {
   byPeople,
   isPosted,
   latestOn,
-  parseRemark,
+  parseComment,
   renderAnswer,
   renderQuestion,
   syncMarker,
-  type Remark,
-} from './remarks';
-import { changeLinked, specOf, type Line, type Sync } from './sync';
-import { addToSyncLog, bare, renderEntry } from './sync-log';
+  type ParsedComment,
+} from './comment-markers';
+import { changeLinked, specOf, type TrackerConnection, type Sync } from './sync';
+import { addToSyncLog, comparable, renderEntry } from './sync-log';
 
-export const remarksOn = async ({ tracker }: Line, issue: Issue): Promise<Remark[]> =>
-  (await tracker.comments(issue)).map(parseRemark);
+export const commentsOn = async (
+  { tracker }: TrackerConnection,
+  issue: Issue,
+): Promise<ParsedComment[]> => (await tracker.comments(issue)).map(parseComment);
 
 /** An answer goes under its question, and any other comment into the Sync Log. */
 export async function pullComments(sync: Sync, issue: Issue): Promise<void> {
-  const remarks = byPeople(await remarksOn(sync, issue));
+  const comments = byPeople(await commentsOn(sync, issue));
   const entries: string[] = [];
-  for (const remark of remarks)
-    if (remark.kind !== 'answer' || !(await fileAnswer(sync, remark)))
-      entries.push(renderEntry(remark.createdAt, remark.author, sync.bridge.type, remark.text));
+  for (const comment of comments)
+    if (comment.kind !== 'answer' || !(await fileAnswer(sync, comment)))
+      entries.push(
+        renderEntry(comment.createdAt, comment.author, sync.settings.type, comment.text),
+      );
   if (entries.length === 0) return;
   const { added } = await changeLinked(sync, ({ body }) => {
     const edits = body ? addToSyncLog(body, entries) : [];
@@ -43,14 +47,17 @@ export async function pullComments(sync: Sync, issue: Issue): Promise<void> {
 }
 
 /** False if the spec has no place for it. One that it has already never closes a reopened question. */
-async function fileAnswer(sync: Sync, { id, text }: Remark & { id: string }): Promise<boolean> {
+async function fileAnswer(
+  sync: Sync,
+  { id, text }: ParsedComment & { id: string },
+): Promise<boolean> {
   const spec = await specOf(sync);
   const question = spec.questions.find(({ anchor }) => anchor.id === id);
   if (!question) return false;
-  if (bare(question.answer).includes(bare(text))) return true;
+  if (comparable(question.answer).includes(comparable(text))) return true;
   if (
     !waitingIn(spec).some((item) => item.id === id) ||
-    bare(textOf(spec)).includes(bare(`: ${text}`))
+    comparable(textOf(spec)).includes(comparable(`: ${text}`))
   )
     return false;
   try {
@@ -69,13 +76,14 @@ async function fileAnswer(sync: Sync, { id, text }: Remark & { id: string }): Pr
 export async function mirrorQuestions(sync: Sync, issue: Issue): Promise<void> {
   const spec = await specOf(sync);
   if (spec.done || spec.questions.length === 0) return;
-  const remarks = await remarksOn(sync, issue);
+  const comments = await commentsOn(sync, issue);
   for (const { anchor, status, text, answer } of spec.questions) {
     const { id } = anchor;
     if (id === undefined || spec.questions.filter((each) => each.anchor.id === id).length > 1)
       continue;
-    const latest = latestOn(remarks, id);
-    const isReopened = latest?.kind === 'answer' && bare(textOf(spec)).includes(bare(latest.text));
+    const latest = latestOn(comments, id);
+    const isReopened =
+      latest?.kind === 'answer' && comparable(textOf(spec)).includes(comparable(latest.text));
     if (status === 'open' && (!latest || isReopened)) {
       await sync.tracker.comment(issue, renderQuestion(id, text));
       sync.actions.add(`asked ${id} on ${issue.identifier}`);
@@ -93,7 +101,7 @@ export async function postComment(
   { name, evidence, text }: { name: string; evidence: string; text: string },
 ): Promise<void> {
   const marker = syncMarker(issue.id, sync.spec, name, evidence);
-  if (isPosted(await remarksOn(sync, issue), marker)) return;
+  if (isPosted(await commentsOn(sync, issue), marker)) return;
   await sync.tracker.comment(issue, `${marker}\n\n${markdownText(text)}`);
   sync.actions.add(`commented on ${issue.identifier}`);
 }

@@ -9,20 +9,20 @@ import { withRetries } from '../transport';
 import { change } from '../../session/change';
 import { readProject } from '../../session/session';
 import { findLinked } from './issue';
-import type { Line } from './sync';
+import type { TrackerConnection } from './sync';
 
 // Specs that take their id from an issue, such as wor-17-slug.
 
 /** The spec of an issue. A new one has only its title, and its first pull brings the text. */
 export async function importIssue(
-  line: Line,
+  connection: TrackerConnection,
   typed: string,
 ): Promise<{ id: string; created: boolean }> {
-  const issue = await line.tracker.get(identifierOf(line, typed));
-  const known = findLinked(await readProject(line.session), issue);
+  const issue = await connection.tracker.get(identifierOf(connection, typed));
+  const known = findLinked(await readProject(connection.session), issue);
   if (known) return { id: known.id, created: false };
   const title = excerpt(issue.title, 200) || issue.identifier;
-  return change(line.session, (project, now) => {
+  return change(connection.session, (project, now) => {
     const handle = trackerHandle(project, issue.identifier);
     const plan = /^# /.test(issue.body) ? '' : `# ${markdownText(title)}\n`;
     const { id, writes } = planNewSpec(
@@ -36,9 +36,9 @@ export async function importIssue(
 }
 
 /** The issue that a new spec will be named after. Its title stands for the spec, which has no id yet. */
-export function reserveIssue({ tracker, patience }: Line, title: string): Promise<Issue> {
+export function reserveIssue({ tracker, retry }: TrackerConnection, title: string): Promise<Issue> {
   const draft = { spec: slugOf(title), title: excerpt(title, 240), body: '' };
-  return withRetries(patience, async () => {
+  return withRetries(retry, async () => {
     const issue = (await tracker.find(draft)) ?? (await tracker.create(draft));
     if (tracker.readyBy === 'label' && issue.body === '')
       await tracker.setSlot(issue, 'backlog', false);
@@ -47,5 +47,5 @@ export function reserveIssue({ tracker, patience }: Line, title: string): Promis
 }
 
 /** `gh-12` is `#12`, and `wor-17` is `WOR-17`. */
-export const identifierOf = ({ tracker }: Line, typed: string): string =>
+export const identifierOf = ({ tracker }: TrackerConnection, typed: string): string =>
   tracker.readyBy === 'label' ? typed.trim().replace(/^g[hl]-/i, '#') : typed.trim().toUpperCase();

@@ -52,7 +52,7 @@ export async function createIssue(sync: Sync): Promise<Issue | undefined> {
   const draft = {
     spec: spec.id,
     title: excerpt(spec.title, MAX_TITLE),
-    body: requireFit(sync, projectionOf(flow)),
+    body: requireWithinLimit(sync, projectionOf(flow)),
   };
   const found = await sync.tracker.find(draft);
   if (found) return linkIssue(sync, found);
@@ -98,7 +98,7 @@ export const findLinked = ({ specs }: Project, issue: Issue): Spec | undefined =
     return id ? id === issue.id : identifier?.toLowerCase() === issue.identifier.toLowerCase();
   });
 
-export function requireFit({ tracker: { maxBody } }: Sync, body: string): string {
+export function requireWithinLimit({ tracker: { maxBody } }: Sync, body: string): string {
   if (body.length <= maxBody) return body;
   throw new Refusal(
     'tracker-too-long',

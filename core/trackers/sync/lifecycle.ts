@@ -11,15 +11,21 @@ import type { TrackerEvent } from './event';
 import { exchange, type Direction } from './exchange';
 import { ensureIssue } from './issue';
 import { pushStatus } from './status';
-import { describeSynced, openLine, syncSpec, type Line, type Sync } from './sync';
+import {
+  describeSyncResult,
+  connectToTracker,
+  syncSpec,
+  type TrackerConnection,
+  type Sync,
+} from './sync';
 
 type Mode = Direction | 'comment';
 
 /** The work that fired an event waits no longer than this for the tracker. */
 const DEADLINE_MS = 20_000;
 
-export const openBriefly = (session: Session): Promise<Line> =>
-  openLine(session, {
+export const connectWithDeadline = (session: Session): Promise<TrackerConnection> =>
+  connectToTracker(session, {
     signal: AbortSignal.any([
       AbortSignal.timeout(DEADLINE_MS),
       ...(session.signal ? [session.signal] : []),
@@ -27,7 +33,7 @@ export const openBriefly = (session: Session): Promise<Line> =>
     backoffCapS: 2,
   });
 
-export async function handle(
+export async function syncOnEvent(
   session: Session,
   event: TrackerEvent,
   mode: Mode | undefined,
@@ -40,7 +46,7 @@ export async function handle(
   // Once a pull request is out, a new link would be an uncommitted change behind it.
   const isLate = pr !== undefined || name === 'resolvePr' || name === 'land.merged';
   if (!linkOf(spec).identifier && (!mode || isLate)) return undefined;
-  const line = await openBriefly(session).catch((error: unknown) => {
+  const connection = await connectWithDeadline(session).catch((error: unknown) => {
     if (error instanceof Refusal)
       saveSyncRecord(session.layout, spec.id, {
         ...requireSyncRecord(session.layout, spec.id),
@@ -48,13 +54,13 @@ export async function handle(
       });
     throw error;
   });
-  const result = await syncSpec(line, spec.id, undefined, async (sync) => {
+  const result = await syncSpec(connection, spec.id, undefined, async (sync) => {
     const issue = await ensureIssue(sync);
     if (issue) await carryOut(sync, issue, event, mode);
   });
   const { actions, warnings, conflicts, failure } = result;
   return failure || actions.length + warnings.length + conflicts.length > 0
-    ? describeSynced(result)
+    ? describeSyncResult(result)
     : undefined;
 }
 

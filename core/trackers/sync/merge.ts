@@ -23,7 +23,7 @@ export interface Bodies {
   readonly tracker: string;
 }
 
-export interface Clash {
+export interface SectionConflict {
   readonly section: string;
   /** Completes "The section …". */
   readonly why: string;
@@ -36,7 +36,7 @@ export interface Clash {
 export interface Merged {
   /** An open clash has the spec's text here. */
   readonly text: string;
-  readonly clashes: readonly Clash[];
+  readonly clashes: readonly SectionConflict[];
 }
 
 /** Folds the tracker's edits into the spec, section by section. `keep` settles what both rewrote. */
@@ -63,8 +63,8 @@ function mergeParts(
   const [flow, tracker] = [keyed(own, base), keyed(parseBody(bodies.tracker, 'tracker'), base)];
   const unedited = new Set(unitsOf(parseBody(bodies.baseFlow, 'flow')).map(exactKey));
   const isUnedited = (unit: Unit) => unedited.has(exactKey(unit));
-  const fold = folderFor(bodies.flow);
-  const clashes: Clash[] = [];
+  const restyle = restyleFor(bodies.flow);
+  const clashes: SectionConflict[] = [];
   const objectionsIn = groupBy(
     objections,
     ({ offset }) => own.parts[countWhile(own.parts, ({ start }) => start <= offset) - 1],
@@ -83,8 +83,8 @@ function mergeParts(
       return kept ?? 'flow';
     };
     const whole = (why: string, isFinal = false) => {
-      const folded = sides.tracker.map(fold);
-      return settle(why, sides.flow, folded, isFinal) === 'flow' ? sides.flow : folded;
+      const restyled = sides.tracker.map(restyle);
+      return settle(why, sides.flow, restyled, isFinal) === 'flow' ? sides.flow : restyled;
     };
     const objection = ours && objectionsIn.get(ours)?.[0];
     if (!betweenHeadings(renderUnits(sides.tracker)))
@@ -97,7 +97,7 @@ function mergeParts(
     const isNewToBoth = !was && ours && theirs;
     return mergeUnits(isNewToBoth ? { ...sides, tracker: sides.tracker.slice(1) } : sides, {
       isUnedited,
-      fold,
+      restyle,
       settle: (a, b) => settle('was rewritten on both sides', a, b),
     });
   }
@@ -106,7 +106,7 @@ function mergeParts(
     const [first, ...rest] = mergePart(key);
     const isNew = key !== '' && !flow.has(key);
     return first
-      ? [isNew && first.lead === '' ? fold({ ...first, lead: '\n' }) : first, ...rest]
+      ? [isNew && first.lead === '' ? restyle({ ...first, lead: '\n' }) : first, ...rest]
       : [];
   });
   const text = own.frontmatter + renderUnits(merged) + orphanedLeads(own, merged) + own.tail;
@@ -175,16 +175,16 @@ function orderOf(base: string[], flow: string[], tracker: string[]): string[] {
 }
 
 /** Undoes a tracker's own style, where the spec does not use it. */
-function folderFor(spec: string): (unit: Unit) => Unit {
+function restyleFor(spec: string): (unit: Unit) => Unit {
   const [usesStars, usesEscapes] = [/^[*+] /m.test(spec), spec.includes('\\[')];
   const eol = matchLineEndings(spec, '\n');
   return ({ lead, text }) => {
-    let folded = withoutIssueTags(text);
+    let restyled = withoutIssueTags(text);
     if (!/^\s*(?:```|~~~)/.test(text)) {
-      if (!usesStars) folded = folded.replace(/^(\s*)[*+] (?!\* )/, '$1- ');
-      if (!usesEscapes) folded = folded.replace(/\\([[\]])/g, '$1');
+      if (!usesStars) restyled = restyled.replace(/^(\s*)[*+] (?!\* )/, '$1- ');
+      if (!usesEscapes) restyled = restyled.replace(/\\([[\]])/g, '$1');
     }
-    return { lead: lead.replace(/\r\n?|\n/g, eol), text: folded.replace(/\r\n?|\n/g, eol) };
+    return { lead: lead.replace(/\r\n?|\n/g, eol), text: restyled.replace(/\r\n?|\n/g, eol) };
   };
 }
 

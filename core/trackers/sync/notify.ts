@@ -1,16 +1,19 @@
 import { messageOf } from '../../base/errors';
 import { configOf, loadConfig } from '../../config/flow-config';
 import type { Session } from '../../session/session';
-import { isActive } from '../bridge';
+import { isActive } from '../settings';
 import type { TrackerEvent } from './event';
 
 /** Tells the tracker, if there is one. It never throws, and returns what there is to say. */
-export async function fire(session: Session, event: TrackerEvent): Promise<string | undefined> {
+export async function notifyTracker(
+  session: Session,
+  event: TrackerEvent,
+): Promise<string | undefined> {
   const config = loadConfig(session.layout);
   if (session.dryRun || !isActive(config)) return undefined;
   const mode = configOf(config).tracker.perEvent?.[event.name];
   try {
-    const said = await (await import('./lifecycle')).handle(session, event, mode);
+    const said = await (await import('./lifecycle')).syncOnEvent(session, event, mode);
     return said && `Tracker: ${said}`;
   } catch (error) {
     return `Tracker: not synced. ${messageOf(error)}`;
@@ -23,15 +26,18 @@ export async function withEvent<Result extends { message?: string }>(
   event: Omit<TrackerEvent, 'text'> & { text?: string },
   result: Result,
 ): Promise<Result> {
-  const said = await fire(session, { text: result.message?.split('\n')[0] ?? '', ...event });
+  const said = await notifyTracker(session, {
+    text: result.message?.split('\n')[0] ?? '',
+    ...event,
+  });
   return said ? { ...result, message: `${result.message ?? ''}\n${said}` } : result;
 }
 
 /** The same, in a loop's log. */
-export async function fireIn(
+export async function notifyTrackerInLoop(
   { session, say }: { session: Session; say: (text: string) => void },
   event: TrackerEvent,
 ): Promise<void> {
-  const said = await fire(session, event);
+  const said = await notifyTracker(session, event);
   if (said) say(said);
 }

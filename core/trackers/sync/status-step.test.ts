@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { evidenceOf, statusStep, type Standing } from './status-step';
+import { evidenceOf, statusStep, type StatusFacts } from './status-step';
 import type { Slot } from '../tracker';
 
-const BEGUN: Standing = { evidence: 'none', specDone: false, reviewed: true, tasks: 'begun' };
+const BEGUN: StatusFacts = { evidence: 'none', specDone: false, reviewed: true, tasks: 'begun' };
 const MERGED = { evidence: 'merged', specDone: true } as const;
 
-test.for<[Partial<Standing>, Slot | undefined, string]>([
+test.for<[Partial<StatusFacts>, Slot | undefined, string]>([
   [{}, 'todo', 'in_progress'],
   [{}, 'in_review', 'nothing'],
   [{ tasks: 'none' }, 'todo', 'nothing'],

@@ -3,7 +3,7 @@ import type { Side } from './unit-merge';
 
 export type PrEvidence = 'merged' | 'open' | 'closed-unmerged' | 'ambiguous' | 'none' | 'unknown';
 
-export interface Standing {
+export interface StatusFacts {
   readonly evidence: PrEvidence;
   readonly specDone: boolean;
   /** Its completion review shipped, or none is asked for. */
@@ -25,7 +25,7 @@ export function evidenceOf(states: readonly ('OPEN' | 'CLOSED' | 'MERGED')[]): P
   return states.length > 0 ? 'closed-unmerged' : 'none';
 }
 
-export function flowSlotOf({ evidence, specDone, reviewed, tasks }: Standing): FlowSlot {
+export function flowSlotOf({ evidence, specDone, reviewed, tasks }: StatusFacts): FlowSlot {
   if (evidence === 'merged' && specDone && reviewed) return 'done';
   if (evidence === 'merged' || evidence === 'open' || specDone) return 'in_review';
   return ({ none: 'backlog', todo: 'todo', begun: 'in_progress' } as const)[tasks];
@@ -39,18 +39,22 @@ const ask = (why: string) => ({ do: 'ask', why }) as const;
  * answer to an earlier question, and `tiebreak` the configured one.
  */
 export function statusStep(
-  standing: Standing,
+  facts: StatusFacts,
   theirs: Slot | undefined,
   { chosen, tiebreak }: { chosen?: Side | undefined; tiebreak?: Side | undefined },
 ): StatusStep {
-  const step = unaided(standing, theirs, tiebreak === 'flow');
+  const step = automaticStep(facts, theirs, tiebreak === 'flow');
   if (step.do !== 'ask' || chosen !== 'flow') return step;
-  return { do: 'write', slot: standing.specDone ? 'done' : flowSlotOf(standing) };
+  return { do: 'write', slot: facts.specDone ? 'done' : flowSlotOf(facts) };
 }
 
-function unaided(standing: Standing, theirs: Slot | undefined, flowWins: boolean): StatusStep {
-  const { evidence, specDone } = standing;
-  const ours = flowSlotOf(standing);
+function automaticStep(
+  facts: StatusFacts,
+  theirs: Slot | undefined,
+  flowWins: boolean,
+): StatusStep {
+  const { evidence, specDone } = facts;
+  const ours = flowSlotOf(facts);
   const write = { do: 'write', slot: ours } as const;
   if (theirs === undefined) return ask('its issue has two status labels');
   if (theirs === ours) return NOTHING;

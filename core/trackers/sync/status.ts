@@ -24,7 +24,7 @@ export async function pushStatus(sync: Sync, issue: Issue, known?: PrEvidence): 
     },
     issue.slot,
     // A workflow with no review state is still in progress when the merge comes.
-    { chosen: sync.keep, tiebreak: known === 'merged' ? 'flow' : tiebreakOf(sync.bridge) },
+    { chosen: sync.keep, tiebreak: known === 'merged' ? 'flow' : tiebreakOf(sync.settings) },
   );
   if (step.do === 'write') {
     await sync.tracker.setSlot(issue, step.slot, shipped);
@@ -54,12 +54,12 @@ async function probe({ session }: Sync, spec: Spec): Promise<PrEvidence> {
 
 /** One way only: the flag is never pushed. */
 export async function pullReady(sync: Sync, issue: Issue): Promise<void> {
-  const { readyState } = sync.bridge;
+  const { readyState } = sync.settings;
   const spec = await specOf(sync);
   if (!readyState || spec.done) return;
   const isByLabel = sync.tracker.readyBy === 'label';
   const ready = hasLabel(isByLabel ? issue.labels : [issue.state], readyState);
-  if (!ready && !(await sync.lane()))
+  if (!ready && !(await sync.readyIssues()))
     return void sync.warnings.add(
       `The tracker has no ${sync.tracker.readyBy} ${quote(readyState)}, so the ready flag stays as it is.`,
     );

@@ -13,8 +13,8 @@ export const renderEntry = (time: string, who: string, where: string, text: stri
 
 /** Leaves out the entries that the spec has, however they have been wrapped or escaped since. */
 export function addToSyncLog(file: SourceFile, entries: readonly string[]): TextEdit[] {
-  const known = bare(file.text);
-  const lines = entries.filter((entry) => !known.includes(bare(entry))).join('\n');
+  const known = comparable(file.text);
+  const lines = entries.filter((entry) => !known.includes(comparable(entry))).join('\n');
   if (lines === '') return [];
   const log = findSyncLog(file);
   if (!log) return [appendBlock(file.text, `## Sync Log\n\n${lines}\n`)];
@@ -22,4 +22,5 @@ export function addToSyncLog(file: SourceFile, entries: readonly string[]): Text
   return [start === end ? insert(log.start, `\n\n${lines}`) : insert(end, `\n${lines}`)];
 }
 
-export const bare = (text: string): string => text.replace(/[\s\\\p{Cc}]+/gu, '').toLowerCase();
+export const comparable = (text: string): string =>
+  text.replace(/[\s\\\p{Cc}]+/gu, '').toLowerCase();

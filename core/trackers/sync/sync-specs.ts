@@ -5,12 +5,18 @@ import { requirePerson } from '../../session/guards';
 import { readProject, type Session } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
 import { matchSpecs } from '../../specs/resolve';
-import { standingOf } from '../standing';
+import { linkStatusOf } from '../link-status';
 import { isFailure } from '../tracker';
 import { exchange, type Direction } from './exchange';
 import { identifierOf, importIssue } from './import-issue';
 import { createIssue, ensureIssue, findIssue, linkIssue } from './issue';
-import { describeSynced, openLine, syncSpec, type Line, type Synced } from './sync';
+import {
+  describeSyncResult,
+  connectToTracker,
+  syncSpec,
+  type TrackerConnection,
+  type SyncResult,
+} from './sync';
 import type { Side } from './unit-merge';
 
 export interface SyncRequest {
@@ -32,24 +38,24 @@ export async function syncSpecs(
   { spec: typed, keep }: SyncRequest,
 ) {
   if (keep) requirePerson(session);
-  const line = await openLine(session);
-  const project = await readProject(line.session);
+  const connection = await connectToTracker(session);
+  const project = await readProject(connection.session);
   const isIssue =
     typed !== undefined && !/^fn-/i.test(typed) && matchSpecs(project, typed).length === 0;
-  const named = isIssue && direction !== 'push' ? await importIssue(line, typed) : undefined;
+  const named = isIssue && direction !== 'push' ? await importIssue(connection, typed) : undefined;
   if (named?.created && session.dryRun)
-    return report(line, [
+    return report(connection, [
       { spec: named.id, actions: ['created the spec'], warnings: [], conflicts: [] },
     ]);
   const isDue = (spec: (typeof project.specs)[number]) =>
-    linkOf(spec).identifier && (!spec.done || standingOf(spec, Date.now())?.state !== 'synced');
+    linkOf(spec).identifier && (!spec.done || linkStatusOf(spec, Date.now())?.state !== 'synced');
   const ids =
     typed === undefined
       ? project.specs.filter(isDue).map(({ id }) => id)
       : [named?.id ?? requireSpec(project, typed).id];
-  const results: Synced[] = [];
+  const results: SyncResult[] = [];
   for (const id of ids) {
-    const result = await syncSpec(line, id, keep, async (each) => {
+    const result = await syncSpec(connection, id, keep, async (each) => {
       if (named?.created) each.actions.add('created the spec');
       const issue = direction === 'pull' ? await findIssue(each) : await ensureIssue(each);
       if (issue) await exchange(each, issue, direction);
@@ -59,32 +65,32 @@ export async function syncSpecs(
     results.push(result);
     if (result.failure && FATAL.includes(result.failure.code)) break;
   }
-  return report(line, results, ids.length - results.length);
+  return report(connection, results, ids.length - results.length);
 }
 
 /** Without `issue`, a spec gets a new one unless its own still exists. */
 export async function linkSpec(session: Session, typed: string, named: string | undefined) {
-  const line = await openLine(session);
-  const { id } = requireSpec(await readProject(line.session), typed);
+  const connection = await connectToTracker(session);
+  const { id } = requireSpec(await readProject(connection.session), typed);
   const chosen =
-    named === undefined ? undefined : await line.tracker.get(identifierOf(line, named));
-  const result = await syncSpec(line, id, undefined, async (each) => {
+    named === undefined ? undefined : await connection.tracker.get(identifierOf(connection, named));
+  const result = await syncSpec(connection, id, undefined, async (each) => {
     const own = () =>
       findIssue(each).catch((error: unknown) => {
         if (!isFailure(error, 'not-found') && !isRefusal(error, 'tracker-stale-id')) throw error;
       });
     const issue = chosen
-      ? await linkIssue(each, await line.tracker.get(chosen.identifier))
+      ? await linkIssue(each, await connection.tracker.get(chosen.identifier))
       : ((await own()) ?? (await createIssue(each)));
     if (issue && !session.dryRun) await exchange(each, issue, 'reconcile');
   });
-  return report(line, [result]);
+  return report(connection, [result]);
 }
 
-function report({ session }: Line, results: Synced[], left = 0) {
+function report({ session }: TrackerConnection, results: SyncResult[], left = 0) {
   const lines = [
     ...(session.dryRun ? ['Nothing was written. A real run would report:'] : []),
-    ...results.map(describeSynced),
+    ...results.map(describeSyncResult),
     ...(left > 0 ? [`${left} more were not tried.`] : []),
     ...(results.some(({ conflicts }) => conflicts.length > 0)
       ? [

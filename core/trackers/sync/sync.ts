@@ -10,24 +10,24 @@ import type { Spec } from '../../specs/project';
 import { CONFIG_LOCK, reviewLock } from '../../store/flowctl-locks';
 import { withFolderLock } from '../../store/folder-lock';
 import type { Write } from '../../store/write';
-import { requireBridge, type Bridge } from '../bridge';
+import { requireTrackerSettings, type TrackerSettings } from '../settings';
 import { connect, requireSite } from '../connect';
 import type { Sources } from '../credentials';
 import { requireConfirmed } from '../hosts';
 import { requireSyncRecord, saveSyncRecord, syncFolder, type SyncConflict } from '../record';
 import type { Issue, Tracker } from '../tracker';
-import { withRetries, type Patience } from '../transport';
+import { withRetries, type RetrySettings } from '../transport';
 import type { Side } from './unit-merge';
 
 // The frame of every sync: the connection, one spec's lock, the retries, and the record of how it ended.
 
-export interface Line {
+export interface TrackerConnection {
   readonly session: Session;
-  readonly bridge: Bridge;
+  readonly settings: TrackerSettings;
   readonly tracker: Tracker;
-  readonly patience: Patience;
+  readonly retry: RetrySettings;
   /** The issues at `readyState`, asked for once. Absent if the tracker has no such label or state. */
-  lane(): Promise<Issue[] | undefined>;
+  readyIssues(): Promise<Issue[] | undefined>;
 }
 
 export const sourcesOf = ({ layout, env, signal, findSecret }: Session): Sources => ({
@@ -36,26 +36,29 @@ export const sourcesOf = ({ layout, env, signal, findSecret }: Session): Sources
   tools: openTools(layout.root, env, signal),
 });
 
-export async function openLine(session: Session, limits: Partial<Patience> = {}): Promise<Line> {
+export async function connectToTracker(
+  session: Session,
+  limits: Partial<RetrySettings> = {},
+): Promise<TrackerConnection> {
   requireTrust(session);
-  const bridge = requireBridge((await readProject(session)).snapshot);
-  const site = requireSite(bridge, session.env);
-  requireConfirmed(session.layout, session.env, bridge.type, site);
-  const patience = {
-    ...bridge.transport,
+  const settings = requireTrackerSettings((await readProject(session)).snapshot);
+  const site = requireSite(settings, session.env);
+  requireConfirmed(session.layout, session.env, settings.type, site);
+  const retry = {
+    ...settings.transport,
     signal: session.signal,
     progress: session.progress,
     ...limits,
   };
-  const real = await connect(bridge, site, sourcesOf(session), patience);
+  const real = await connect(settings, site, sourcesOf(session), retry);
   const tracker = session.dryRun ? readOnly(real) : real;
-  let lane: Promise<Issue[] | undefined> | undefined;
+  let readyIssues: Promise<Issue[] | undefined> | undefined;
   return {
     session,
-    bridge,
+    settings,
     tracker,
-    patience,
-    lane: () => (lane ??= tracker.lane(bridge.readyState ?? '')),
+    retry,
+    readyIssues: () => (readyIssues ??= tracker.listOpenIssues(settings.readyState ?? '')),
   };
 }
 
@@ -74,7 +77,7 @@ function readOnly(tracker: Tracker): Tracker {
 }
 
 /** One spec's sync, and what it has come to so far. */
-export interface Sync extends Line {
+export interface Sync extends TrackerConnection {
   readonly spec: string;
   /** A person's answer to its conflicts. */
   readonly keep: Side | undefined;
@@ -86,7 +89,7 @@ export interface Sync extends Line {
   side?: string;
 }
 
-export interface Synced {
+export interface SyncResult {
   readonly spec: string;
   readonly actions: string[];
   readonly warnings: string[];
@@ -98,16 +101,16 @@ const LOCK_WAIT_MS = 10_000;
 
 /** Every step reads before it writes, so after a lost reply `work` is simply run again. */
 export function syncSpec(
-  line: Line,
+  connection: TrackerConnection,
   spec: string,
   keep: Side | undefined,
   work: (sync: Sync) => Promise<void>,
-): Promise<Synced> {
-  const { layout, dryRun } = line.session;
-  async function run(): Promise<Synced> {
+): Promise<SyncResult> {
+  const { layout, dryRun } = connection.session;
+  async function run(): Promise<SyncResult> {
     const record = requireSyncRecord(layout, spec);
     const sync: Sync = {
-      ...line,
+      ...connection,
       spec,
       keep,
       actions: new Set(),
@@ -115,10 +118,12 @@ export function syncSpec(
       accepted: new Set(record.accepted),
       conflicts: record.conflicts,
     };
-    const refusal = await withRetries(line.patience, () => work(sync)).catch((error: unknown) => {
-      if (error instanceof Refusal) return error;
-      throw error;
-    });
+    const refusal = await withRetries(connection.retry, () => work(sync)).catch(
+      (error: unknown) => {
+        if (error instanceof Refusal) return error;
+        throw error;
+      },
+    );
     if (!dryRun)
       saveSyncRecord(
         layout,
@@ -176,12 +181,18 @@ export const writeLinked = (
 ): Promise<object> =>
   changeLinked(sync, (spec, now) => ({ writes: [plan(spec, now)], result: {} }));
 
-export const tiebreakOf = ({ conflictTiebreak }: Bridge): Side | undefined =>
+export const tiebreakOf = ({ conflictTiebreak }: TrackerSettings): Side | undefined =>
   (({ 'flow-wins': 'flow', 'tracker-wins': 'tracker', 'always-ask': undefined }) as const)[
     conflictTiebreak
   ];
 
-export function describeSynced({ spec, actions, warnings, conflicts, failure }: Synced): string {
+export function describeSyncResult({
+  spec,
+  actions,
+  warnings,
+  conflicts,
+  failure,
+}: SyncResult): string {
   const notes = [
     ...warnings,
     ...conflicts.map((text) => `Conflict: ${text}`),

@@ -14,7 +14,7 @@ export interface Merging {
   /** Whether the spec had this very text at the last sync. */
   readonly isUnedited: (unit: Unit) => boolean;
   /** Gives a tracker's text the spec's form. */
-  readonly fold: (unit: Unit) => Unit;
+  readonly restyle: (unit: Unit) => Unit;
   /** Chooses between two rewrites of the same lines. */
   readonly settle: (flow: readonly Unit[], tracker: readonly Unit[]) => Side;
 }
@@ -37,7 +37,7 @@ export function mergeUnits({ base, flow, tracker }: Sides, merging: Merging): Un
   const theirs = align(
     'tracker',
     base.map(exactKey),
-    tracker.map(merging.fold),
+    tracker.map(merging.restyle),
     tracker.map(exactKey),
   );
 

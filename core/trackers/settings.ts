@@ -11,7 +11,7 @@ import { SLOTS, type Destination } from './tracker';
 
 // `tracker.*` in .flow/config.json.
 
-export type Bridge = Config['tracker'] & { readonly type: TrackerType };
+export type TrackerSettings = Config['tracker'] & { readonly type: TrackerType };
 
 export function isActive(snapshot: Snapshot): boolean {
   const { enabled, type } = configOf(snapshot).tracker;
@@ -19,7 +19,7 @@ export function isActive(snapshot: Snapshot): boolean {
 }
 
 /** Nothing unless a tracker is set up, with usable settings. */
-export function findBridge(snapshot: Snapshot): Bridge | undefined {
+export function findTrackerSettings(snapshot: Snapshot): TrackerSettings | undefined {
   const { config, problems } = parsedConfigOf(snapshot);
   const { type } = config.tracker;
   return type && !problems.some(({ key }) => key.startsWith('tracker'))
@@ -27,13 +27,13 @@ export function findBridge(snapshot: Snapshot): Bridge | undefined {
     : undefined;
 }
 
-export function requireBridge(snapshot: Snapshot): Bridge {
+export function requireTrackerSettings(snapshot: Snapshot): TrackerSettings {
   if (!isActive(snapshot))
     throw new Refusal('tracker-inactive', 'No tracker is set up.', 'Run "specrill tracker setup".');
-  return bridgeIn(parsedConfigOf(snapshot));
+  return trackerSettingsIn(parsedConfigOf(snapshot));
 }
 
-export function bridgeIn(parsed: ParsedConfig): Bridge {
+export function trackerSettingsIn(parsed: ParsedConfig): TrackerSettings {
   const { type, ...settings } = requireConfigSection(parsed, 'tracker');
   if (type) return { ...settings, type };
   throw new Refusal('config-invalid', 'tracker.type is not set.', 'Run "specrill tracker setup".');
@@ -47,15 +47,15 @@ export const PROJECT_KEYS = {
   linear: 'teamId',
 } as const;
 
-export function projectOf({ type, perTracker, resolved }: Bridge): string | undefined {
+export function projectOf({ type, perTracker, resolved }: TrackerSettings): string | undefined {
   const { owner, repo, projectPath } = resolved?.destination ?? {};
   return perTracker[PROJECT_KEYS[type]] ?? (owner && repo ? `${owner}/${repo}` : projectPath);
 }
 
-export function destinationOf(bridge: Bridge): Destination {
-  const { type, perTracker, resolved } = bridge;
+export function destinationOf(settings: TrackerSettings): Destination {
+  const { type, perTracker, resolved } = settings;
   const { stateIds, statusIds } = resolved?.destination ?? {};
-  const project = projectOf(bridge);
+  const project = projectOf(settings);
   if (!project)
     throw new Refusal(
       'tracker-unresolved',

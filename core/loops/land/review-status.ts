@@ -1,7 +1,7 @@
 import type { Facts } from './facts';
 import type { LandSettings } from './settings';
 
-export interface Signal {
+export interface ReviewStatus {
   /** The review that is still missing. */
   readonly missing: string | undefined;
   /** Asking a person for a review is all that is left. */
@@ -9,13 +9,13 @@ export interface Signal {
   readonly botReviewed: boolean;
 }
 
-export const isPatient = ({ now, pr }: Facts, { patienceMinutes }: LandSettings): boolean =>
+export const isWithinWaitTime = ({ now, pr }: Facts, { patienceMinutes }: LandSettings): boolean =>
   now < pr.pushedAt + patienceMinutes * 60_000;
 
 export const plainLogin = (login: string): string =>
   login.toLowerCase().replace(/^@|\[bot\]$/g, '');
 
-export function readSignal(facts: Facts, settings: LandSettings): Signal {
+export function reviewStatusOf(facts: Facts, settings: LandSettings): ReviewStatus {
   const { reviewDecision } = facts.pr;
   const { reviewSignal } = settings;
   const botReviewed = hasBotReview(facts, settings);
@@ -23,7 +23,7 @@ export function readSignal(facts: Facts, settings: LandSettings): Signal {
   if (reviewDecision === 'CHANGES_REQUESTED') return unmet('a reviewer has requested changes');
   if (reviewSignal === 'silence') {
     if (!botReviewed) return unmet('no automated reviewer has seen this head');
-    if (isPatient(facts, settings)) return unmet('reviewers still have time to object');
+    if (isWithinWaitTime(facts, settings)) return unmet('reviewers still have time to object');
   } else if (reviewSignal === 'approve') {
     if (reviewDecision !== 'APPROVED') return unmet('it is not approved', true);
   } else {

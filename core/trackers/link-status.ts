@@ -1,10 +1,10 @@
 import type { Project, Spec } from '../specs/project';
-import { findBridge } from './bridge';
+import { findTrackerSettings } from './settings';
 import { baseOf, linkOf } from '../dialects/flow/tracker-link';
 import { loadSyncRecord, trackerSideFile, type SyncConflict } from './record';
 import { projectionOf } from './sync/units';
 
-export interface LinkStanding {
+export interface LinkStatus {
   readonly spec: string;
   readonly identifier: string | null;
   readonly url: string | null;
@@ -17,12 +17,12 @@ export interface LinkStanding {
   readonly trackerSide: string | null;
 }
 
-export const bridgeOf = (project: Project) => findBridge(project.snapshot);
+export const trackerSettingsOf = (project: Project) => findTrackerSettings(project.snapshot);
 
 /** From local files alone. Nothing for a spec that has no issue and has not tried to get one. */
-export function standingOf(spec: Spec, now: number): LinkStanding | undefined {
-  const bridge = spec.project.derive(bridgeOf);
-  if (!bridge) return undefined;
+export function linkStatusOf(spec: Spec, now: number): LinkStatus | undefined {
+  const settings = spec.project.derive(trackerSettingsOf);
+  if (!settings) return undefined;
   const link = linkOf(spec);
   const { conflicts, failure, checkedAt } = loadSyncRecord(spec.project.snapshot.layout, spec.id);
   if (!link.identifier && !failure) return undefined;
@@ -34,7 +34,7 @@ export function standingOf(spec: Spec, now: number): LinkStanding | undefined {
     if (failure) return 'failed';
     if (spec.done) return 'synced';
     if (isAhead(spec)) return 'changed';
-    return now - seen > bridge.staleAfterHours * 3_600_000 ? 'stale' : 'synced';
+    return now - seen > settings.staleAfterHours * 3_600_000 ? 'stale' : 'synced';
   };
   return {
     spec: spec.id,
@@ -58,7 +58,10 @@ export function isAhead(spec: Spec): boolean {
 
 /** The line after a pull request's footer that ties it to the issue without closing that. */
 export function referenceTo(spec: Spec): string {
-  const [type, identifier] = [spec.project.derive(bridgeOf)?.type, linkOf(spec).identifier ?? ''];
+  const [type, identifier] = [
+    spec.project.derive(trackerSettingsOf)?.type,
+    linkOf(spec).identifier ?? '',
+  ];
   if (type === 'github' && /^#\d+$/.test(identifier)) return `\nRefs ${identifier}\n`;
   return type === 'linear' && /^\w+-\d+$/.test(identifier) ? `\nRef ${identifier}\n` : '';
 }

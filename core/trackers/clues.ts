@@ -5,7 +5,7 @@ import { readContent } from '../host/files';
 import { findCredentials, type Sources } from './credentials';
 import { findSite } from './hosts';
 
-export interface Signal {
+export interface TrackerClue {
   readonly name: string;
   readonly type: TrackerType;
   readonly present: boolean;
@@ -20,7 +20,7 @@ const MCP_FILES = [
 ];
 
 /** What suggests a tracker on this machine. No request is made. */
-export async function findSignals(root: string, sources: Sources): Promise<Signal[]> {
+export async function findTrackerClues(root: string, sources: Sources): Promise<TrackerClue[]> {
   const { env } = sources;
   const hasMcp = [root, env.HOME || os.homedir()].some((folder) =>
     MCP_FILES.some((file) => readContent(path.join(folder, file)).text.includes('mcp.linear.app')),

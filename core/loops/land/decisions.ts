@@ -2,9 +2,9 @@ import { counted, listed } from '../../base/prose';
 import { endsWithBreadcrumb } from '../../pr/breadcrumb';
 import { isFailed, type Facts } from './facts';
 import type { LandSettings } from './settings';
-import { isPatient, readSignal } from './signal';
+import { isWithinWaitTime, reviewStatusOf } from './review-status';
 import { needsAnswer } from './threads';
-import { human, type Result } from './verdict';
+import { prNeedsHuman, type PrVerdict } from './verdict';
 
 export const LABEL = 'flow-next:needs-human';
 
@@ -19,41 +19,45 @@ export type Action =
   | 'merge';
 
 /** An action to take, or the verdict when there is none. */
-export type Gate = Result | { readonly action: Action; readonly why: string };
+export type LandDecision = PrVerdict | { readonly action: Action; readonly why: string };
 
-export const UNSETTLED: Result = {
+export const MERGEABILITY_UNKNOWN: PrVerdict = {
   verdict: 'RESOLVING',
   why: 'GitHub has not worked out whether it can be merged',
 };
 
 /** The first gate that a pull request does not pass, or its merge. */
-export function gateOf(facts: Facts, settings: LandSettings, mayMerge: boolean): Gate {
+export function decideLanding(
+  facts: Facts,
+  settings: LandSettings,
+  mayMerge: boolean,
+): LandDecision {
   return (
-    standingGate(facts) ??
-    ciGate(facts, settings) ??
-    qaGate(facts) ??
-    threadGate(facts, settings) ??
-    reviewGate(facts, settings) ??
-    mergeGate(facts, mayMerge)
+    checkEligibility(facts) ??
+    checkCi(facts, settings) ??
+    checkQa(facts) ??
+    checkThreads(facts, settings) ??
+    checkReviews(facts, settings) ??
+    checkMergeability(facts, mayMerge)
   );
 }
 
 /** A wait that becomes a person's once patience has run out. */
-export const waitFor = (facts: Facts, settings: LandSettings, why: string): Result =>
-  isPatient(facts, settings)
+export const waitFor = (facts: Facts, settings: LandSettings, why: string): PrVerdict =>
+  isWithinWaitTime(facts, settings)
     ? { verdict: 'AWAITING_REVIEW', why }
-    : human(`${why}, ${counted(settings.patienceMinutes, 'minute')} after the last push`);
+    : prNeedsHuman(`${why}, ${counted(settings.patienceMinutes, 'minute')} after the last push`);
 
-function standingGate({ pr, spec, unpushed }: Facts): Gate | undefined {
+function checkEligibility({ pr, spec, unpushed }: Facts): LandDecision | undefined {
   if (!endsWithBreadcrumb(pr.body, spec))
-    return human(`its body does not end with the breadcrumb of ${spec}`);
-  if (pr.labels.includes(LABEL)) return human(`it has the label ${LABEL}`);
-  if (pr.state === 'CLOSED') return human('it was closed without a merge');
-  if (unpushed) return human(`the local ${pr.branch} has commits that it lacks`);
+    return prNeedsHuman(`its body does not end with the breadcrumb of ${spec}`);
+  if (pr.labels.includes(LABEL)) return prNeedsHuman(`it has the label ${LABEL}`);
+  if (pr.state === 'CLOSED') return prNeedsHuman('it was closed without a merge');
+  if (unpushed) return prNeedsHuman(`the local ${pr.branch} has commits that it lacks`);
   return pr.state === 'MERGED' ? { action: 'resume-tail', why: 'it is merged' } : undefined;
 }
 
-function ciGate(facts: Facts, settings: LandSettings): Gate | undefined {
+function checkCi(facts: Facts, settings: LandSettings): LandDecision | undefined {
   const { checks, record } = facts;
   const failed = listed(checks.filter(isFailed).map(({ name }) => name));
   if (checks.some(isFailed))
@@ -69,12 +73,13 @@ function ciGate(facts: Facts, settings: LandSettings): Gate | undefined {
   return checks.length === 0 ? waitFor(facts, settings, 'it has no checks') : undefined;
 }
 
-function qaGate({ qa }: Facts): Gate | undefined {
-  if (qa && 'unreadable' in qa) return human(`its QA receipt cannot be read: ${qa.unreadable}`);
-  return qa?.outcome === 'NEEDS_WORK' ? human('its QA receipt says NEEDS_WORK') : undefined;
+function checkQa({ qa }: Facts): LandDecision | undefined {
+  if (qa && 'unreadable' in qa)
+    return prNeedsHuman(`its QA receipt cannot be read: ${qa.unreadable}`);
+  return qa?.outcome === 'NEEDS_WORK' ? prNeedsHuman('its QA receipt says NEEDS_WORK') : undefined;
 }
 
-function threadGate(facts: Facts, settings: LandSettings): Gate | undefined {
+function checkThreads(facts: Facts, settings: LandSettings): LandDecision | undefined {
   const open = facts.threads.filter(({ isResolved }) => !isResolved);
   if (open.length === 0) return undefined;
   const why = `it has ${counted(open.length, 'open thread')}`;
@@ -83,9 +88,9 @@ function threadGate(facts: Facts, settings: LandSettings): Gate | undefined {
     : waitFor(facts, settings, `${why} where a reviewer must respond`);
 }
 
-function reviewGate(facts: Facts, settings: LandSettings): Gate | undefined {
+function checkReviews(facts: Facts, settings: LandSettings): LandDecision | undefined {
   const { pr, record } = facts;
-  const { missing, needsPerson, botReviewed } = readSignal(facts, settings);
+  const { missing, needsPerson, botReviewed } = reviewStatusOf(facts, settings);
   if (pr.isDraft && !botReviewed && settings.reviewTrigger && record.triggerSha !== pr.head)
     return { action: 'trigger-review', why: 'no automated reviewer has seen this draft' };
   const asks = needsPerson && settings.requestReviewers.length > 0;
@@ -100,11 +105,14 @@ function reviewGate(facts: Facts, settings: LandSettings): Gate | undefined {
   return missing !== undefined || asks ? waitFor(facts, settings, why) : undefined;
 }
 
-function mergeGate({ pr: { mergeStateStatus, base } }: Facts, mayMerge: boolean): Gate {
-  if (mergeStateStatus === 'UNKNOWN') return UNSETTLED;
+function checkMergeability(
+  { pr: { mergeStateStatus, base } }: Facts,
+  mayMerge: boolean,
+): LandDecision {
+  if (mergeStateStatus === 'UNKNOWN') return MERGEABILITY_UNKNOWN;
   if (mergeStateStatus === 'BEHIND') return { action: 'catch-up', why: `it is behind ${base}` };
   if (mergeStateStatus === 'DIRTY') return { action: 'catch-up', why: `it conflicts with ${base}` };
   return mayMerge
     ? { action: 'merge', why: 'it passes every gate' }
-    : human('it passes every gate, and merging is off: merge it, or pass --merge');
+    : prNeedsHuman('it passes every gate, and merging is off: merge it, or pass --merge');
 }

@@ -3,7 +3,7 @@ import { parseConfig, requireConfigSection } from '../../config/flow-config';
 import { renderBreadcrumb } from '../../pr/breadcrumb';
 import { choosePr } from './discovery';
 import { NO_FEEDBACK, type Facts, type PullRequest } from './facts';
-import { gateOf, LABEL } from './gates';
+import { decideLanding, LABEL } from './decisions';
 import { judgeThreads, REPLY_MARK, type Thread } from './threads';
 import { worstFirst, type LandVerdict } from './verdict';
 
@@ -68,8 +68,8 @@ function decide({ pr, land, merge, ...changed }: Case) {
       ...pr,
     },
   };
-  const gate = gateOf(facts, settingsWith(land), merge ?? true);
-  return `${'action' in gate ? gate.action : gate.verdict}: ${gate.why}`;
+  const decision = decideLanding(facts, settingsWith(land), merge ?? true);
+  return `${'action' in decision ? decision.action : decision.verdict}: ${decision.why}`;
 }
 
 const CLEAN = 'No major issues found.\nReviewed commit';

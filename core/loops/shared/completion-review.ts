@@ -1,0 +1,61 @@
+import { unique } from '../../base/collections';
+import { planDigest } from '../../evidence/review/subject';
+import { review } from '../../operations/evidence/review';
+import { documentsOf } from '../../runs/documents';
+import type { Spec } from '../../specs/project';
+import { writeTasks } from './plan-steps';
+import type { Tick } from './runner';
+import {
+  commitRecords,
+  feedbackOf,
+  latestReceipt,
+  liveCriteria,
+  readSpec,
+  requireShipOrNeedsWork,
+} from './spec-steps';
+
+/** False if it wants more work, for which there is then a task. */
+export async function reviewCompletion(tick: Tick, spec: Spec): Promise<boolean> {
+  const { id } = spec;
+  const last = latestReceipt(spec, 'completion_review')?.record;
+  const head = await tick.tools.git('rev-parse', 'HEAD');
+  const reusable = last?.plan_sha256 === planDigest(spec) && last.head === head ? last : undefined;
+  const { verdict } =
+    reusable ??
+    (await review({ kind: 'completion', id, backend: tick.options.review }, tick.session));
+  requireShipOrNeedsWork(id, verdict);
+  if (verdict === 'SHIP') {
+    await commitRecords(tick, id, `review ${id}`);
+    return true;
+  }
+  const receipt = latestReceipt(await readSpec(tick, id), 'completion_review');
+  const unmet = liveCriteria(spec).filter((each) => receipt?.record.unaddressed?.includes(each));
+  await addTask(
+    tick,
+    spec,
+    'Address the completion review',
+    feedbackOf(receipt).replace(/^/gm, '> '),
+    unmet,
+  );
+  return false;
+}
+
+/** Its scope is that of the other tasks together. */
+export function addTask(
+  tick: Tick,
+  spec: Spec,
+  title: string,
+  description: string,
+  satisfies: string[],
+) {
+  const paths = unique(spec.tasks.flatMap((task) => documentsOf(task).paths));
+  const task = {
+    title,
+    description,
+    satisfies,
+    acceptance: ['The spec holds, and the gates pass.'],
+    touches: paths.length > 0 ? paths : ['**'],
+    after: [],
+  };
+  return writeTasks(tick, spec.id, { tasks: [task] }, true);
+}
