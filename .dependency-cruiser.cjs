@@ -43,6 +43,36 @@ module.exports = {
     forbid('only-the-dialect-knows-a-sidecar', '^(?!core/dialects/flow/)', {
       path: '^core/dialects/flow/(?:sidecars|record-plans)\\.ts$',
     }),
+    forbid(
+      'rules-read-only-the-snapshot',
+      '^core/rules/(?!engine/(?:check-saved|fix-saved|findings-cache|fix-all|validate)\\.ts$)|^core/knowledge/(?:knowledge|citations|manifest|match|names)\\.ts$',
+      {
+        path: '^(?:node:)?(?:fs|child_process|os|https?|net)(?:/|$)|^core/(?:host|history|session)/|^core/workspace/(?:loose-files|scan)\\.ts$',
+        dependencyTypesNot: ['type-only'],
+      },
+    ),
+    // A loop's lease and ledger take the store's lock, and commit nothing.
+    forbid('only-change-commits', '^(?!core/(?:store|session|loop-state)/)', {
+      path: '^core/store/(?:store|journal)\\.ts$',
+    }),
+    forbid('front-ends-go-through-dispatch', '^(?:cli|server)/', {
+      path: [
+        folders([
+          'operations',
+          'loops',
+          'store',
+          'pr',
+          'prime',
+          'doctor',
+          'evidence/review',
+          'trackers/sync',
+        ]),
+        '^core/(?:session/change|host/replace-file|evidence/gates|lenses/write|rules/engine/fix-saved)\\.ts$',
+        '^core/runs/(?:guard|change-run|open-run|run-check|hosts/launcher)\\.ts$',
+      ],
+      pathNot: '^core/operations/contracts\\.ts$',
+      dependencyTypesNot: ['type-only'],
+    }),
     forbid('source-imports-no-tests', '.', { path: '^test/' }),
     forbid('no-cycles', '.', { circular: true }),
   ],

@@ -64,6 +64,7 @@ const HANDLERS = {
   'run.open': async () => (await import('./operations/runs/runs')).open,
   'run.check': async () => (await import('./operations/runs/runs')).check,
   setup: async () => (await import('./operations/setup/hosts')).setup,
+  'launcher.refresh': async () => (await import('./operations/setup/hosts')).refresh,
   'run.status': async () => (await import('./operations/runs/runs')).status,
   'run.advance': async () => (await import('./operations/runs/runs')).advance,
   'run.resolve': async () => (await import('./operations/runs/runs')).resolve,

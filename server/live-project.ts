@@ -174,8 +174,8 @@ export class LiveProject {
     this.scanning = true;
     const saved = await this.scan().finally(() => (this.scanning = false));
     const before = this.project;
-    const scanned =
-      saved === before.snapshot.saved ? before : openProject(before.snapshot.withSaved(saved));
+    const isSame = saved === before.snapshot.saved && !before.snapshot.otherFiles.haveChanged();
+    const scanned = isSame ? before : openProject(before.snapshot.withSaved(saved));
     const also = [...before.snapshot.buffers.keys()].flatMap((file) => ownerOf(file)?.spec ?? []);
     const history = await loadHistory(scanned, this.git, { also });
     // Files and history change together: one branch's text against another's baseline is a false alarm.

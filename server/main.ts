@@ -3,6 +3,7 @@ import {
   TextDocumentSyncKind,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
+import { dispatch } from '../core/dispatch';
 import { RESCAN, type InitializationOptions } from '../core/protocol';
 import { version } from '../package.json';
 import { serveAnnotations } from './annotations';
@@ -40,11 +41,13 @@ connection.onInitialize((params) => {
     const folders = params.workspaceFolders?.map(({ uri }) => uri) ?? [params.rootUri ?? []].flat();
     workspace.changeFolders(folders);
     if (workspace.ownClient)
-      import('../core/runs/hosts/launcher')
-        .then(({ refreshLauncher }) => refreshLauncher(process.env))
-        .catch((error: unknown) =>
-          connection.console.warn(`The hook's launcher was not updated: ${String(error)}`),
-        );
+      dispatch(
+        'launcher.refresh',
+        {},
+        { cwd: process.cwd(), env: process.env, trusted: workspace.trusted },
+      ).catch((error: unknown) =>
+        connection.console.warn(`The hook's launcher was not updated: ${String(error)}`),
+      );
     if (!capabilities.workspace?.workspaceFolders) return;
     connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
       workspace.changeFolders(

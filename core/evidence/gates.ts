@@ -6,7 +6,7 @@ import { findMergeBase, requireCommit } from '../history/refs';
 import { loadWorkTree } from '../history/work-tree';
 import { runProgram } from '../host/program';
 import { change } from '../session/change';
-import { requireGit, requireTrust } from '../session/guards';
+import { isAutonomous, requireGit, requirePerson, requireTrust } from '../session/guards';
 import { readProject, type Session } from '../session/session';
 import { describeDirt, findReasonToRun, planGreenReceipt, requireGateId } from './green-receipts';
 import { gateClassOf } from './path-classes';
@@ -28,14 +28,17 @@ async function openGate(session: Session, { gate, command: typed }: GateRequest)
       `Give --command, or name the gate "${gate}" under "gates" in .flow/specrill.json.`,
     );
   const tree = await loadTreeState(session.layout, session.git);
-  const reasonToRun = findReasonToRun({
-    root: session.layout.root,
-    gate,
-    command,
-    tree,
-    env: session.env,
-    now: Date.now(),
-  });
+  // A receipt does not say who wrote it, and a loop's worker can write any file.
+  const reasonToRun = isAutonomous(session)
+    ? 'green receipts are never used in a loop'
+    : findReasonToRun({
+        root: session.layout.root,
+        gate,
+        command,
+        tree,
+        env: session.env,
+        now: Date.now(),
+      });
   return { gate, command, tree, reasonToRun, sha8: tree.head?.slice(0, 8) ?? null };
 }
 
@@ -49,8 +52,9 @@ export async function checkGate(session: Session, request: GateRequest) {
   };
 }
 
-/** Takes the caller's word that the command passed, as flowctl does. `runGate` does not. */
+/** Takes a person's word that the command passed, as flowctl does. `runGate` does not. */
 export async function recordGate(session: Session, request: GateRequest) {
+  requirePerson(session, 'Use "specrill gate run", which runs the gate and records the result.');
   const { gate, command, tree, sha8 } = await openGate(session, request);
   if (!tree.head) throw new UsageError('A green receipt names a commit, and there is none.');
   const reason = describeDirt(tree);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ancestors, isInside } from '../base/paths';
 import { codeOf } from '../base/errors';
+import { ancestors, isInside } from '../base/paths';
 import { findStats, listFolder, makeFolder, realPath } from './files';
 import { writeFailureOf } from './write-failure';
 
@@ -60,6 +60,12 @@ export function stageFile(
 
 export const removeFile = (file: string): void =>
   persist(file, () => fs.rmSync(file, { force: true }));
+
+export const moveFolder = (from: string, to: string): void =>
+  persist(to, () => {
+    makeFolder(path.dirname(to));
+    fs.renameSync(from, to);
+  });
 
 const TEMPORARY = /\.\d{5,10}$/;
 

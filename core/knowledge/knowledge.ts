@@ -3,10 +3,8 @@ import { groupBy, unique } from '../base/collections';
 import { Refusal } from '../base/errors';
 import { Derivable } from '../base/memo';
 import { quote } from '../base/prose';
-import { findStats, staysInside } from '../host/files';
 import type { Project } from '../specs/project';
 import { KNOWLEDGE, MANIFEST_FILE } from '../workspace/layout';
-import { loadFile } from '../workspace/loose-files';
 import type { Snapshot } from '../workspace/snapshot';
 import { SourceFile } from '../workspace/source-file';
 import { parseManifest, type Manifest, type Name, type Route } from './manifest';
@@ -37,7 +35,7 @@ export class Knowledge extends Derivable {
   readonly manifestFile: SourceFile | undefined;
   readonly manifest: Manifest;
   readonly topics: ReadonlyMap<string, Topic>;
-  private readonly elsewhere = new Map<string, SourceFile | undefined>();
+
   private readonly edges: ReadonlyMap<string, readonly Name[]>;
 
   constructor(readonly snapshot: Snapshot) {
@@ -58,9 +56,7 @@ export class Knowledge extends Derivable {
     const file = cleanPath(written);
     const known = this.snapshot.file(file);
     if (known || this.leaves(file)) return known;
-    if (!this.elsewhere.has(file))
-      this.elsewhere.set(file, loadFile(this.snapshot.layout.root, file, this.top));
-    return this.elsewhere.get(file);
+    return this.snapshot.otherFiles.file(file);
   }
 
   /** Whether the path, with its links resolved, is outside the repository. */
@@ -69,15 +65,13 @@ export class Knowledge extends Derivable {
     return (
       file.length > MAX_PATH ||
       /^(?:[/~]|\w:\/)/.test(file) ||
-      !staysInside(this.top, path.resolve(this.snapshot.layout.root, file))
+      !this.snapshot.otherFiles.isInside(file)
     );
   }
 
   /** A file or a folder. */
   has(file: string): boolean {
-    return Boolean(
-      this.snapshot.file(file) ?? findStats(path.resolve(this.snapshot.layout.root, file)),
-    );
+    return this.snapshot.file(file) !== undefined || this.snapshot.otherFiles.exists(file);
   }
 
   /** Every Markdown and JSON file at or below the folder. */
@@ -125,11 +119,6 @@ export class Knowledge extends Derivable {
       `No topic is named ${quote(id)}.`,
       'See "specrill knowledge list".',
     );
-  }
-
-  private get top(): string {
-    const { git, root } = this.snapshot.layout;
-    return git?.top ?? root;
   }
 }
 

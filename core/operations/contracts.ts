@@ -135,6 +135,7 @@ export const CONTRACTS = {
       profile: z.enum(['full', 'light']).optional(),
       ...budget(20),
     }),
+  'launcher.refresh': () => z.strictObject({}),
   'run.status': () => z.object({ task: text(), action: text(), operation: text() }),
   'run.advance': () =>
     z.object({

@@ -5,7 +5,7 @@ import { makeFolder } from '../host/files';
 import type { Project } from '../specs/project';
 import { withFlowctlLocks } from '../store/flowctl-locks';
 import { withStore } from '../store/store';
-import type { Write } from '../store/write';
+import type { FolderMove, Write } from '../store/write';
 import { loadSnapshot } from '../workspace/scan';
 import { requireTrust } from './guards';
 import { readProject, type Session } from './session';
@@ -14,6 +14,8 @@ export interface Plan<Result> {
   readonly writes: readonly Write[];
   /** Those of flowctl's locks that guard the same files. */
   readonly locks?: readonly string[];
+  /** Made after the writes. If it fails, they are undone. */
+  readonly move?: FolderMove;
   /** Empty folders to make. */
   readonly folders?: readonly string[];
   readonly result: Result;
@@ -36,10 +38,14 @@ export async function change<Result extends object>(
     withStore(layout, async (commit) => {
       const {
         writes,
+        move,
         folders = [],
         result,
       } = await plan(openProject(loadSnapshot(layout)), renderTimestamp(new Date()));
-      commit(writes.filter(({ before, after }) => before !== after));
+      commit(
+        writes.filter(({ before, after }) => before !== after),
+        move,
+      );
       for (const folder of folders) makeFolder(path.join(layout.root, folder));
       return result;
     }),

@@ -11,7 +11,10 @@ export function requireTrust({ trusted }: Session): void {
 }
 
 /** A guardrail and no sandbox: it goes by the variables that loops, checks and the MCP server set. */
-export function requirePerson({ env }: Caller): void {
+export function requirePerson(
+  { env }: Caller,
+  nextStep = 'Ask the user to run it in their own terminal or editor.',
+): void {
   const marker = ['SPECRILL_AGENT', 'FLOW_AUTONOMOUS', 'FLOW_RALPH'].find(
     (name) => env[name] && env[name] !== '0',
   );
@@ -19,7 +22,7 @@ export function requirePerson({ env }: Caller): void {
     throw new Refusal(
       'person-only',
       `This is a person's decision, and ${marker} is set.`,
-      'Ask them to make it in their own terminal or editor.',
+      nextStep,
     );
 }
 

@@ -5,6 +5,7 @@ import { messageOf, Refusal } from '../base/errors';
 import { isInside } from '../base/paths';
 import { isFolder, MAX_FILE_BYTES, readContent, staysInside } from '../host/files';
 import {
+  moveFolder,
   removeFile,
   removeTemporaries,
   replaceFile,
@@ -13,7 +14,7 @@ import {
 } from '../host/replace-file';
 import { WriteFailure } from '../host/write-failure';
 import { journalFile, runsFolder, type Layout } from '../workspace/layout';
-import type { Write } from './write';
+import type { FolderMove, Write } from './write';
 
 const VERSION = 1;
 
@@ -24,14 +25,21 @@ const journalSchema = z.object({
   writes: z.array(
     z.object({ path: z.string(), before: z.string().nullable(), after: z.string().nullable() }),
   ),
+  move: z.object({ from: z.string(), to: z.string() }).optional(),
 });
 
 /**
- * Makes all of the writes or none. The intent is recorded first, so if this process is killed the
- * next one finishes the job. The caller holds the store's lock.
+ * Makes all of the writes and then the move, or none. The intent is recorded first, so if this process
+ * is killed the next one finishes the job. The caller holds the store's lock.
  */
-export function commitWrites(layout: Layout, writes: readonly Write[]): void {
-  if (writes.length === 0) return;
+export function commitWrites(layout: Layout, writes: readonly Write[], move?: FolderMove): void {
+  if (writes.length === 0 && !move) return;
+  if (move && !canMove(layout.root, move))
+    throw new Refusal(
+      'file-changed',
+      `Cannot move ${move.from} to ${move.to}.`,
+      'Check that the first is a folder of this project and the second does not exist, then try again.',
+    );
   for (const write of writes) {
     if (!isAllowed(layout, layout.root, write))
       throw new Refusal(
@@ -54,13 +62,14 @@ export function commitWrites(layout: Layout, writes: readonly Write[]): void {
   let made = 0;
   try {
     removeTemporaries(journal);
-    replaceFile(journal, JSON.stringify({ version: VERSION, root, writes }));
+    replaceFile(journal, JSON.stringify({ version: VERSION, root, writes, move }));
     // All content is on the disk before any file is replaced, since undoing would need space too.
     for (const write of writes) staged.push(stage(path.resolve(root, write.path), write.after));
     for (const each of staged) {
       each.commit();
       made++;
     }
+    if (move) makeMove(root, move);
   } catch (error) {
     const isUndone = undo(layout, writes.slice(0, made), staged);
     throw new WriteFailure(
@@ -117,8 +126,17 @@ export function recover(layout: Layout): void {
       root,
       journal.writes.filter((write) => isAllowed(layout, root, write)),
     );
+  if (journal.move && canMove(root, journal.move)) makeMove(root, journal.move);
   removeFile(file);
 }
+
+function canMove(root: string, move: FolderMove): boolean {
+  const [from, to] = [path.resolve(root, move.from), path.resolve(root, move.to)];
+  return isFolder(from) && !fs.existsSync(to) && staysInside(root, from) && staysInside(root, to);
+}
+
+const makeMove = (root: string, { from, to }: FolderMove) =>
+  moveFolder(path.resolve(root, from), path.resolve(root, to));
 
 function parseJournal(text: string) {
   try {

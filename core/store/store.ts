@@ -3,10 +3,10 @@ import { Refusal } from '../base/errors';
 import { ownFolder, type Layout } from '../workspace/layout';
 import { commitWrites, recover } from './journal';
 import { takeRenewedLock } from './renewed-lock';
-import type { Write } from './write';
+import type { FolderMove, Write } from './write';
 
 /** Makes the writes, all or none, or refuses if a file is no longer what the plan saw. */
-export type Commit = (writes: readonly Write[]) => void;
+export type Commit = (writes: readonly Write[], move?: FolderMove) => void;
 
 /** How long the lock of a killed process lasts. A living one renews it. */
 const STALE_MS = 5000;
@@ -29,9 +29,9 @@ export async function withStore<T>(
     if (!lock) break;
     try {
       recover(layout);
-      return await work((writes) => {
+      return await work((writes, move) => {
         if (!lock.isHeld()) throw new LockLost();
-        commitWrites(layout, writes);
+        commitWrites(layout, writes, move);
       });
     } catch (error) {
       if (!(error instanceof LockLost)) throw error;

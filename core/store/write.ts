@@ -11,6 +11,12 @@ export interface Write {
   readonly after: string | null;
 }
 
+/** One rename, since a folder may hold any kind of file. Both paths are relative to the project root. */
+export interface FolderMove {
+  readonly from: string;
+  readonly to: string;
+}
+
 /** The writes that turn what `from` has saved into what `to` has. */
 export function writesBetween(from: Snapshot, to: Snapshot): Write[] {
   return [...to.saved].flatMap(([path, file]) => {
@@ -22,6 +28,11 @@ export function writesBetween(from: Snapshot, to: Snapshot): Write[] {
 /** Replaces `before`, or creates the file if it is absent. The byte order mark stays. */
 export function writeText(path: string, before: SourceFile | undefined, text: string): Write {
   return { path, before: before ? wholeText(before) : null, after: markOf(before) + text };
+}
+
+/** Replaces a file that has conflict markers, which `writeText` refuses. */
+export function writeResolved(file: SourceFile, text: string): Write {
+  return { path: file.path, before: markOf(file) + file.text, after: text };
 }
 
 export function writeEdits(file: SourceFile, edits: readonly TextEdit[]): Write {

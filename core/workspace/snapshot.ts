@@ -1,5 +1,6 @@
 import { Derivable } from '../base/memo';
 import type { Layout } from './layout';
+import { OtherFiles } from './other-files';
 import type { SourceFile } from './source-file';
 
 type Files = ReadonlyMap<string, SourceFile>;
@@ -14,6 +15,9 @@ export class Listing extends Derivable {
 /** A project's files at one moment: what is saved, overlaid with the editor's buffers. */
 export class Snapshot {
   readonly listing: Listing;
+  readonly otherFiles: OtherFiles;
+  /** The only clock that a rule or its fix may read. */
+  readonly takenAt = new Date();
 
   constructor(
     readonly layout: Layout,
@@ -21,6 +25,7 @@ export class Snapshot {
     readonly buffers: Files = new Map(),
     listing?: Listing,
   ) {
+    this.otherFiles = new OtherFiles(layout);
     this.listing =
       listing ??
       new Listing([...saved.keys(), ...[...buffers.keys()].filter((path) => !saved.has(path))]);

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import type { Row } from '../../core/language/messages';
 import { EditorClient } from '../support/editor-client';
 import { FROZEN_LAMP, SPEC } from '../support/lamp';
+import { expectRefusal } from '../support/refusals';
 import { Repo } from '../support/repo';
 
 const UNIT = ['--gate', 'unit', '--command', 'npm test'];
@@ -160,3 +161,31 @@ test('gate classify counts uncommitted work too', () => {
     changed({ 'README.md': 'x' }).write('a.ts', '').json('gate', 'classify', '--base', 'main'),
   ).toMatchObject({ tier: 'full', reason: 'a.ts changed' });
 });
+
+test.for(['SPECRILL_AGENT', 'FLOW_AUTONOMOUS', 'FLOW_RALPH'])(
+  'with %s set, nothing passes on the word of the caller',
+  (marker) => {
+    const repo = Repo.of(FROZEN_LAMP);
+    const env = { [marker]: '1' };
+    expectRefusal(repo, ['gate', 'receipt', ...UNIT], 'person-only', env);
+    for (const kind of ['plan', 'completion']) {
+      const set = ['spec', `set-${kind}-review-status`, 'fn-1', '--status'];
+      expectRefusal(repo, [...set, 'ship'], 'person-only', env);
+      expect(repo.run([...set, 'needs_work'], { env }).code).toBe(0);
+    }
+  },
+);
+
+test.for(['FLOW_AUTONOMOUS', 'FLOW_RALPH'])(
+  'with %s set, a gate runs despite its green receipt',
+  (marker) => {
+    const repo = Repo.of(FROZEN_LAMP);
+    const failing = ['--gate', 'unit', '--command', 'exit 7'];
+    repo.must('gate', 'receipt', ...failing);
+    expect(repo.run(['gate', 'run', ...failing]).stdout).toContain('GATE_SKIPPED:unit');
+    expect(repo.run(['gate', 'run', ...failing], { env: { [marker]: '1' } })).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('GATE_FAILED:unit') as string,
+    });
+  },
+);

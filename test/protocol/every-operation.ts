@@ -68,6 +68,7 @@ export const OPERATIONS: {
   'run.check': { refused: { command: ['npm', 'test'] } },
   'run.resolve': { refused: { reason: 'Seen.', allowManual: true } },
   'run.cancel': { refused: { reason: 'Enough.' } },
+  'launcher.refresh': { reads: {} },
   setup: { refused: { host: 'claude' } },
   lens: { refused: { spec, kind: 'spec', open: true } },
   'tracker.discover': { refused: {} },

@@ -107,3 +107,12 @@ test('the view has topics with their dependencies and routes, documents, memory 
     'refunds: refund and 申请退款',
   ]);
 });
+
+test('a dead link clears when its file appears outside the snapshot', async () => {
+  const repo = shop().edit(topic('refunds'), '## Rules', '[a](../../notes/later.md)');
+  const client = await EditorClient.start(repo);
+  await client.expectRules(topic('refunds'), ['link-dead']);
+  repo.write('notes/later.md', '');
+  await client.connection.sendNotification('specrill/rescan');
+  await client.expectRules(topic('refunds'), []);
+});

@@ -15,12 +15,13 @@ test.for([
   ['done', 'fn-1.1', '--summary', 'Wired.'],
   ['task', 'create', '--spec', 'fn-1', '--title', 'Paint'],
   ['spec', 'set-title', 'fn-1', '--title', 'Light'],
+  ['checklist', 'archive', 'paint', '--force'],
 ])('%s %s, killed at any step, leaves the old state or the new', { timeout: 300_000 }, (args) => {
   const prepared = () =>
-    Repo.of(LAMP + depending('fn-2-fan', ['fn-1-lamp'])).write(
-      stateFile(1),
-      '{"status": "in_progress"}',
-    );
+    Repo.of(LAMP + depending('fn-2-fan', ['fn-1-lamp']))
+      .write('.task/todo.json', '[{"name": "paint"}]')
+      .write('.task/active/paint/task.md', '# Paint')
+      .write(stateFile(1), '{"status": "in_progress"}');
   const finished = prepared();
   const old = timeless(finished);
   finished.must(...args);

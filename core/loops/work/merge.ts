@@ -5,7 +5,6 @@ import { mergeSidecar } from '../../dialects/flow/sidecar-merge';
 import { runGate } from '../../evidence/gates';
 import { loadTreeState, pathsBetween } from '../../evidence/tree-state';
 import { resolveCommits } from '../../history/refs';
-import { replaceFile } from '../../host/replace-file';
 import { failureOf } from '../../host/tools';
 import {
   describeConflict,
@@ -15,7 +14,10 @@ import {
   type TaskWorkTree,
 } from '../../loop-state/task-work-trees';
 import { findLiveRun, loadRun } from '../../runs/record';
+import { change } from '../../session/change';
 import { requireTask } from '../../specs/lookup';
+import { reviewLock } from '../../store/flowctl-locks';
+import { writeResolved } from '../../store/write';
 import type { Tick } from '../shared/runner';
 import { commitRecords, currentBranch, readSpec } from '../shared/spec-steps';
 import { openTaskWorkTree, removeTaskWorkTree, tickIn, tipOf } from './work-trees';
@@ -161,6 +163,10 @@ async function resolveSidecar(tick: Tick, id: string): Promise<void> {
   );
   const text = ours && theirs && mergeSidecar({ base, ours, theirs });
   if (!text) return;
-  replaceFile(path.join(tick.session.layout.root, sidecar.path), text);
+  await change(tick.session, () => ({
+    writes: [writeResolved(sidecar, text)],
+    locks: [reviewLock(id)],
+    result: {},
+  }));
   await tick.tools.git('add', '--', sidecar.path);
 }

@@ -1,4 +1,4 @@
-import { installLauncher } from '../../runs/hosts/launcher';
+import { installLauncher, refreshLauncher } from '../../runs/hosts/launcher';
 import { planHostSetup } from '../../runs/hosts/setup-plan';
 import { change } from '../../session/change';
 import { requirePerson } from '../../session/guards';
@@ -15,4 +15,10 @@ export async function setup({ host, remove = false }: Input<'setup'>, caller: Ca
   // First, since a hook whose launcher is missing fails on every write.
   if (!remove) installLauncher(caller.env);
   return change(session, plan);
+}
+
+/** The editor asks for this when it starts. It touches no project. */
+export function refresh(_input: Input<'launcher.refresh'>, { env }: Caller) {
+  refreshLauncher(env);
+  return {};
 }

@@ -194,6 +194,8 @@ export const setReviewStatus = (
   caller: Caller,
 ) =>
   changeSpec(caller, typed, (spec, now) => {
+    if (status === 'ship')
+      requirePerson(caller, `Run "specrill review ${kind} ${spec.id}" to get a verdict.`);
     const { fields, write } = planReviewStatus(spec, kind, status, now);
     return {
       writes: [write],

@@ -19,6 +19,7 @@ export const sidecarMissing: Rule = {
   summary: 'A body, a sidecar or the spec of a task is absent.',
   *check({ spec }) {
     const { id, body, sidecar } = spec;
+    const now = () => renderTimestamp(spec.project.snapshot.takenAt);
     const newSidecar = () => ({
       path: specSidecarPath(spec.project, id),
       create: renderFlowJson(newSpecRecord(id, titleOf(spec), now())),
@@ -72,8 +73,6 @@ function absent(
     fixes: () => [{ title: `Create the ${kind}`, safe: true, changes: [plan()] }],
   };
 }
-
-const now = () => renderTimestamp(new Date());
 
 function titleOf({ id, body, title }: Spec | Task): string {
   const heading = body?.outline.headings.find(({ level }) => level === 1);
