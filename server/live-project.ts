@@ -6,7 +6,7 @@ import { ownerOf } from '../core/dialects/flow/catalog';
 import { loadHistory } from '../core/dialects/flow/history';
 import { openProject } from '../core/dialects/open';
 import { dispatch } from '../core/dispatch';
-import { loadEvidenceFacts, NO_FACTS, type EvidenceFacts } from '../core/evidence/currency';
+import { loadEvidenceFacts, NO_FACTS, type EvidenceFacts } from '../core/evidence/freshness';
 import { loadGreenFiles } from '../core/evidence/green-receipts';
 import { loadReceipts } from '../core/evidence/receipts';
 import { searchLog, type LoggedCommit } from '../core/history/messages';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Connection, ServerCapabilities } from 'vscode-languageserver';
 import { ownerOf } from '../core/dialects/flow/catalog';
-import type { EvidenceFacts } from '../core/evidence/currency';
+import type { EvidenceFacts } from '../core/evidence/freshness';
 import type { Filter, ListName, Row, Subject, ViewName } from '../core/language/messages';
 import { usesOf } from '../core/views/uses';
 import { CHANGED, LENS, LIST, ROWS, SUBJECT, SUMMARY } from '../core/protocol';

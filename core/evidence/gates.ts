@@ -8,9 +8,9 @@ import { runProgram } from '../host/program';
 import { change } from '../session/change';
 import { isAutonomous, requireGit, requirePerson, requireTrust } from '../session/guards';
 import { readProject, type Session } from '../session/session';
-import { describeDirt, findReasonToRun, planGreenReceipt, requireGateId } from './green-receipts';
+import { findReasonToRun, planGreenReceipt, requireGateId } from './green-receipts';
 import { gateClassOf } from './path-classes';
-import { loadTreeState, pathsBetween } from './tree-state';
+import { describeUncommitted, loadTreeState, pathsBetween } from './tree-state';
 
 export interface GateRequest {
   readonly gate: string;
@@ -57,13 +57,17 @@ export async function recordGate(session: Session, request: GateRequest) {
   requirePerson(session, 'Use "specrill gate run", which runs the gate and records the result.');
   const { gate, command, tree, sha8 } = await openGate(session, request);
   if (!tree.head) throw new UsageError('A green receipt names a commit, and there is none.');
-  const reason = describeDirt(tree);
+  const reason = describeUncommitted(tree);
   return reason
     ? { written: false as const, reason }
-    : { written: true as const, sha8, ...(await writeGreen(session, gate, command, tree.head)) };
+    : {
+        written: true as const,
+        sha8,
+        ...(await writeGreenReceipt(session, gate, command, tree.head)),
+      };
 }
 
-const writeGreen = (session: Session, gate: string, command: string, head: string) =>
+const writeGreenReceipt = (session: Session, gate: string, command: string, head: string) =>
   change(session, ({ root }, now) => {
     const { record, path: file, writes } = planGreenReceipt(root, gate, command, head, now);
     return { writes, result: { ...record, path: file } };
@@ -95,18 +99,18 @@ export async function runGate(session: Session, request: GateRequest) {
       message: `GATE_FAILED:${gate} ${code === null ? 'was stopped' : `exited with ${code}`}`,
     };
   const after = await loadTreeState(layout, git);
-  const obstacle = !tree.head
+  const whyNoReceipt = !tree.head
     ? 'there is no commit'
-    : (describeDirt(tree) ??
+    : (describeUncommitted(tree) ??
       (after.head !== tree.head || after.dirty.length > 0
         ? 'the tree changed while it ran'
         : undefined));
-  if (tree.head && !obstacle) await writeGreen(session, gate, command, tree.head);
+  if (tree.head && !whyNoReceipt) await writeGreenReceipt(session, gate, command, tree.head);
   return {
     ...result,
-    written: !obstacle,
+    written: !whyNoReceipt,
     exit_code: 0,
-    message: `GATE_PASSED:${gate}${obstacle ? `, with no receipt: ${obstacle}` : ` ${sha8 ?? ''}`}`,
+    message: `GATE_PASSED:${gate}${whyNoReceipt ? `, with no receipt: ${whyNoReceipt}` : ` ${sha8 ?? ''}`}`,
   };
 }
 

@@ -3,21 +3,21 @@ import path from 'node:path';
 import * as z from 'zod';
 import { sha256 } from '../base/digest';
 import { UsageError } from '../base/errors';
-import { listed, quote } from '../base/prose';
+import { quote } from '../base/prose';
+import { renderFlowJson } from '../formats/flow-json';
 import { parseJsonRecord } from '../formats/json';
 import { findStats, staysInside } from '../host/files';
-import { renderFlowJson } from '../formats/flow-json';
 import type { Write } from '../store/write';
 import type { Environment } from '../workspace/layout';
 import { loadFile, loadFolder } from '../workspace/loose-files';
 import type { SourceFile } from '../workspace/source-file';
-import type { TreeState } from './tree-state';
+import { describeUncommitted, type TreeState } from './tree-state';
 
 export const GREEN_RECEIPTS = '.flow/tmp/green-receipts';
 
 const MAX_AGE_MS = 24 * 60 * 60 * 1000;
 
-const greenSchema = z.object({
+const greenReceiptSchema = z.object({
   schema: z.literal(1),
   head_sha: z.string(),
   gate_id: z.string(),
@@ -25,7 +25,7 @@ const greenSchema = z.object({
   timestamp: z.iso.datetime({ offset: true }),
 });
 
-export interface GateQuestion {
+export interface GateContext {
   readonly root: string;
   readonly gate: string;
   /** Unknown when a receipt is only being shown, and no gate of its name is configured. */
@@ -42,13 +42,13 @@ export function requireGateId(gate: string): void {
     );
 }
 
-export const greenPath = (head: string, gate: string): string =>
+export const greenReceiptPath = (head: string, gate: string): string =>
   `${GREEN_RECEIPTS}/${head.slice(0, 8)}-${gate}.json`;
 
 /** Why this gate has to run. Nothing if a green receipt proves that it passed on this very code. */
 export function findReasonToRun(
-  { root, gate, command, tree, env, now }: GateQuestion,
-  file = tree.head && loadFile(root, greenPath(tree.head, gate)),
+  { root, gate, command, tree, env, now }: GateContext,
+  file = tree.head && loadFile(root, greenReceiptPath(tree.head, gate)),
 ): string | undefined {
   if (env.CI && !/^(?:0|false)$/i.test(env.CI)) return 'green receipts are never honoured in CI';
   if (!tree.head) return 'there is no commit';
@@ -56,22 +56,19 @@ export function findReasonToRun(
   const absolute = path.join(root, file.path);
   if (!staysInside(root, absolute) || fs.lstatSync(absolute).isSymbolicLink())
     return 'the receipt is behind a symbolic link';
-  const { value: receipt } = parseJsonRecord(file.text, greenSchema);
+  const { value: receipt } = parseJsonRecord(file.text, greenReceiptSchema);
   if (receipt?.gate_id !== gate) return 'the receipt cannot be read, or has another schema or gate';
-  if (receipt.head_sha !== tree.head || file.path !== greenPath(tree.head, gate))
+  if (receipt.head_sha !== tree.head || file.path !== greenReceiptPath(tree.head, gate))
     return 'the receipt is for another commit';
   if (command !== undefined && receipt.command_sha256 !== sha256(command))
     return 'the receipt is for another command';
   const age = now - Date.parse(receipt.timestamp);
   if (age < 0) return 'the receipt is dated in the future';
   if (age > MAX_AGE_MS) return 'the receipt is over 24 hours old';
-  return describeDirt(tree);
+  return describeUncommitted(tree);
 }
 
-export const describeDirt = ({ dirty }: TreeState): string | undefined =>
-  dirty.length > 0 ? `there are uncommitted changes in ${listed(dirty, 3)}` : undefined;
-
-/** Writes the receipt, and prunes those that are too old to be honoured. */
+/** Writes the receipt, and prunes those that are too old to be used. */
 export function planGreenReceipt(
   root: string,
   gate: string,
@@ -86,7 +83,7 @@ export function planGreenReceipt(
     command_sha256: sha256(command),
     timestamp,
   };
-  const own = greenPath(head, gate);
+  const own = greenReceiptPath(head, gate);
   const isOld = ({ path: file }: SourceFile) =>
     Date.parse(timestamp) - (findStats(path.join(root, file))?.mtimeMs ?? Infinity) > MAX_AGE_MS;
   const pruned = loadGreenFiles(root)

@@ -109,7 +109,7 @@ export function loadReceipts(project: Project): Receipt[] {
   ];
   return [
     ...receiptFiles(project),
-    ...snapshot.listing.derive(strayPaths).flatMap((path) => snapshot.file(path) ?? []),
+    ...snapshot.listing.derive(receiptPathsInTasks).flatMap((path) => snapshot.file(path) ?? []),
     ...elsewhere.flatMap((folder) => loadFolder(snapshot.layout.root, folder, /\.json$/)),
   ]
     .flatMap((file) => findReceipt(project, file) ?? [])
@@ -123,7 +123,7 @@ const receiptPaths = ({ paths }: Project['snapshot']['listing']) =>
   paths.filter((path) => path.startsWith(`${RECEIPTS}/`));
 
 /** Agents also leave receipts beside the task, as `fn-7.2-review.json`. */
-const strayPaths = ({ paths }: Project['snapshot']['listing']) =>
+const receiptPathsInTasks = ({ paths }: Project['snapshot']['listing']) =>
   paths.filter((path) => /^\.flow\/tasks\/.*\.\d+[-_.].*(?:review|receipt).*\.json$/.test(path));
 
 export function findReceipt(project: Project, file: SourceFile | undefined): Receipt | undefined {
@@ -184,4 +184,4 @@ export const isOpen = ({ status }: Pick<FindingItem, 'status'>): boolean =>
   status === 'open' || status === 'not_fixed';
 
 /** QA folds BLOCKED and NA into its verdict, so its outcome says more. */
-export const outcomeOf = ({ record }: Receipt): string => record.qa_outcome ?? record.verdict;
+export const receiptResultOf = ({ record }: Receipt): string => record.qa_outcome ?? record.verdict;

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { relativePath } from '../base/paths';
+import { listed } from '../base/prose';
 import { loadWorkTree } from '../history/work-tree';
 import type { Git } from '../host/git';
 import type { Layout } from '../workspace/layout';
@@ -41,3 +42,6 @@ export async function pathsBetween(git: Git, from: string, to: string): Promise<
     .split('\0')
     .filter(Boolean);
 }
+
+export const describeUncommitted = ({ dirty }: TreeState): string | undefined =>
+  dirty.length > 0 ? `there are uncommitted changes in ${listed(dirty, 3)}` : undefined;

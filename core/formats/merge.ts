@@ -61,8 +61,11 @@ function mergeValues(
   }
   if (/^\.(?:version|projectRev|pkgRev)$/.test(at))
     return String(ours).localeCompare(String(theirs), 'en', { numeric: true }) > 0 ? ours : theirs;
-  const said = (value: unknown) => (value === undefined ? 'removed' : JSON.stringify(value));
-  clashes.push(`${at.slice(1)} is ${said(ours)} on one side and ${said(theirs)} on the other`);
+  const describeValue = (value: unknown) =>
+    value === undefined ? 'removed' : JSON.stringify(value);
+  clashes.push(
+    `${at.slice(1)} is ${describeValue(ours)} on one side and ${describeValue(theirs)} on the other`,
+  );
   return ours;
 }
 

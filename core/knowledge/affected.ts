@@ -1,6 +1,6 @@
 import type { Task } from '../specs/project';
 import { pathsNamedIn } from './citations';
-import { findOverlap } from './memory/concerns';
+import { findOverlap } from './memory/recall';
 import { knowledgeOf, type Knowledge } from './knowledge';
 import { match } from './match';
 import { renderRouting, route, type Chosen, type Routing } from './route';

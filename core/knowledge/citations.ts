@@ -15,19 +15,20 @@ export function citationsOf(knowledge: Knowledge, file: SourceFile): Citation[] 
   return file.derive(linksOf).map((link) => {
     const target = cleanPath(link.target);
     // People write paths from the document's folder, and also from the root.
-    const near = path.posix.join(
+    const fromDocument = path.posix.join(
       target.startsWith('/') ? '.' : path.posix.dirname(file.path),
       target,
     );
-    const far = target.startsWith('/') ? near : target;
-    const isFar =
-      !knowledge.has(near) && (far.startsWith('.Knowledge/') || isThere(knowledge, far));
-    return { ...link, path: isFar ? far : near };
+    const fromRoot = target.startsWith('/') ? fromDocument : target;
+    const isFromRoot =
+      !knowledge.has(fromDocument) &&
+      (fromRoot.startsWith('.Knowledge/') || existsInRepository(knowledge, fromRoot));
+    return { ...link, path: isFromRoot ? fromRoot : fromDocument };
   });
 }
 
-const isThere = (knowledge: Knowledge, file: string) =>
-  !knowledge.leaves(file) && knowledge.has(file);
+const existsInRepository = (knowledge: Knowledge, file: string) =>
+  !knowledge.isOutside(file) && knowledge.has(file);
 
 function linksOf(file: SourceFile): FileLink[] {
   const { sourceDoc } = topicFields(file);

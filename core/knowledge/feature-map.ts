@@ -3,7 +3,7 @@ import { compareText } from '../base/collections';
 import { listed } from '../base/prose';
 import { parseJsonRecord } from '../formats/json';
 import { loadFolder } from '../workspace/loose-files';
-import { findOverlap } from './memory/concerns';
+import { findOverlap } from './memory/recall';
 
 export const FEATURES = '.clawpatch/features';
 

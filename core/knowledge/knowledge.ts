@@ -55,12 +55,12 @@ export class Knowledge extends Derivable {
   file(written: string): SourceFile | undefined {
     const file = cleanPath(written);
     const known = this.snapshot.file(file);
-    if (known || this.leaves(file)) return known;
+    if (known || this.isOutside(file)) return known;
     return this.snapshot.otherFiles.file(file);
   }
 
   /** Whether the path, with its links resolved, is outside the repository. */
-  leaves(written: string): boolean {
+  isOutside(written: string): boolean {
     const file = cleanPath(written);
     return (
       file.length > MAX_PATH ||

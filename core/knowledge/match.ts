@@ -51,7 +51,8 @@ export function match(knowledge: Knowledge, request: string, task?: string): Mat
     const against = [...any(matcher.excludeAny), ...all(matcher.excludeAll)].filter(
       ({ loose }) => !loose,
     );
-    if (against.length > 0) excluded.push({ task: route.task, reason: `has ${said(against)}` });
+    if (against.length > 0)
+      excluded.push({ task: route.task, reason: `has ${quotePhrases(against)}` });
     else
       found.push({
         task: route.task,
@@ -61,7 +62,7 @@ export function match(knowledge: Knowledge, request: string, task?: string): Mat
           ? {
               score: best.score,
               loose: best.loose,
-              reason: `${best.loose ? 'nearly has' : 'has'} ${said([best])}`,
+              reason: `${best.loose ? 'nearly has' : 'has'} ${quotePhrases([best])}`,
             }
           : { score: EXACT, loose: false, reason: 'names this route' }),
       });
@@ -73,13 +74,13 @@ export function match(knowledge: Knowledge, request: string, task?: string): Mat
   return { candidates, excluded, unreadable };
 }
 
-const said = (hits: readonly Hit[]) => listed(hits.map(({ phrase }) => quote(phrase)));
+const quotePhrases = (hits: readonly Hit[]) => listed(hits.map(({ phrase }) => quote(phrase)));
 
 /** Text completes "The matcher …". */
 export function readMatcher(knowledge: Knowledge, route: Route): Matcher | string {
   const file = knowledge.matcherOf(route);
   if (!file)
-    return knowledge.leaves(route.matcherPath?.text ?? '')
+    return knowledge.isOutside(route.matcherPath?.text ?? '')
       ? 'is outside the repository'
       : 'does not exist';
   const { value, problems } = readMatcherFile(file);

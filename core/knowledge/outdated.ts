@@ -8,7 +8,7 @@ import type { Project, Task } from '../specs/project';
 import { KNOWLEDGE, MEMORY } from '../workspace/layout';
 import { routeTask, topicsCovering } from './affected';
 import { knowledgeOf } from './knowledge';
-import { findOverlap } from './memory/concerns';
+import { findOverlap } from './memory/recall';
 import { loadMemory } from './memory/memory';
 import type { Chosen } from './route';
 import { workOf } from './task-work';

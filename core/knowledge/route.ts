@@ -9,7 +9,7 @@ export const MAX_FILES = 20;
 export const MAX_LINES = 400;
 const MEDIUM = 30;
 
-export interface Reading {
+export interface RoutedTopic {
   readonly id: string;
   readonly path: string | null;
   readonly revision: number | null;
@@ -23,7 +23,7 @@ export interface Reading {
 export interface Routing extends Omit<Matched, 'unreadable'> {
   /** In reading order: each topic's dependencies come before it. */
   readonly topics: readonly string[];
-  readonly reading: readonly Reading[];
+  readonly reading: readonly RoutedTopic[];
   readonly confidence: 'high' | 'medium' | 'low';
   readonly fallback: boolean;
   readonly ok: boolean;
@@ -112,7 +112,7 @@ function expand(knowledge: Knowledge, chosen: readonly Chosen[]): Chosen[] {
 
 function verify(knowledge: Knowledge, topics: readonly Chosen[], context: readonly string[]) {
   const absence = (path: string) =>
-    knowledge.leaves(path) ? 'is outside the repository' : 'does not exist';
+    knowledge.isOutside(path) ? 'is outside the repository' : 'does not exist';
   return [
     ...topics.flatMap(({ id }) => {
       const { path, file } = knowledge.topics.get(id) ?? {};
@@ -122,7 +122,7 @@ function verify(knowledge: Knowledge, topics: readonly Chosen[], context: readon
       return { path: path.text, reason: `the file of ${id} ${cause}` };
     }),
     ...context
-      .filter((path) => knowledge.leaves(path) || !knowledge.has(path))
+      .filter((path) => knowledge.isOutside(path) || !knowledge.has(path))
       .map((path) => ({ path, reason: `${path} ${absence(path)}` })),
   ];
 }
@@ -139,7 +139,7 @@ function load(knowledge: Knowledge, ordered: readonly Chosen[], whole: readonly 
   const first = all.filter(({ id }) => whole.includes(id));
   let files = first.length;
   let lines = first.reduce((sum, each) => sum + each.lines, 0);
-  return all.map((each): Reading => {
+  return all.map((each): RoutedTopic => {
     if (whole.includes(each.id) || each.text === null) return each;
     if (files >= MAX_FILES || lines + each.lines > MAX_LINES) return { ...each, text: null };
     files++;

@@ -1,6 +1,6 @@
 import type { Task } from '../specs/project';
 import { listedPathsOf } from '../specs/task-paths';
-import type { Work } from './memory/concerns';
+import type { Work } from './memory/recall';
 
 export const workOf = ({ title, spec, body }: Task): Work => ({
   title: `${title} ${spec.title}`,

@@ -1,5 +1,5 @@
 import { trimSpan, type Span } from '../base/text';
-import { currencyOf, type EvidenceFacts } from '../evidence/currency';
+import { freshnessOf, type EvidenceFacts } from '../evidence/freshness';
 import {
   findingsOf,
   isOpen,
@@ -23,7 +23,7 @@ export interface PlacedFinding {
 export function placeFindings(project: Project, facts: EvidenceFacts): PlacedFinding[] {
   return loadReceipts(project).flatMap((receipt) => {
     const open = findingsOf(receipt).filter(isOpen);
-    if (open.length === 0 || !currencyOf(project, receipt, facts).current) return [];
+    if (open.length === 0 || !freshnessOf(project, receipt, facts).current) return [];
     return open.flatMap((finding) => {
       const source = findSource(project, finding);
       const file = source && loadFile(project.root, source, project.snapshot.layout.git?.top);

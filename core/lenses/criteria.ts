@@ -59,11 +59,11 @@ export function coverageMatrix(spec: Spec, body: SourceFile): Child {
     ]),
   );
   const heads = columns?.map((task) => taskLink(task, `.${task.number}`)) ?? ['Tasks'];
-  const stray = strayClaims(spec).map((sentence) => h('p.flag', sentence));
+  const stray = unknownCitations(spec).map((sentence) => h('p.flag', sentence));
   return [h('.matrix', table('Coverage', ['R-ID', 'Criterion', 'State', ...heads], rows)), stray];
 }
 
-export const strayClaims = ({ tasks, criteria }: Spec): string[] =>
+export const unknownCitations = ({ tasks, criteria }: Spec): string[] =>
   tasks.flatMap(({ shortId, satisfies }) =>
     satisfies
       .filter((id) => !criteria.byId.has(id))

@@ -1,6 +1,6 @@
 import { counted, listed } from '../base/prose';
 import type { CoverageRow, PrFacts } from '../pr/facts';
-import { strayClaims } from './criteria';
+import { unknownCitations } from './criteria';
 
 /** Why the diff does not bear out a criterion. Empty when it does. */
 export function mismatchesOf({ tasks, commits, state }: CoverageRow): string[] {
@@ -16,7 +16,7 @@ export function mismatchesOf({ tasks, commits, state }: CoverageRow): string[] {
 /** The mismatches that belong to no row. */
 export const specMismatches = ({ spec, rows }: PrFacts): string[] => [
   ...(rows.length === 0 ? ['The spec has no criterion to check the diff against.'] : []),
-  ...strayClaims(spec),
+  ...unknownCitations(spec),
 ];
 
 const MAX_ITEMS = 10;

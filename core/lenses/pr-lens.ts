@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { h, s, type Child } from 'hastscript';
 import { counted, listed, shortCommit } from '../base/prose';
-import { outcomeOf } from '../evidence/receipts';
+import { receiptResultOf } from '../evidence/receipts';
 import type { CoverageRow, EvidenceCommit, PrFacts } from '../pr/facts';
 import { BUCKET_NAMES, type Bucket, type RatedFile } from '../pr/risk';
 import { doneSummary } from '../specs/task-body';
@@ -167,7 +167,7 @@ function risks({ files, openItems, receipts, topFolders }: PrFacts): Child {
     h(
       'li',
       latest
-        ? `The latest receipt says ${outcomeOf(latest)}, and is ${latest.current ? 'current' : 'stale'}: ${latest.reason}.`
+        ? `The latest receipt says ${receiptResultOf(latest)}, and is ${latest.current ? 'current' : 'stale'}: ${latest.reason}.`
         : 'This spec has no review receipt.',
     ),
   ];

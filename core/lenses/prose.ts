@@ -6,14 +6,14 @@ import { toHast, type Handlers } from 'mdast-util-to-hast';
 import { remark } from 'remark';
 import remarkGfm from 'remark-gfm';
 import { excerpt } from '../base/prose';
-import { findExcess } from './excess';
+import { findExceededLimit } from './size-limits';
 import { scrolling, toSource } from './page';
 
 const parser = remark().use(remarkGfm);
 
 /** A text that is too much to draw gives its start, as plain words. */
 export function parseMarkdown(text: string): Root {
-  if (!findExcess(text)) return parser.parse(text);
+  if (!findExceededLimit(text)) return parser.parse(text);
   const start = { type: 'text' as const, value: excerpt(text, 1000) };
   return { type: 'root', children: [{ type: 'paragraph', children: [start] }] };
 }
@@ -33,7 +33,9 @@ export function prose(nodes: readonly RootContent[], from: string, more: Handler
       },
     },
   );
-  return 'children' in tree ? (tree.children as ElementContent[]).map((n) => tame(n, from)) : [];
+  return 'children' in tree
+    ? (tree.children as ElementContent[]).map((n) => sanitize(n, from))
+    : [];
 }
 
 /** A criterion is the contract, so even the backticks of its code spans are shown. */
@@ -45,9 +47,9 @@ export const exactProse = (text: string, from: string): Child =>
 
 const withoutComments = (html: string) => html.replace(/<!--[^]*?-->/g, '');
 
-function tame(node: ElementContent, from: string): ElementContent {
+function sanitize(node: ElementContent, from: string): ElementContent {
   if (node.type !== 'element') return node;
-  const children = node.children.map((child) => tame(child, from));
+  const children = node.children.map((child) => sanitize(child, from));
   const { href, src, alt } = node.properties;
   switch (node.tagName) {
     case 'a':

@@ -7,7 +7,7 @@ import type { Spec } from '../specs/project';
 import type { SourceFile } from '../workspace/source-file';
 import { findArtifactLinks } from './artifact-link';
 import { coverageMatrix, criteriaList } from './criteria';
-import { findExcess } from './excess';
+import { findExceededLimit } from './size-limits';
 import { chip, toSource, type Counter, type Page, type Part } from './page';
 import { parseMarkdown, prose } from './prose';
 import { taskGraph } from './task-graph';
@@ -18,7 +18,7 @@ const THESIS = /^(?:goal|overview|problem|summary|context|purpose)/;
 const DETAILS = [/^open question/, /^architecture/, /^edge case/, /^boundaries/, /^decision/];
 
 export function specPage(spec: Spec, body: SourceFile): Page {
-  const excess = findExcess(body.text);
+  const excess = findExceededLimit(body.text);
   const notice = `This spec is not drawn, since it has ${excess ?? ''}. Read its source, or shorten it.`;
   return {
     kind: 'Spec lens',
@@ -68,7 +68,7 @@ function partsOf(spec: Spec, body: SourceFile): Part[] {
 
 /** The first paragraph of the goal. */
 export function thesisOf(body: SourceFile): Child {
-  if (findExcess(body.text)) return undefined;
+  if (findExceededLimit(body.text)) return undefined;
   const { chapters, definitions } = body.derive(readChapters);
   const first = chapters
     .flatMap(({ name, nodes }) => (THESIS.test(name) ? nodes : []))

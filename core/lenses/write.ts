@@ -9,7 +9,7 @@ import { wholeText, writeEdits, type Write } from '../store/write';
 import { SPECS } from '../workspace/layout';
 import { loadFile } from '../workspace/loose-files';
 import { planArtifactLink } from './artifact-link';
-import { findExcess } from './excess';
+import { findExceededLimit } from './size-limits';
 import { lensPath } from './paths';
 
 /**
@@ -44,7 +44,7 @@ export async function writeSpecLens(session: Session, typed: string) {
       throw new Refusal('body-missing', `${SPECS}/${id}.md is missing.`, 'Restore it first.');
     const link = writeEdits(body, planArtifactLink(body, id));
     const file = lensPath(id, 'spec');
-    const excess = findExcess(body.text);
+    const excess = findExceededLimit(body.text);
     const note = excess ? ` It lacks the spec's text, which has ${excess}.` : '';
     return {
       writes: [

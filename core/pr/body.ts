@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { relativePath } from '../base/paths';
 import { counted, excerpt } from '../base/prose';
-import { findingsOf, outcomeOf } from '../evidence/receipts';
+import { findingsOf, receiptResultOf } from '../evidence/receipts';
 import { linkTarget } from '../formats/links';
 import { codeSpan } from '../formats/markdown-text';
 import type { MemoryEntry } from '../knowledge/memory/memory';
@@ -146,7 +146,7 @@ function renderQa({ receipts }: PrFacts, limit: number): string {
   if (!receipt) return '';
   const { rid_coverage: coverage, blocked_reason, na_reason } = receipt.record;
   const lead = [
-    `**${markdownText(outcomeOf(receipt))}**`,
+    `**${markdownText(receiptResultOf(receipt))}**`,
     coverage?.total
       ? `${coverage.covered ?? 0} of ${counted(coverage.total, 'criterion', 'criteria')} exercised`
       : '',

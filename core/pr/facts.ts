@@ -1,7 +1,7 @@
 import { unique } from '../base/collections';
 import { Refusal } from '../base/errors';
 import { evidenceCommits } from '../evidence/commits';
-import { currencyOf, loadEvidenceFacts, type Currency } from '../evidence/currency';
+import { freshnessOf, loadEvidenceFacts, type Freshness } from '../evidence/freshness';
 import { loadReceipts, type Receipt } from '../evidence/receipts';
 import { loadDeferred } from '../evidence/review/deferred';
 import { findDefaultBranch, findMergeBase, requireCommit, resolveCommits } from '../history/refs';
@@ -36,7 +36,7 @@ export interface PrFacts extends ReviewPlan {
   /** The live criteria. */
   readonly rows: readonly CoverageRow[];
   /** Newest first. */
-  readonly receipts: readonly (Receipt & Currency)[];
+  readonly receipts: readonly (Receipt & Freshness)[];
   /** Plain text. */
   readonly openItems: readonly string[];
   /** The folders at the top that the branch adds or removes. */
@@ -109,7 +109,7 @@ export async function loadPrFacts(
       })),
     receipts: loadReceipts(project)
       .filter((receipt) => receipt.spec === spec)
-      .map((receipt) => ({ ...receipt, ...currencyOf(project, receipt, evidence) })),
+      .map((receipt) => ({ ...receipt, ...freshnessOf(project, receipt, evidence) })),
     openItems: openItemsOf(spec, branch),
     topFolders: { added: only(after, before), removed: only(before, after) },
     web: webAddressOf(origin.stdout.toString().trim()),

@@ -1,5 +1,5 @@
 import { counted, excerpt, shortCommit } from '../base/prose';
-import { outcomeOf } from '../evidence/receipts';
+import { receiptResultOf } from '../evidence/receipts';
 import { codeSpan } from '../formats/markdown-text';
 import type { Task } from '../specs/project';
 import { writtenEvidence } from '../specs/task-body';
@@ -93,7 +93,7 @@ export function renderGuide(facts: PrFacts): string {
     );
     const said = latest.slice(0, 8).map((receipt) => {
       const by = receipt.record.mode ? ` by ${markdownText(receipt.record.mode)}` : '';
-      return `${receipt.task ? `${markdownText(receipt.task.shortId)} ` : ''}${markdownText(outcomeOf(receipt))}${by}${receipt.current ? '' : ` (${markdownText(receipt.reason)})`}`;
+      return `${receipt.task ? `${markdownText(receipt.task.shortId)} ` : ''}${markdownText(receiptResultOf(receipt))}${by}${receipt.current ? '' : ` (${markdownText(receipt.reason)})`}`;
     });
     return `**${label}:** ${said.join('; ') || 'none is recorded'}${latest.length > 8 ? '; …' : ''}.`;
   };

@@ -8,7 +8,7 @@ import type { Caller } from '../session/session';
 import { classifyFolder } from './classify';
 import { readInstructions } from './instructions';
 import { planProbes, type Probe } from './plan';
-import { runProbes, type Outcome } from './probe';
+import { runProbes, type ProbeOutcome } from './probe';
 import { classificationSection, renderMarkdown, renderText, reportSections } from './report';
 import { renderWords } from './shell';
 import { countLines } from './size';
@@ -67,7 +67,7 @@ export async function assess(
   const classification = await classifyFolder(survey, lines, layout, git);
   const outcomes = runs
     ? await runProbes(planned.probes, { ...caller, survey, git })
-    : new Map<Probe, Outcome>();
+    : new Map<Probe, ProbeOutcome>();
   const verdict = judge(survey, planned, instructions, outcomes);
   const sections = reportSections(verdict, classification, layout.omitted);
   return {

@@ -7,7 +7,7 @@ import { findGitFolders, type GitFolders } from '../host/git-folders';
 import { findConstellation, nameOf, repositoriesIn } from './constellation';
 import { percentOf, sizeBand, type Lines } from './size';
 import type { Shape } from './stacks';
-import type { Layout } from './surfaces';
+import type { SurfaceList } from './surfaces';
 import { MAX_FILES, type Survey } from './survey';
 
 export interface Axis<Value> {
@@ -38,7 +38,7 @@ const number = (value: number) => value.toLocaleString('en');
 export async function classifyFolder(
   survey: Survey,
   lines: Lines,
-  { surfaces, workspace, omitted }: Layout,
+  { surfaces, workspace, omitted }: SurfaceList,
   git: Git | undefined,
 ): Promise<Classification> {
   const { complete, files, excluded } = survey;

@@ -1,13 +1,19 @@
 import path from 'node:path';
 import { excerpt } from '../base/prose';
 import { findMakefile, findScript, packageFolders, packageIn } from './scripts';
-import { findScriptFile, findTaskCall, parseCalls, programOf, renderWords } from './shell';
-import type { Call, TaskCall } from './shell';
+import {
+  findScriptFile,
+  findTaskInvocation,
+  parseShellCommands,
+  programOf,
+  renderWords,
+} from './shell';
+import type { ShellCommand, TaskInvocation } from './shell';
 import { within, type Survey } from './survey';
 
 export interface Inspection {
   /** The commands in the scripts and targets that it leads to. */
-  readonly calls: readonly Call[];
+  readonly calls: readonly ShellCommand[];
   /** Why it must not be run. */
   readonly hazard: string | undefined;
 }
@@ -51,10 +57,10 @@ const WRAPPER =
 const MAX_CALLS = 2000;
 
 /** Follows a command through package scripts with their hooks, Make targets and script files. */
-export function inspect(survey: Survey, start: Call): Inspection {
+export function inspect(survey: Survey, start: ShellCommand): Inspection {
   const queue = [{ call: start, via: '' }];
   const seen = new Set<string>();
-  const calls: Call[] = [];
+  const calls: ShellCommand[] = [];
   const result = (hazard?: string) => ({ calls, hazard });
   for (const { call, via } of queue) {
     if (queue.length > MAX_CALLS) return result('it leads to too many commands to check');
@@ -65,7 +71,7 @@ export function inspect(survey: Survey, start: Call): Inspection {
       const key = JSON.stringify([name, text, folder]);
       if (seen.has(key)) continue;
       seen.add(key);
-      for (const inner of parseCalls(text, folder)) {
+      for (const inner of parseShellCommands(text, folder)) {
         queue.push({ call: inner, via: name || via });
         if (name) calls.push(inner);
       }
@@ -76,7 +82,7 @@ export function inspect(survey: Survey, start: Call): Inspection {
 
 const findVerb = (name: string) => VERBS.find(([, verb]) => verb.test(name))?.[0];
 
-function findEffect(call: Call): string | undefined {
+function findEffect(call: ShellCommand): string | undefined {
   const program = programOf(call);
   if (INERT.test(program)) return undefined;
   const args = call.words.slice(1);
@@ -84,7 +90,8 @@ function findEffect(call: Call): string | undefined {
   const names = [
     program,
     path.posix.basename(findScriptFile(call) ?? ''),
-    ...(findTaskCall(call)?.names ?? args.filter((word) => /^\w[\w:-]*$/.test(word)).slice(0, 3)),
+    ...(findTaskInvocation(call)?.names ??
+      args.filter((word) => /^\w[\w:-]*$/.test(word)).slice(0, 3)),
   ];
   return (
     COMMANDS.find(([, pattern]) => pattern.test(line))?.[0] ?? names.map(findVerb).find(Boolean)
@@ -98,7 +105,7 @@ interface Source {
   readonly hazard?: string;
 }
 
-function sourcesOf(survey: Survey, call: Call): Source[] {
+function sourcesOf(survey: Survey, call: ShellCommand): Source[] {
   const { words, folder } = call;
   const program = programOf(call);
   const line = renderWords([program, ...words.slice(1)]);
@@ -116,7 +123,7 @@ function sourcesOf(survey: Survey, call: Call): Source[] {
     const isShell = file.endsWith('.sh') || /^#!.*sh\b/.test(text);
     sources.push({ name: file, text: isShell ? text : spawnedBy(text), folder });
   }
-  const task = findTaskCall(call);
+  const task = findTaskInvocation(call);
   if (task) sources.push(...(task.runner === 'make' ? recipesOf : scriptsOf)(survey, task));
   return sources;
 }
@@ -131,7 +138,7 @@ const spawnedBy = (code: string): string =>
     )
     .join('\n');
 
-function scriptsOf(survey: Survey, task: TaskCall): Source[] {
+function scriptsOf(survey: Survey, task: TaskInvocation): Source[] {
   // A task runner's pipeline may put any of its tasks before the one that was asked for.
   const pipeline = task.everywhere ? survey.read('turbo.json') + survey.read('nx.json') : '';
   const before = [...pipeline.matchAll(/"dependsOn":\s*\[([^\]]*)/g)].flatMap(
@@ -153,7 +160,7 @@ function scriptsOf(survey: Survey, task: TaskCall): Source[] {
   });
 }
 
-function recipesOf(survey: Survey, { names, folder, makefile: file }: TaskCall): Source[] {
+function recipesOf(survey: Survey, { names, folder, makefile: file }: TaskInvocation): Source[] {
   const makefile = findMakefile(survey, folder, file);
   if (!makefile) return [];
   const sources: Source[] = makefile.shellCalls.map((text) => ({

@@ -6,12 +6,18 @@ import { parseOutline } from '../formats/outline';
 import { findStats } from '../host/files';
 import { findAbove } from './node-recipes';
 import { binsOf, findMakefile, findScript, packageFolders, packageIn } from './scripts';
-import { findScriptFile, findTaskCall, parseCalls, type Call, type TaskCall } from './shell';
+import {
+  findScriptFile,
+  findTaskInvocation,
+  parseShellCommands,
+  type ShellCommand,
+  type TaskInvocation,
+} from './shell';
 import { within, type Survey } from './survey';
 
 export interface Quoted {
   readonly file: string;
-  readonly call: Call;
+  readonly call: ShellCommand;
   /** Why it does not resolve. */
   readonly problem: string | undefined;
 }
@@ -47,7 +53,7 @@ export function readInstructions(survey: Survey, env: Environment): Instructions
   return { files, hasFences, quoted: [...quoted.values()] };
 }
 
-function parseQuoted(text: string): Call[] {
+function parseQuoted(text: string): ShellCommand[] {
   return parseLiterals(text, parseOutline(text))
     .flatMap((literal) => {
       const source = slice(text, literal);
@@ -55,7 +61,7 @@ function parseQuoted(text: string): Call[] {
       if (literal.kind === 'code-span') {
         const before = text.slice(text.lastIndexOf('\n', literal.start) + 1, literal.start);
         const code = source.replace(/^`+|`+$/g, '').trim();
-        return RUNNER.test(code) && !NEGATED.test(before) ? parseCalls(code, '.') : [];
+        return RUNNER.test(code) && !NEGATED.test(before) ? parseShellCommands(code, '.') : [];
       }
       const language = /^\s*(?:`{3,}|~{3,})\s*(\w*)/.exec(source)?.[1] ?? '';
       const isShell = /^(?:sh|bash|zsh|shell)$/.test(language);
@@ -68,14 +74,14 @@ function parseQuoted(text: string): Call[] {
       const prompted = lines.filter((line) => line.startsWith('$ ')).map((line) => line.slice(2));
       const commands =
         prompted.length > 0 ? prompted : lines.filter((line) => isShell || RUNNER.test(line));
-      return parseCalls(commands.join('\n'), '.');
+      return parseShellCommands(commands.join('\n'), '.');
     })
     .filter(({ words: [first = ''] }) => /^[a-z.][\w./+-]*$/.test(first) && !BUILT_IN.test(first));
 }
 
-function findProblem(survey: Survey, call: Call, env: Environment): string | undefined {
+function findProblem(survey: Survey, call: ShellCommand, env: Environment): string | undefined {
   const [program = ''] = call.words;
-  const task = findTaskCall(call);
+  const task = findTaskInvocation(call);
   const missing = task && findMissingTask(survey, task);
   if (missing) return missing;
   const file = findScriptFile(call);
@@ -99,7 +105,7 @@ function findProblem(survey: Survey, call: Call, env: Environment): string | und
   return isOwn ? undefined : `${program} is not on the PATH`;
 }
 
-function findMissingTask(survey: Survey, task: TaskCall): string | undefined {
+function findMissingTask(survey: Survey, task: TaskInvocation): string | undefined {
   const names = task.names.filter((name) => !PLACEHOLDER.test(name));
   if (task.loose || !survey.has(task.folder)) return undefined;
   if (task.runner === 'make') {

@@ -14,9 +14,9 @@ export interface Pillar {
 export interface Maturity {
   readonly level: number;
   readonly percent: number;
-  /** A failed gate has lowered it. */
+  /** A failed basic check has lowered it. */
   readonly capped: boolean;
-  /** A gate was not probed, and may yet cap it. */
+  /** A basic check was not probed, and may yet cap it. */
   readonly provisional: boolean;
   readonly pillars: readonly Pillar[];
 }
@@ -38,9 +38,9 @@ export function levelOf(rates: readonly number[]): { level: number; percent: num
 export function maturityOf(
   survey: Survey,
   surfaces: readonly Surface[],
-  gates: readonly Gate[],
+  basicChecks: readonly BasicCheck[],
 ): Maturity {
-  const pillars = Object.entries(criteriaOf(survey, surfaces, gates)).map(([name, rows]) => {
+  const pillars = Object.entries(criteriaOf(survey, surfaces, basicChecks)).map(([name, rows]) => {
     const criteria = rows.flatMap(([label, passed, fix]) =>
       passed === undefined ? [] : [{ name: label, passed, fix }],
     );
@@ -52,8 +52,8 @@ export function maturityOf(
     };
   });
   const { level, percent } = levelOf(pillars.flatMap((pillar) => pillar.percent ?? []));
-  const capped = level > 2 && gates.some(({ status }) => status === 'failed');
-  const provisional = gates.some(({ status }) => status === 'not-probed');
+  const capped = level > 2 && basicChecks.some(({ status }) => status === 'failed');
+  const provisional = basicChecks.some(({ status }) => status === 'not-probed');
   return { level: capped ? 2 : level, percent, capped, provisional, pillars };
 }
 
@@ -63,7 +63,7 @@ type Criterion = readonly [name: string, passed: boolean | undefined, fix: strin
 function criteriaOf(
   survey: Survey,
   surfaces: readonly Surface[],
-  gates: readonly Gate[],
+  basicChecks: readonly BasicCheck[],
 ): Record<string, Criterion[]> {
   const manifests = [
     'package.json',
@@ -78,8 +78,8 @@ function criteriaOf(
     surfaces.map(({ shapes }) => shapes.some(({ shape }) => shape === wanted));
   const isCode = !shaped('prose').every(Boolean);
   const only = (applies: boolean, passed: boolean) => (applies ? passed : undefined);
-  const gate = (id: Gate['id']) => {
-    const status = gates.find((each) => each.id === id)?.status;
+  const basicCheck = (id: BasicCheck['id']) => {
+    const status = basicChecks.find((each) => each.id === id)?.status;
     return only(status === 'passed' || status === 'failed', status === 'passed');
   };
   const guides = ['README.md', 'README.rst', 'README', 'CONTRIBUTING.md', 'AGENTS.md', 'CLAUDE.md']
@@ -126,7 +126,7 @@ function criteriaOf(
       ],
     ],
     build: [
-      ['build runs', gate('G1'), 'Repair the build.'],
+      ['build runs', basicCheck('G1'), 'Repair the build.'],
       [
         'lock file',
         only(hasDependencies, file(/(?:package-lock\.json|pnpm-lock\.yaml|\.lockb?|go\.sum)$/)),
@@ -135,8 +135,12 @@ function criteriaOf(
       ['CI', file(CI_FILE), 'Run the checks in CI.'],
     ],
     testing: [
-      ['test files', only(isCode, file(TEST_FILE) || gate('G2') === true), 'Write a first test.'],
-      ['tests can be listed', gate('G2'), 'Make the tests discoverable.'],
+      [
+        'test files',
+        only(isCode, file(TEST_FILE) || basicCheck('G2') === true),
+        'Write a first test.',
+      ],
+      ['tests can be listed', basicCheck('G2'), 'Make the tests discoverable.'],
       [
         'coverage',
         only(
@@ -154,7 +158,7 @@ function criteriaOf(
         ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md'].some(survey.has),
         'Write an AGENTS.md that quotes the commands to check a change.',
       ],
-      ['quoted commands work', gate('G3'), 'Correct the quoted commands.'],
+      ['quoted commands work', basicCheck('G3'), 'Correct the quoted commands.'],
       [
         'commands documented',
         only(
@@ -203,7 +207,7 @@ function criteriaOf(
   };
 }
 
-export interface Gate {
+export interface BasicCheck {
   readonly id: 'G1' | 'G2' | 'G3';
   readonly name: string;
   readonly status: 'passed' | 'failed' | 'not-probed' | 'not-applicable';

@@ -4,7 +4,7 @@ import { findStats, readContent } from '../host/files';
 import { findGitFolders } from '../host/git-folders';
 import type { Recipe, Recipes } from './recipe';
 import { binsOf, findScript, packageIn, parsePackage } from './scripts';
-import { parseCalls } from './shell';
+import { parseShellCommands } from './shell';
 import { filesIn, within, type Survey } from './survey';
 
 const MANAGERS = {
@@ -83,7 +83,7 @@ const managerOf = (survey: Survey, folder: string): string =>
 /** Asks the runner itself: the `test` script would run the suite, and whatever comes before it. */
 function listTests(survey: Survey, folder: string, needs: readonly string[]): Recipe | undefined {
   const script = findScript(packageIn(survey, folder), 'test') ?? '';
-  const calls = parseCalls(script, folder).map(({ words }) => words);
+  const calls = parseShellCommands(script, folder).map(({ words }) => words);
   const usesNode = calls.some((words) => words[0] === 'node' && words.includes('--test'));
   const runner =
     RUNNERS.find(({ bin }) => calls.some((words) => words.includes(bin))) ??
@@ -102,12 +102,12 @@ function listTests(survey: Survey, folder: string, needs: readonly string[]): Re
   if (version.localeCompare(since, 'en', { numeric: true }) < 0)
     return { skip: `${name} lists tests only from version ${since}` };
   const call = calls.find((words) => words.includes(bin)) ?? [];
-  const given = call.slice(call.indexOf(bin) + 1);
+  const scriptArgs = call.slice(call.indexOf(bin) + 1);
   const isConfig = (word = '') => /^(?:-c|--config|--root|--dir)$/.test(word);
-  const kept = given.filter((word, index) =>
+  const kept = scriptArgs.filter((word, index) =>
     bin === 'mocha'
       ? !/^(?:-w|--watch)$/.test(word)
-      : isConfig(word.split('=')[0]) || isConfig(given[index - 1]),
+      : isConfig(word.split('=')[0]) || isConfig(scriptArgs[index - 1]),
   );
   const relative = relativePath(path.join(survey.root, folder), program);
   return { words: [relative, ...args, ...kept], expect };

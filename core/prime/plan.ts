@@ -5,7 +5,7 @@ import { isOnPath, type Instructions } from './instructions';
 import { lacksDependencies, nodeRecipes } from './node-recipes';
 import type { Recipe, Recipes } from './recipe';
 import { findMakefile, findScript, packageIn } from './scripts';
-import { findTaskCall, renderWords, type Call } from './shell';
+import { findTaskInvocation, renderWords, type ShellCommand } from './shell';
 import { STACKS, TEST_FILE } from './stacks';
 import { inBuildOrder, isDeployable, type Surface } from './surfaces';
 import { filesIn, type Survey } from './survey';
@@ -110,7 +110,7 @@ export function planProbes(
   const own = plans.flatMap(({ build, tests, boot }) =>
     [build, tests, boot].flatMap((each) => each ?? []),
   );
-  const keyOf = ({ folder, words }: Call) => JSON.stringify([folder, words]);
+  const keyOf = ({ folder, words }: ShellCommand) => JSON.stringify([folder, words]);
   const quoted = instructions.quoted
     .filter(({ call, problem }) => !problem && isSafe(survey, call))
     .map(
@@ -147,7 +147,11 @@ function recipesOf(survey: Survey, { folder, stack, manifests }: Surface): Recip
 }
 
 /** What this machine lacks is no fault of the project. */
-function findObstacle(survey: Survey, { words: [program = ''], folder }: Call, env: Environment) {
+function findObstacle(
+  survey: Survey,
+  { words: [program = ''], folder }: ShellCommand,
+  env: Environment,
+) {
   if (!program.includes('/') && !isOnPath(program, env)) return `${program} is not installed`;
   return /^(?:node|npm|pnpm|yarn|bun)$/.test(program) && lacksDependencies(survey, folder)
     ? 'the dependencies are not installed'
@@ -155,9 +159,9 @@ function findObstacle(survey: Survey, { words: [program = ''], folder }: Call, e
 }
 
 /** Only commands known to check or build, and none that leaves the folder. */
-function isSafe(survey: Survey, call: Call): boolean {
+function isSafe(survey: Survey, call: ShellCommand): boolean {
   if (call.folder.startsWith('..') || !survey.has(call.folder)) return false;
-  const task = findTaskCall(call);
+  const task = findTaskInvocation(call);
   if (!task) return SAFE_COMMAND.test(call.words.join(' '));
   const [name = ''] = task.names;
   return (

@@ -13,14 +13,14 @@ import type { Probe } from './plan';
 import { renderWords } from './shell';
 import type { Survey } from './survey';
 
-export interface Outcome {
+export interface ProbeOutcome {
   readonly status: 'passed' | 'failed' | 'void' | 'not-probed';
   readonly detail: string;
   /** The end of what a failed command printed. */
   readonly output?: string;
 }
 
-export interface Bench {
+export interface ProbeContext {
   readonly survey: Survey;
   readonly git: Git | undefined;
   readonly env: Environment;
@@ -53,16 +53,16 @@ const ERROR = /\berror\b|Error\b|not found|\bfail|cannot|No such/i;
 
 export async function runProbes(
   probes: readonly Probe[],
-  bench: Bench,
-): Promise<Map<Probe, Outcome>> {
-  const outcomes = new Map<Probe, Outcome>();
+  bench: ProbeContext,
+): Promise<Map<Probe, ProbeOutcome>> {
+  const outcomes = new Map<Probe, ProbeOutcome>();
   const cache = fs.mkdtempSync(path.join(os.tmpdir(), 'specrill-prime-'));
   const env = { ...bench.env, ...QUIET, PYTHONPYCACHEPREFIX: cache };
   try {
     for (const probe of probes.filter(({ skip }) => !skip)) {
       // Only a start needs the build's output. Tests that then cannot be listed prove nothing.
       const isBlocked = probe.after !== undefined && outcomes.get(probe.after)?.status !== 'passed';
-      const blocked: Outcome = { status: 'not-probed', detail: 'the build has not passed' };
+      const blocked: ProbeOutcome = { status: 'not-probed', detail: 'the build has not passed' };
       const outcome =
         isBlocked && probe.step === 'boot' ? blocked : await runWatched(probe, { ...bench, env });
       outcomes.set(probe, isBlocked && outcome.status === 'failed' ? blocked : outcome);
@@ -73,12 +73,12 @@ export async function runProbes(
   return outcomes;
 }
 
-async function runWatched(probe: Probe, bench: Bench): Promise<Outcome> {
+async function runWatched(probe: Probe, bench: ProbeContext): Promise<ProbeOutcome> {
   bench.progress?.(
     `Running ${renderWords(probe.words)}${probe.folder === '.' ? '' : ` in ${probe.folder}`}`,
   );
   const before = await stampFiles(bench);
-  const outcome = await runProbe(probe, bench).catch((error: unknown): Outcome => ({
+  const outcome = await runProbe(probe, bench).catch((error: unknown): ProbeOutcome => ({
     status: 'not-probed',
     detail: `it could not be started: ${messageOf(error)}`,
   }));
@@ -95,7 +95,10 @@ async function runWatched(probe: Probe, bench: Bench): Promise<Outcome> {
     : { status: 'void', detail };
 }
 
-async function runProbe(probe: Probe, { survey, env, signal }: Bench): Promise<Outcome> {
+async function runProbe(
+  probe: Probe,
+  { survey, env, signal }: ProbeContext,
+): Promise<ProbeOutcome> {
   const ready = new AbortController();
   let [tail, signalLine] = ['', ''];
   const { how, code, stdout } = await runProgram({
@@ -150,7 +153,7 @@ async function runProbe(probe: Probe, { survey, env, signal }: Bench): Promise<O
 }
 
 /** `git status`, with file times: a second write to a changed file leaves its status as it was. */
-async function stampFiles({ survey, git }: Bench): Promise<Map<string, string>> {
+async function stampFiles({ survey, git }: ProbeContext): Promise<Map<string, string>> {
   const top = (git && findGitFolders(survey.root)?.top) ?? survey.root;
   const entries = git
     ? (await git.text(['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']))

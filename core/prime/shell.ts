@@ -2,7 +2,7 @@ import path from 'node:path';
 import { within } from './survey';
 
 /** A program with its arguments, and the folder that earlier `cd`s have led to. */
-export interface Call {
+export interface ShellCommand {
   readonly words: readonly string[];
   readonly folder: string;
 }
@@ -12,8 +12,8 @@ const PREFIX =
   /^(?:\w+=.*|if|then|else|elif|do|while|until|!|\{|env|cross-env|exec|time|nohup|command)$/s;
 
 /** The simple commands in shell text. It expands nothing, and reads both arms of a condition. */
-export function parseCalls(text: string, start: string): Call[] {
-  const calls: Call[] = [];
+export function parseShellCommands(text: string, start: string): ShellCommand[] {
+  const calls: ShellCommand[] = [];
   const outer: string[] = [];
   let [folder, words] = [start, [] as string[]];
   const joined = text.replaceAll('\\\n', ' ').replace(/<<-?\s*['"]?(\w+)[^]*?^\s*\1$/gm, '');
@@ -36,10 +36,10 @@ export const renderWords = (words: readonly string[]): string =>
     .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
     .join(' ');
 
-export const programOf = ({ words }: Call): string => path.posix.basename(words[0] ?? '');
+export const programOf = ({ words }: ShellCommand): string => path.posix.basename(words[0] ?? '');
 
 /** A call of package scripts or Make targets. */
-export interface TaskCall {
+export interface TaskInvocation {
   readonly runner: 'package' | 'make';
   readonly names: readonly string[];
   readonly folder: string;
@@ -53,7 +53,7 @@ export interface TaskCall {
 const FOLDER_FLAG = /^(?:-C|--directory|--prefix|--cwd|--dir)$/;
 const MEMBER_FLAG = /^(?:-w|--workspace|-F|--filter|workspace)$/;
 
-export function findTaskCall(call: Call): TaskCall | undefined {
+export function findTaskInvocation(call: ShellCommand): TaskInvocation | undefined {
   const program = programOf(call);
   const rest = call.words
     .slice(1)
@@ -86,7 +86,7 @@ export function findTaskCall(call: Call): TaskCall | undefined {
 }
 
 /** The file that an interpreter is given, or a program named by its path. */
-export function findScriptFile(call: Call): string | undefined {
+export function findScriptFile(call: ShellCommand): string | undefined {
   const [first = '', ...args] = call.words;
   if (
     /^(?:node|nodemon|tsx|ts-node|bun|python[\d.]*|ruby|(?:ba|z)?sh|source|\.)$/.test(

@@ -16,7 +16,7 @@ export interface Surface {
   readonly shapes: readonly { shape: Shape; evidence: string; guessed?: boolean }[];
 }
 
-export interface Layout {
+export interface SurfaceList {
   readonly surfaces: readonly Surface[];
   /** What makes it a monorepo. */
   readonly workspace: readonly string[];
@@ -38,7 +38,7 @@ const SAMPLES = /(?:^|\/)(?:examples?|samples?|templates?|tests?|__tests__|e2e|b
 const MAX_SURFACES = 40;
 const PROSE_PERCENT = 80;
 
-export function findSurfaces(survey: Survey, lines: Lines): Layout {
+export function findSurfaces(survey: Survey, lines: Lines): SurfaceList {
   const found = STACKS.flatMap((stack) => {
     const files = survey.files.filter(
       (file) => stack.manifests.includes(path.posix.basename(file)) && !SAMPLES.test(file),

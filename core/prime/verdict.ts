@@ -1,14 +1,14 @@
 import { maxBy } from '../base/collections';
 import { counted, listed } from '../base/prose';
 import type { Instructions } from './instructions';
-import { maturityOf, type Gate, type Maturity } from './maturity';
+import { maturityOf, type BasicCheck, type Maturity } from './maturity';
 import type { Plan, Probe } from './plan';
-import type { Outcome } from './probe';
+import type { ProbeOutcome } from './probe';
 import { renderWords } from './shell';
 import { isDeployable } from './surfaces';
 import type { Survey } from './survey';
 
-export interface Result extends Outcome {
+export interface Result extends ProbeOutcome {
   readonly step: Probe['step'];
   readonly folder: string;
   readonly command: string;
@@ -29,7 +29,7 @@ export interface Verdict {
   readonly tier: number;
   readonly ceiling: number;
   readonly surfaces: readonly Operability[];
-  readonly gates: readonly Gate[];
+  readonly gates: readonly BasicCheck[];
   readonly maturity: Maturity;
   readonly nextMove: string;
 }
@@ -40,7 +40,7 @@ export function judge(
   survey: Survey,
   plan: Plan,
   instructions: Instructions,
-  outcomes: ReadonlyMap<Probe, Outcome>,
+  outcomes: ReadonlyMap<Probe, ProbeOutcome>,
 ): Verdict {
   const resultOf = (probe: Probe): Result => ({
     step: probe.step,
@@ -69,7 +69,7 @@ export function judge(
   });
   const steps = (step: Probe['step']) =>
     plan.probes.filter((probe) => probe.step === step).map(resultOf);
-  const gates: Gate[] = [
+  const gates: BasicCheck[] = [
     { id: 'G1', name: 'the build runs', ...combine(steps('build'), 'there is no build command') },
     {
       id: 'G2',
@@ -97,17 +97,20 @@ export function judge(
     gates,
     maturity,
     nextMove:
-      repair(gates) ??
+      fixForFailedCheck(gates) ??
       (isWaiting ? 'Let the commands run: specrill prime --yes.' : undefined) ??
-      [...(weakest ? [weakest] : []), ...surfaces].map(climb).find(Boolean) ??
-      improve(maturity),
+      [...(weakest ? [weakest] : []), ...surfaces].map(stepToNextTier).find(Boolean) ??
+      stepToNextLevel(maturity),
   };
 }
 
 const place = (folder: string) => (folder === '.' ? '' : ` in ${folder}`);
 const named = ({ command, folder, step }: Result) => `${command || `the ${step}`}${place(folder)}`;
 
-function combine(results: readonly Result[], whenNone: string): Pick<Gate, 'status' | 'detail'> {
+function combine(
+  results: readonly Result[],
+  whenNone: string,
+): Pick<BasicCheck, 'status' | 'detail'> {
   if (results.length === 0) return { status: 'not-applicable', detail: whenNone };
   const explain = (some: readonly Result[]) =>
     some.map((each) => `${named(each)}: ${each.detail}`).join('; ');
@@ -126,7 +129,7 @@ function combine(results: readonly Result[], whenNone: string): Pick<Gate, 'stat
 function judgeQuoted(
   { files, hasFences, quoted }: Instructions,
   results: readonly Result[],
-): Pick<Gate, 'status' | 'detail'> {
+): Pick<BasicCheck, 'status' | 'detail'> {
   if (files.length === 0)
     return { status: 'not-applicable', detail: 'there is no AGENTS.md or CLAUDE.md' };
   const broken = quoted.flatMap(({ file, call, problem }) =>
@@ -150,18 +153,25 @@ function judgeQuoted(
   return { status, detail: status === 'failed' ? detail : `${resolved}; ${detail}` };
 }
 
-function repair(gates: readonly Gate[]): string | undefined {
-  const moves = {
+function fixForFailedCheck(gates: readonly BasicCheck[]): string | undefined {
+  const fixes = {
     G1: 'Repair the build',
     G2: 'Make the tests discoverable',
     G3: 'Correct the agent instructions',
   };
-  const gate = gates.find(({ status }) => status === 'failed');
-  return gate && `${moves[gate.id]} (${gate.detail}).`;
+  const failed = gates.find(({ status }) => status === 'failed');
+  return failed && `${fixes[failed.id]} (${failed.detail}).`;
 }
 
 /** What stands between a surface and its next tier. */
-function climb({ folder, tier, ceiling, probes, shapes, stack }: Operability): string | undefined {
+function stepToNextTier({
+  folder,
+  tier,
+  ceiling,
+  probes,
+  shapes,
+  stack,
+}: Operability): string | undefined {
   if (tier === ceiling) return undefined;
   const step = (['build', 'tests', 'boot'] as const)[tier];
   const probe =
@@ -180,7 +190,7 @@ function climb({ folder, tier, ceiling, probes, shapes, stack }: Operability): s
 }
 
 /** The criteria are in order of cost, and the weakest pillar is what holds the level down. */
-function improve({ pillars }: Maturity): string {
+function stepToNextLevel({ pillars }: Maturity): string {
   const gaps = pillars.filter(({ criteria }) => criteria.some(({ passed }) => !passed));
   return (
     maxBy(gaps, ({ percent = 0 }) => -percent)?.criteria.find(({ passed }) => !passed)?.fix ??

@@ -7,7 +7,7 @@ import { loadBranchLog } from '../history/branch-log';
 import { findStats } from '../host/files';
 import { branchOf } from '../host/git-folders';
 import { glossariesFor, renderTerm, termsOf } from '../knowledge/glossary/glossary';
-import { recall } from '../knowledge/memory/concerns';
+import { recall } from '../knowledge/memory/recall';
 import { loadMemory, type MemoryEntry } from '../knowledge/memory/memory';
 import { workOf } from '../knowledge/task-work';
 import { readTask, type Session } from '../session/session';

@@ -1,8 +1,8 @@
 import { excerpt } from '../base/prose';
 import {
-  boxesOf,
+  checkboxesOf,
   loadChecklists,
-  openOf,
+  uncheckedOf,
   type Checklist,
 } from '../knowledge/checklists/checklists';
 import { phraseFinder } from '../knowledge/phrases';
@@ -102,7 +102,7 @@ async function describeTask(task: Task, hasRun: boolean, caller: Caller): Promis
     path: body?.path ?? null,
     remaining: [
       ...(step ? [step.why] : []),
-      ...(acceptance ? openOf(boxesOf(body, acceptance)) : []),
+      ...(acceptance ? uncheckedOf(checkboxesOf(body, acceptance)) : []),
     ],
     linkedSkill: 'specrill-work',
     next: step?.command ?? `specrill anchor ${id}`,
@@ -111,7 +111,7 @@ async function describeTask(task: Task, hasRun: boolean, caller: Caller): Promis
 
 function describeChecklist(checklist: Checklist): Described {
   const { name, title, file, steps, forUser, linkedSkill } = checklist;
-  const open = openOf(steps);
+  const open = uncheckedOf(steps);
   return {
     kind: 'checklist',
     id: name,

@@ -32,10 +32,10 @@ export async function takeRenewedLock(
       makeFolder(path.dirname(folder));
       return await take(folder, staleMs);
     } catch (error) {
-      const isPassing = mayBeOpenElsewhere(error) && ++refusals < ATTEMPTS_WHILE_OPEN;
+      const isTemporary = mayBeOpenElsewhere(error) && ++refusals < ATTEMPTS_WHILE_OPEN;
       // ENOENT: two of us broke one stale lock, and the other removed ours as it was made.
       const isContended = codeOf(error) === 'ELOCKED' || codeOf(error) === 'ENOENT';
-      if (!isContended && !isPassing) throw writeFailureOf(error, folder);
+      if (!isContended && !isTemporary) throw writeFailureOf(error, folder);
     }
     await sleep(POLL_MS * (0.5 + Math.random()));
   }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { EvidenceFacts } from '../evidence/currency';
+import type { EvidenceFacts } from '../evidence/freshness';
 import { findReasonToRun, loadGreenFiles } from '../evidence/green-receipts';
 import type { Project } from '../specs/project';
 import type { Environment } from '../workspace/layout';

@@ -6,11 +6,11 @@ import {
   findingsOf,
   isOpen,
   loadReceipts,
-  outcomeOf,
+  receiptResultOf,
   type Receipt,
   type ReceiptFinding,
 } from '../evidence/receipts';
-import { currencyOf, type Currency, type EvidenceFacts } from '../evidence/currency';
+import { freshnessOf, type Freshness, type EvidenceFacts } from '../evidence/freshness';
 import { staysInside } from '../host/files';
 import { handleOf } from '../specs/ids';
 import type { Project } from '../specs/project';
@@ -27,7 +27,7 @@ export function receiptsView(project: Project, evidence: EvidenceFacts): Node[] 
     children: () =>
       receipts
         .toSorted((a, b) => (a.task?.number ?? 0) - (b.task?.number ?? 0))
-        .map((receipt) => receiptNode(project, receipt, currencyOf(project, receipt, evidence))),
+        .map((receipt) => receiptNode(project, receipt, freshnessOf(project, receipt, evidence))),
   }));
 }
 
@@ -38,9 +38,9 @@ const KINDS = {
   qa_verdict: 'QA',
 };
 
-function receiptNode(project: Project, receipt: Receipt, { current, reason }: Currency): Node {
+function receiptNode(project: Project, receipt: Receipt, { current, reason }: Freshness): Node {
   const { file, record, task, spec } = receipt;
-  const outcome = outcomeOf(receipt);
+  const outcome = receiptResultOf(receipt);
   const findings = findingsOf(receipt);
   const suppressed = Object.values(record.suppressed_count ?? {}).reduce(
     (sum, count) => sum + count,

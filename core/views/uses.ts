@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { EvidenceFacts } from '../evidence/currency';
+import type { EvidenceFacts } from '../evidence/freshness';
 import { loadReceipts } from '../evidence/receipts';
 import { isFolder } from '../host/files';
 import { inboxOf, syncConflictsOf } from '../inbox/inbox';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { findStamp, listFolder, readContent, staysInside, type FileContent } from '../host/files';
 import { sourceFolders, type Layout, type SourceFolder } from './layout';
 import { leadsOutside } from './loose-files';
@@ -30,7 +30,7 @@ export async function rescan(
     sources.push({ path: file, absolute, read }),
   );
   for (const source of sources) {
-    if (files.size % BATCH === 0) await breathe();
+    if (files.size % BATCH === 0) await yieldToEventLoop();
     const stamp = findStamp(source.absolute, SETTLE_MS);
     const known = previous.get(source.path);
     const same = stamp !== undefined && known?.stamp === stamp;

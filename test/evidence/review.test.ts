@@ -13,7 +13,7 @@ const sha256 = (text: string) => createHash('sha256').update(text).digest('hex')
 const saying = (verdict: string, report: object = {}) =>
   new Reviewer({ answer: answerOf(verdict, report) });
 const amend = (repo: Repo) => repo.edit('src/dim.ts', '}\n', '}\n// Again.\n').commit();
-const currency = (repo: Repo) =>
+const freshness = (repo: Repo) =>
   (repo.must('receipts').receipts as { current: boolean; reason: string }[])
     .map(({ current, reason }) => (current ? 'current' : reason))
     .join();
@@ -80,16 +80,16 @@ test('findings are carried from round to round, in a chain that flowctl can foll
     items: [{ status: 'fixed' }, { status: 'open', firstSeenReceiptId: source }],
   });
   const kept = `${RECEIPT}.history/${sha256(source)}.json`;
-  expect([repo.read(kept), currency(repo)]).toEqual([firstText, 'current']);
+  expect([repo.read(kept), freshness(repo)]).toEqual([firstText, 'current']);
   expect(repo.must('show', 'fn-1')).toMatchObject({
     impl_review_rounds: { 'fn-1-lamp.2': 2 },
     review_attempts: [{ scope: 'impl:fn-1-lamp.2', head_sha: head }, { verdict: 'NEEDS_WORK' }],
   });
 
-  expect(currency(repo.edit(RECEIPT, '"id": "finding-', '"id": "other-'))).toBe(
+  expect(freshness(repo.edit(RECEIPT, '"id": "finding-', '"id": "other-'))).toBe(
     'a finding vanished in round 2',
   );
-  expect(currency(repo.remove(kept))).toBe('round 1 is missing from its history');
+  expect(freshness(repo.remove(kept))).toBe('round 1 is missing from its history');
 });
 
 test('unchanged content is not reviewed twice; rounds are capped; a stuck finding goes to a person', () => {
@@ -141,9 +141,9 @@ test('a plan review freezes the spec, and is current until the plan changes', ()
   });
   repo.must('done', 'fn-1.1', '--force');
   repo.commit();
-  expect(currency(repo)).toBe('current');
+  expect(freshness(repo)).toBe('current');
   expect(repo.edit(SPEC, ...INSERTION).rules()).toEqual(['rid-renumbered']);
-  expect(currency(repo)).toBe('the spec or its tasks changed after the review');
+  expect(freshness(repo)).toBe('the spec or its tasks changed after the review');
 });
 
 test('a completion review must judge every G-ID, and a violated one blocks', () => {
@@ -174,12 +174,12 @@ test('a review is about exact code, before, during and after', () => {
   expect(repo.has(RECEIPT)).toBe(false);
   repo.git('checkout', 'src');
   new Reviewer().review(repo);
-  expect([currency(repo), currency(repo.write('new.ts', ''))]).toEqual([
+  expect([freshness(repo), freshness(repo.write('new.ts', ''))]).toEqual([
     'current',
     'there are uncommitted changes in new.ts',
   ]);
   repo.commit();
-  expect(currency(repo)).toMatch(/^it is about \w{7}, and HEAD is \w{7}$/);
+  expect(freshness(repo)).toMatch(/^it is about \w{7}, and HEAD is \w{7}$/);
 });
 
 test('on the default branch, the base is just before the evidence', () => {
@@ -214,7 +214,7 @@ test('a trivial change ships without a reviewer, unless triage is off', () => {
   repo.write('README.md', 'Hello').commit();
   const args = ['impl', 'fn-1.2', '--base', 'HEAD~1', '--force'];
   const reviewer = saying('NEEDS_WORK');
-  expect([reviewer.review(repo, args).verdict, reviewer.calls, currency(repo)]).toEqual([
+  expect([reviewer.review(repo, args).verdict, reviewer.calls, freshness(repo)]).toEqual([
     'SHIP',
     [],
     'current',
@@ -242,9 +242,9 @@ test('a QA receipt stays current across its own bookkeeping commits', () => {
       }),
     )
     .commit('chore(flow): qa verdict fn-1');
-  expect(currency(repo)).toBe('current');
+  expect(freshness(repo)).toBe('current');
   repo.commit('Other');
-  expect(currency(repo)).toContain('and HEAD is');
+  expect(freshness(repo)).toContain('and HEAD is');
 });
 
 test('evidence-unreachable marks an amended commit, and not one of another work tree', () => {

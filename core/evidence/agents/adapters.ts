@@ -9,7 +9,7 @@ export interface Answer {
   readonly model?: string;
 }
 
-export interface Call {
+export interface AgentInvocation {
   readonly backend: Backend;
   /** `write` leaves it to the agent's own permissions, and `all` lifts them. */
   readonly access: 'read' | 'write' | 'all';
@@ -27,7 +27,10 @@ export interface Call {
 }
 
 /** How each CLI is asked. A reader has no leave to write, where the CLI has a switch for that. */
-export const ADAPTERS: Record<(typeof BUILT_IN)[number], (call: Call) => Promise<Answer>> = {
+export const ADAPTERS: Record<
+  (typeof BUILT_IN)[number],
+  (call: AgentInvocation) => Promise<Answer>
+> = {
   async codex({ backend: { model, effort }, access, prompt, run, fail }) {
     const args = [
       'exec',
@@ -158,7 +161,7 @@ export const ADAPTERS: Record<(typeof BUILT_IN)[number], (call: Call) => Promise
 const flag = (name: string, value: string | undefined) => (value ? [name, value] : []);
 
 /** The one JSON object that Claude Code and Cursor print. It can report an error with exit code 0. */
-function readResult(stdout: string, { fail }: Call): Answer {
+function readResult(stdout: string, { fail }: AgentInvocation): Answer {
   const schema = z.object({
     result: z.string().default(''),
     session_id: z.string().optional(),

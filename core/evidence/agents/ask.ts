@@ -11,7 +11,7 @@ import type { Backend } from './backend';
 /** A reader answers, and a worker also changes files. */
 export type Role = 'reader' | 'worker';
 
-export interface Asking {
+export interface AskOptions {
   readonly role?: Role;
   /** For a worker: lifts the agent's own permission prompts. */
   readonly skipPermissions?: boolean | undefined;
@@ -42,7 +42,7 @@ const TIMEOUTS = {
 export async function askAgent(
   backend: Backend,
   prompt: string,
-  { root, env, signal, role = 'reader', skipPermissions, onStart }: Asking,
+  { root, env, signal, role = 'reader', skipPermissions, onStart }: AskOptions,
 ): Promise<Answer> {
   const limit = TIMEOUTS[role];
   const seconds = Number(env[limit.variable]) > 0 ? Number(env[limit.variable]) : limit.seconds;

@@ -5,7 +5,7 @@ import { parseOutline } from '../../formats/outline';
 import { AgentFailure } from '../agents/ask';
 import { confidenceSchema, SEVERITIES, VERDICTS, type ReviewVerdict } from '../receipts';
 
-const cut = (limit: number) =>
+const truncated = (limit: number) =>
   z
     .string()
     .trim()
@@ -16,9 +16,9 @@ const findingSchema = z.object({
   severity: z.enum(SEVERITIES),
   confidence: confidenceSchema,
   classification: z.enum(['introduced', 'pre_existing']),
-  title: cut(240),
-  body: cut(4000),
-  suggestion: cut(4000).nullish().catch(undefined),
+  title: truncated(240),
+  body: truncated(4000),
+  suggestion: truncated(4000).nullish().catch(undefined),
   path: z.string().nullish(),
   line: z.int().positive().nullish().catch(undefined),
   rIds: z.array(z.string()).nullish(),

@@ -17,7 +17,7 @@ export interface Judgement {
   readonly unaddressed: readonly string[];
 }
 
-export interface Grounds {
+export interface JudgeContext {
   /** The R-IDs under review. */
   readonly criteria: readonly string[];
   readonly earlier: readonly FindingItem[];
@@ -29,7 +29,7 @@ const isConfident = ({ confidence, severity }: NewFinding) =>
   confidence >= 75 || (severity === 'P0' && confidence >= 50);
 
 /** The verdict follows from the findings that count. Where the reviewer names none, its word stands. */
-export function judge(report: Report, { criteria, earlier, isDeferred }: Grounds): Judgement {
+export function judge(report: Report, { criteria, earlier, isDeferred }: JudgeContext): Judgement {
   const added = report.findings.filter(isConfident);
   // One that the reviewer passes over in silence is still open.
   const carried = earlier.map((item): FindingItem =>

@@ -4,8 +4,7 @@ import { requireTrust } from '../../session/guards';
 import { readProject, type Session } from '../../session/session';
 import { globalCriteriaOf } from '../../specs/criteria/global-criteria';
 import { wholeText } from '../../store/write';
-import { describeDirt } from '../green-receipts';
-import { loadTreeState } from '../tree-state';
+import { describeUncommitted, loadTreeState } from '../tree-state';
 import { loadDeferred } from './deferred';
 import {
   findBase,
@@ -39,11 +38,11 @@ export async function observe(session: Session, input: ReviewTarget) {
       'A review names the commit that it is about, and there is none.',
       'Commit first.',
     );
-  const dirt = kind === 'plan' ? undefined : describeDirt(tree);
-  if (dirt)
+  const uncommitted = kind === 'plan' ? undefined : describeUncommitted(tree);
+  if (uncommitted)
     throw new Refusal(
       'tree-dirty',
-      `A review is about one commit, and ${dirt}.`,
+      `A review is about one commit, and ${uncommitted}.`,
       'Commit or stash them first.',
     );
 

@@ -18,7 +18,7 @@ import { requireRound } from './rounds';
 import { criteriaIn, requireReviewed, type Reviewed } from './subject';
 
 /** The third attempt in a row without a verdict. flowctl exits 5 for it. */
-class ReviewerDown extends UsageError {
+class ReviewerUnavailable extends UsageError {
   readonly code = 'reviewer-down';
 }
 
@@ -187,7 +187,7 @@ async function askReviewer(
     }));
     const message = `${error.message} No round was used.`;
     throw failures >= 3
-      ? new ReviewerDown(`${message} That is ${failures} failures in a row.`)
+      ? new ReviewerUnavailable(`${message} That is ${failures} failures in a row.`)
       : new UsageError(message);
   }
 }

@@ -7,7 +7,7 @@ import { change } from '../../session/change';
 import type { Session } from '../../session/session';
 import { writeText, type Write } from '../../store/write';
 import { loadFile } from '../../workspace/loose-files';
-import { openOf, requireChecklist, type Checklist } from './checklists';
+import { uncheckedOf, requireChecklist, type Checklist } from './checklists';
 
 export function archiveChecklist(session: Session, name: string, force: boolean) {
   return change(session, async ({ root }, now) => {
@@ -31,11 +31,11 @@ export function archiveChecklist(session: Session, name: string, force: boolean)
 }
 
 function requireFinished({ name, steps, acceptance }: Checklist): void {
-  const open = openOf(steps);
-  const isReal = acceptance.some(
+  const open = uncheckedOf(steps);
+  const hasAcceptance = acceptance.some(
     ({ text }) => !/^[<(（].*[>)）]$|^(?:TBD|TODO|待[补填定])/i.test(text),
   );
-  if (open.length > 0 || !isReal)
+  if (open.length > 0 || !hasAcceptance)
     throw new Refusal(
       'checklist-unfinished',
       open.length > 0

@@ -15,7 +15,7 @@ import { loadSwitches } from './switches';
 
 const TASK_ROOT = '.task';
 
-export interface Box {
+export interface Checkbox {
   readonly text: string;
   readonly done: boolean;
 }
@@ -30,8 +30,8 @@ export interface Checklist {
   readonly title: string;
   readonly keywords: readonly string[];
   readonly linkedSkill: string | null;
-  readonly steps: readonly Box[];
-  readonly acceptance: readonly Box[];
+  readonly steps: readonly Checkbox[];
+  readonly acceptance: readonly Checkbox[];
   /** What only a person can do, and has not. */
   readonly forUser: readonly string[];
   /** The task that it became. */
@@ -55,7 +55,7 @@ export async function loadChecklists(root: string, git: Git | undefined): Promis
       const at = entries.findIndex(
         (each) => each.name === name || cleanPath(`${each.folder ?? ''}/`) === `${folder}/`,
       );
-      const boxesIn = (other: string) => boxesOf(loadFile(root, `${folder}/${other}`));
+      const boxesIn = (other: string) => checkboxesOf(loadFile(root, `${folder}/${other}`));
       const [heading] = file.outline.headings;
       const steps = file.sections.find((section) => /^(?:steps|步骤)/.test(section.name));
       return {
@@ -66,9 +66,9 @@ export async function loadChecklists(root: string, git: Git | undefined): Promis
         title: heading?.level === 1 ? slice(file.text, heading.title) : name,
         keywords: entries[at]?.keywords ?? [],
         linkedSkill: entries[at]?.linkedSkill ?? null,
-        steps: boxesOf(file, steps),
+        steps: checkboxesOf(file, steps),
         acceptance: boxesIn('acceptance.md'),
-        forUser: openOf(boxesIn('user-todos.md')),
+        forUser: uncheckedOf(boxesIn('user-todos.md')),
         importedAs: /<!-- specrill: imported as (\S+) -->/.exec(file.text)?.[1],
         entry: at < 0 ? undefined : at,
       };
@@ -76,10 +76,10 @@ export async function loadChecklists(root: string, git: Git | undefined): Promis
   });
 }
 
-export const openOf = (boxes: readonly Box[]): string[] =>
+export const uncheckedOf = (boxes: readonly Checkbox[]): string[] =>
   boxes.filter(({ done }) => !done).map(({ text }) => text);
 
-export function boxesOf(file: SourceFile | undefined, part?: Span): Box[] {
+export function checkboxesOf(file: SourceFile | undefined, part?: Span): Checkbox[] {
   if (!file) return [];
   const { items } = file.outline;
   return (part ? within(items, part) : items).flatMap(({ contentStart: start }) => {

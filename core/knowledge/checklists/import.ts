@@ -8,7 +8,7 @@ import type { Project } from '../../specs/project';
 import { taskNumberLock } from '../../store/flowctl-locks';
 import { writeEdits } from '../../store/write';
 import { loadFile } from '../../workspace/loose-files';
-import { requireChecklist, type Box } from './checklists';
+import { requireChecklist, type Checkbox } from './checklists';
 
 export async function planImport(
   session: Session,
@@ -25,7 +25,7 @@ export async function planImport(
       'Work on that task.',
     );
   const spec = requireSpec(project, input.spec);
-  const boxes = (all: readonly Box[]) =>
+  const boxes = (all: readonly Checkbox[]) =>
     all.map(({ text, done }) => `- [${done ? 'x' : ' '}] ${text}`).join('\n');
   const notes = file.sections.find((section) => /^(?:notes|备注)/.test(section.name));
   const description = [

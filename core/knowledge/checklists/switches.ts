@@ -32,19 +32,19 @@ export type Switches = ReturnType<typeof loadSwitches>;
 export function loadSwitches(root: string) {
   const file = loadFile(root, CONFIG_FILE);
   fieldsOf(file, readConfig);
-  const said = readConfig(file).value ?? {};
-  const tracking = said.changeTracking;
+  const config = readConfig(file).value ?? {};
+  const tracking = config.changeTracking;
   const tracks = (kind: 'feat' | 'fix' | 'implement') =>
     (typeof tracking === 'object' ? tracking[kind] : tracking) ?? kind !== 'fix';
   return {
-    locale: said.locale ?? (file ? 'zh-CN' : null),
-    subAgent: said.subAgent ?? true,
-    switchAgentVerification: said.switchAgentVerification ?? said.subAgentVerification ?? true,
-    intentRecognition: said.intentRecognition ?? true,
+    locale: config.locale ?? (file ? 'zh-CN' : null),
+    subAgent: config.subAgent ?? true,
+    switchAgentVerification: config.switchAgentVerification ?? config.subAgentVerification ?? true,
+    intentRecognition: config.intentRecognition ?? true,
     changeTracking: { feat: tracks('feat'), fix: tracks('fix'), implement: tracks('implement') },
     collaboration: {
-      enabled: said.collaboration?.enabled ?? true,
-      developerId: said.collaboration?.developerId ?? '',
+      enabled: config.collaboration?.enabled ?? true,
+      developerId: config.collaboration?.developerId ?? '',
     },
   };
 }

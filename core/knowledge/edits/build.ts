@@ -33,9 +33,9 @@ export function findDrift(manifest: ManifestData, id: string, file: SourceFile) 
     },
     { field: 'dependsOn', names: dependsOn, listed: dependencies ?? [] },
   ].filter(({ field, names, listed }) => {
-    const said = unique(names.map(({ text }) => text));
-    const kept = said.filter((tag) => tag !== (primary?.text ?? metadata?.primary)).sort();
-    return names.length > 0 && !isDeepStrictEqual(field === 'tags' ? kept : said, listed);
+    const declared = unique(names.map(({ text }) => text));
+    const kept = declared.filter((tag) => tag !== (primary?.text ?? metadata?.primary)).sort();
+    return names.length > 0 && !isDeepStrictEqual(field === 'tags' ? kept : declared, listed);
   });
 }
 

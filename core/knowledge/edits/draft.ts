@@ -42,7 +42,7 @@ export class Draft {
   /** Null deletes the file. */
   set(written: string, text: string | null): void {
     const path = cleanPath(written);
-    if (this.knowledge.leaves(path))
+    if (this.knowledge.isOutside(path))
       throw new Refusal(
         'path-outside',
         `${path} is outside the repository.`,

@@ -22,14 +22,14 @@ export function requireId(id: string): string {
   );
 }
 
-const exists = (what: string) =>
+const alreadyExists = (what: string) =>
   new Refusal('knowledge-conflict', `${what} exists already.`, 'Choose another name.');
 
 export function createTopic(draft: Draft, id: string, body: string, fields: FieldValues): void {
   const path = `${TOPICS}/${requireId(id)}.md`;
   const taken = Object.keys(draft.manifest.topicPaths).map((other) => other.toLowerCase());
-  if (taken.includes(id.toLowerCase())) throw exists(`The topic ${id}`);
-  if (draft.file(path)) throw exists(path);
+  if (taken.includes(id.toLowerCase())) throw alreadyExists(`The topic ${id}`);
+  if (draft.file(path)) throw alreadyExists(path);
   const { summary, dependsOn, primary = 'feature', confidence = 'inferred', ...rest } = fields;
   const known = { id, revision: 0, summary, dependsOn, primary, confidence };
   draft.set(path, withFields(`${body.trim()}\n`, { ...known, ...rest, id, revision: 0 }));
@@ -59,9 +59,9 @@ export function createRoute(draft: Draft, task: string, topics: string[], matche
   const id = requireId(matcher.id ?? `m-${task}`);
   const matcherPath = `${MATCHERS}/${id}.json`;
   const rules = (draft.manifest.taskToTopicRules ??= []);
-  if (rules.some((rule) => rule.task === task)) throw exists(`The route ${task}`);
+  if (rules.some((rule) => rule.task === task)) throw alreadyExists(`The route ${task}`);
   if (draft.file(matcherPath) ?? rules.some(({ matcherId }) => matcherId === id))
-    throw exists(`The matcher ${id}`);
+    throw alreadyExists(`The matcher ${id}`);
   const record = { id, version: '1.0.0', schema: 'flow2spec.matcher.v1', ...matcher };
   draft.set(matcherPath, `${JSON.stringify(record, null, 2)}\n`);
   rules.push({ task, matcherId: id, matcherPath, topics });

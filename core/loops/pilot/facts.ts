@@ -1,4 +1,4 @@
-import { loadQaHeads } from '../../evidence/currency';
+import { loadQaHeads } from '../../evidence/freshness';
 import { findReceipt } from '../../evidence/receipts';
 import { MAX_STRIKES, strikesOf } from '../../loop-state/strikes';
 import type { Spec } from '../../specs/project';

@@ -3,7 +3,7 @@ import { excerpt } from '../../base/prose';
 import { planReset } from '../../dialects/flow/progress-plans';
 import { writeReady } from '../../dialects/flow/spec-fields';
 import { chooseWorker } from '../../evidence/agents/backend';
-import { currencyOf, loadEvidenceFacts } from '../../evidence/currency';
+import { freshnessOf, loadEvidenceFacts } from '../../evidence/freshness';
 import { reviewFingerprint } from '../../evidence/review/rounds';
 import { isSamePlace } from '../../host/files';
 import { commitPaths } from '../../host/tools';
@@ -214,7 +214,7 @@ async function findReviewFeedback(
   const earlier = latestReceipt(spec, 'impl_review', id);
   const isCurrent =
     earlier &&
-    currencyOf(spec.project, earlier, await loadEvidenceFacts(spec.project, tick.git)).current;
+    freshnessOf(spec.project, earlier, await loadEvidenceFacts(spec.project, tick.git)).current;
   const { verdict } = isCurrent
     ? earlier.record
     : await review({ kind: 'impl', id, base, backend: tick.options.review }, tick.session);

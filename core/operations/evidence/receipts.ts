@@ -1,7 +1,7 @@
 import { Refusal } from '../../base/errors';
 import { quote } from '../../base/prose';
-import { currencyOf, loadEvidenceFacts } from '../../evidence/currency';
-import { findingsOf, isOpen, loadReceipts, outcomeOf } from '../../evidence/receipts';
+import { freshnessOf, loadEvidenceFacts } from '../../evidence/freshness';
+import { findingsOf, isOpen, loadReceipts, receiptResultOf } from '../../evidence/receipts';
 import { isAmong, loadDeferred, planDeferral } from '../../evidence/review/deferred';
 import { findLatest } from '../../evidence/review/receipt-plan';
 import { requireReviewed } from '../../evidence/review/subject';
@@ -27,8 +27,8 @@ export async function list(input: Input<'receipts'>, caller: Caller) {
         mode,
         timestamp,
         path: receipt.file.path,
-        verdict: outcomeOf(receipt),
-        ...currencyOf(project, receipt, facts),
+        verdict: receiptResultOf(receipt),
+        ...freshnessOf(project, receipt, facts),
         findings: findingsOf(receipt).filter(isOpen),
       };
     });

@@ -14,7 +14,7 @@ export const linkDead: Rule = {
   ...withManifest(function* (knowledge) {
     for (const file of knowledge.documents.filter(({ isReadable }) => isReadable)) {
       for (const span of citationsOf(knowledge, file)) {
-        if (knowledge.leaves(span.path) || knowledge.has(span.path.replace(/:\d[\d-]*$/, '')))
+        if (knowledge.isOutside(span.path) || knowledge.has(span.path.replace(/:\d[\d-]*$/, '')))
           continue;
         yield {
           file,

@@ -13,7 +13,7 @@ export const matcherInvalid: Rule = {
     const { routes } = knowledge.manifest;
     for (const route of routes) {
       const { matcherPath, matcherId, task } = route;
-      if (!matcherPath?.text.trim() || knowledge.leaves(matcherPath.text)) continue;
+      if (!matcherPath?.text.trim() || knowledge.isOutside(matcherPath.text)) continue;
       const file = knowledge.matcherOf(route);
       if (!file) {
         yield { ...matcherPath, message: `This file does not exist, so ${task} never matches.` };
@@ -25,7 +25,7 @@ export const matcherInvalid: Rule = {
       for (const { span, message } of isFirst ? problems : [])
         yield { file, span, message: `${message}. The route ${task} is not tried until then.` };
       if (!raw || !matcherId || raw.id === matcherId.text) continue;
-      const mended = () => withValueAt(file.text, ['id'], matcherId.text);
+      const fixed = () => withValueAt(file.text, ['id'], matcherId.text);
       yield {
         file,
         span: locateValue(file.text, ['id']),
@@ -35,7 +35,7 @@ export const matcherInvalid: Rule = {
           {
             title: `Change to ${matcherId.text}`,
             safe: raw.id === undefined,
-            changes: [file.edit([editBetween(file.text, mended())])],
+            changes: [file.edit([editBetween(file.text, fixed())])],
           },
         ],
       };

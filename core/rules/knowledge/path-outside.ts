@@ -12,10 +12,12 @@ export const pathOutside: Rule = {
       ...topics.map(({ path }) => path),
       ...routes.map((each) => each.matcherPath),
     ])
-      if (name && knowledge.leaves(name.text))
+      if (name && knowledge.isOutside(name.text))
         yield { ...name, message: 'This path leaves the repository, so the file is never read.' };
     for (const file of knowledge.documents.filter(({ isReadable }) => isReadable))
-      for (const span of citationsOf(knowledge, file).filter(({ path }) => knowledge.leaves(path)))
+      for (const span of citationsOf(knowledge, file).filter(({ path }) =>
+        knowledge.isOutside(path),
+      ))
         yield {
           file,
           span,

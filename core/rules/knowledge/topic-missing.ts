@@ -9,7 +9,7 @@ export const topicMissing: Rule = {
   summary: "A registered topic's file does not exist.",
   ...withManifest(function* (knowledge) {
     for (const { id, path, file } of knowledge.topics.values()) {
-      if (file || !path || knowledge.leaves(path.text)) continue;
+      if (file || !path || knowledge.isOutside(path.text)) continue;
       yield {
         ...path,
         message: `This file does not exist. Correct the path, or run "specrill knowledge rm ${id}".`,

@@ -1,14 +1,13 @@
 import { shortCommit } from '../base/prose';
 import type { Git } from '../host/git';
 import type { Project } from '../specs/project';
-import { describeDirt } from './green-receipts';
 import { findBrokenLink } from './lineage';
-import { loadReceipts, outcomeOf, readReceiptFile, type Receipt } from './receipts';
+import { loadReceipts, readReceiptFile, receiptResultOf, type Receipt } from './receipts';
 import { planDigest } from './review/subject';
-import { loadTreeState, type TreeState } from './tree-state';
+import { describeUncommitted, loadTreeState, type TreeState } from './tree-state';
 
-/** Whether a receipt speaks of the work as it is now. Unknown is stale. */
-export interface Currency {
+/** Whether a receipt applies to the work as it is now. If that is unknown, it is stale. */
+export interface Freshness {
   readonly current: boolean;
   readonly reason: string;
 }
@@ -57,11 +56,11 @@ export async function loadQaHeads(git: Git, tip: string): Promise<string[]> {
   return log.slice(0, work + 1).map((line) => line.split(' ')[0] ?? '');
 }
 
-export function currencyOf(
+export function freshnessOf(
   project: Project,
   receipt: Receipt,
   { tree, qaHeads }: EvidenceFacts,
-): Currency {
+): Freshness {
   const stale = (reason: string) => ({ current: false, reason });
   const { record, spec, task, file } = receipt;
   if (readReceiptFile(file).problems.length > 0) return stale('part of it cannot be read');
@@ -81,10 +80,10 @@ export function currencyOf(
   if (!tree.head) return stale('HEAD is not known');
   if (head !== tree.head && !(record.type === 'qa_verdict' && qaHeads.includes(head)))
     return stale(`it is about ${shortCommit(head)}, and HEAD is ${shortCommit(tree.head)}`);
-  // A pass holds only for this exact code. Findings stay while someone is mending them.
-  const dirt = outcomeOf(receipt) === 'SHIP' ? describeDirt(tree) : undefined;
-  return dirt
-    ? stale(dirt)
+  // A pass holds only for this exact code. Findings stay while someone is fixing them.
+  const uncommitted = receiptResultOf(receipt) === 'SHIP' ? describeUncommitted(tree) : undefined;
+  return uncommitted
+    ? stale(uncommitted)
     : {
         current: true,
         reason: `it is about ${head === tree.head ? 'HEAD, ' : ''}${shortCommit(head)}`,

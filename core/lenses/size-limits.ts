@@ -17,7 +17,7 @@ const DEEP = new RegExp(
 );
 
 /** Why a Markdown text is too much to draw. Completes "It has …". */
-export function findExcess(text: string): string | undefined {
+export function findExceededLimit(text: string): string | undefined {
   if (text.length > MAX_CHARACTERS) return `over ${MAX_CHARACTERS} characters`;
   if ((text.match(/\r\n?|\n/g)?.length ?? 0) > MAX_LINES) return `over ${MAX_LINES} lines`;
   const outline = parseOutline(text);
