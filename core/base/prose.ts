@@ -48,8 +48,8 @@ export function requireLine(what: string, text: string): string {
   if (text.trim() === '' || /[\r\n]/.test(text.trim()))
     throw new Refusal(
       'text-invalid',
-      `The ${what} ${quote(text)} is empty or has several lines.`,
-      'Give one line of text.',
+      `The ${what} ${quote(text)} is empty or has more than one line.`,
+      'Use a single line of text.',
     );
   return text.trim();
 }

@@ -1,10 +1,11 @@
 import which from 'which';
 import { Refusal } from '../base/errors';
-import { counted, listed } from '../base/prose';
+import { counted, listed, quote } from '../base/prose';
 import { storedConfig } from '../config/flow-config';
 import { readSettingsFile } from '../config/settings';
 import { choose, PROGRAMS } from '../evidence/agents/backend';
 import { literalText } from '../formats/markdown-text';
+import { GitError } from '../host/git';
 import { knowledgeOf } from '../knowledge/knowledge';
 import { HOSTS } from '../runs/hosts/hook-payload';
 import { hostFiles } from '../runs/hosts/host-files';
@@ -18,10 +19,10 @@ import {
 import type { Project } from '../specs/project';
 import { reviewerOf } from '../specs/review-policy';
 import { fieldsOf } from '../store/record-write';
-import { destinationOf, isActive, requireTrackerSettings } from '../trackers/settings';
 import { requireSite } from '../trackers/connect';
 import { findCredentials, MISSING } from '../trackers/credentials';
 import { requireConfirmed } from '../trackers/hosts';
+import { destinationOf, isActive, requireTrackerSettings } from '../trackers/settings';
 import { sourcesOf } from '../trackers/sync/sync';
 import { TRACKER_NAMES } from '../trackers/tracker';
 import { findRoot, MANIFEST_FILE, SETTINGS_FILE } from '../workspace/layout';
@@ -56,7 +57,7 @@ export async function diagnose(caller: Caller, addedToTerminal: boolean) {
       command?.slice(0, 1) ?? Object.entries(PROGRAMS).find(([each]) => each === name)?.[1] ?? [];
     return programs.some(has)
       ? ok(written)
-      : problem(`It is ${written}, and ${programs[0] ?? ''} is not on the PATH.`);
+      : problem(`Set to ${written}, but ${programs[0] ?? name} is not on the PATH.`);
   }
 
   const checks: Record<string, () => Finding | Promise<Finding>> = {
@@ -68,7 +69,7 @@ export async function diagnose(caller: Caller, addedToTerminal: boolean) {
     Settings() {
       storedConfig(snapshot);
       fieldsOf(snapshot.file(SETTINGS_FILE), readSettingsFile);
-      return ok(snapshot.file(SETTINGS_FILE) ? SETTINGS_FILE : 'The defaults.');
+      return ok(snapshot.file(SETTINGS_FILE) ? SETTINGS_FILE : 'Using the defaults.');
     },
     specrill: () =>
       addedToTerminal
@@ -77,12 +78,14 @@ export async function diagnose(caller: Caller, addedToTerminal: boolean) {
             'specrill',
             'Agents need it. In VS Code, run "Specrill: Add CLI to Terminal PATH".',
           ),
-    flock: () => program('flock', "Without it, flowctl's locks are not honoured."),
+    flock: () => program('flock', "Without it, Specrill cannot respect flowctl's locks."),
     gh: () => program('gh', 'Pull requests and loops need it.'),
     Gates: () =>
       Object.keys(settings.gates).length > 0
         ? ok(listed(Object.keys(settings.gates)))
-        : unset(`Loops need one. Add "gates": {"test": "<command>"} to ${SETTINGS_FILE}.`),
+        : unset(
+            `No gate is configured, and loops need one. Add "gates": {"test": "<command>"} to ${SETTINGS_FILE}.`,
+          ),
     Reviewer: () =>
       agent(
         reviewerOf({ spec: { project }, env: caller.env }),
@@ -98,7 +101,7 @@ export async function diagnose(caller: Caller, addedToTerminal: boolean) {
       project.config.artifacts.html.enabled
         ? ok('Written with each plan and pull request.')
         : unset(
-            'To have them written by themselves, run "specrill config set artifacts.html.enabled true".',
+            'To write them automatically, run "specrill config set artifacts.html.enabled true".',
           ),
   };
   const findings = [];
@@ -119,7 +122,7 @@ async function orProblem(check: () => Finding | Promise<Finding>): Promise<Findi
   try {
     return await check();
   } catch (error) {
-    if (error instanceof Refusal) return problem(error.message);
+    if (error instanceof Refusal || error instanceof GitError) return problem(error.message);
     throw error;
   }
 }
@@ -128,18 +131,25 @@ const OLDEST_GIT = [2, 31] as const;
 
 async function gitOf({ git, trusted }: Session): Promise<Finding> {
   if (!trusted)
-    return unset('Not run in an untrusted workspace, so renumbering is not fully checked.');
+    return unset(
+      'Git is not run in an untrusted workspace, so R-ID renumbering is not fully checked.',
+    );
   if (!git)
-    return unset('This is not a repository, so renumbering is not fully checked. Run "git init".');
-  const version = /(\d+)\.(\d+)[.\d]*\d/.exec(await git.text(['version']).catch(() => ''));
-  if (!version) return problem('It is not on the PATH.');
+    return unset(
+      'This is not a git repository, so R-ID renumbering is not fully checked. Run "git init".',
+    );
+  const printed = await git.text(['version']);
+  const version = /(\d+)\.(\d+)[.\d]*\d/.exec(printed);
+  if (!version) return problem(`Cannot find a version in ${quote(printed.trim())}.`);
   if ((Number(version[1]) - OLDEST_GIT[0] || Number(version[2]) - OLDEST_GIT[1]) < 0)
-    return problem(`It is ${version[0]}, and ${OLDEST_GIT.join('.')} or later is needed.`);
+    return problem(
+      `Found version ${version[0]}, but ${OLDEST_GIT.join('.')} or later is required. Update git.`,
+    );
   const { code, stdout, stderr } = await git.run(['rev-parse', '--is-shallow-repository']);
-  if (code !== 0) return problem(stderr.split('\n')[0] ?? '');
+  if (code !== 0) return problem(stderr.trim().split('\n')[0] || `git exited with ${code}.`);
   return stdout.toString().trim() === 'true'
     ? problem(
-        'The clone is shallow, so renumbering is not fully checked. Run "git fetch --unshallow".',
+        'The clone is shallow, so R-ID renumbering is not fully checked. Run "git fetch --unshallow".',
       )
     : ok(version[0]);
 }

@@ -73,19 +73,19 @@ export function freshnessOf(
       : undefined;
   if (samePlan === false) return stale('the spec or its tasks changed after the review');
   if (samePlan && record.type === 'plan_review')
-    return { current: true, reason: 'the spec and its tasks are as they were reviewed' };
+    return { current: true, reason: 'the spec and its tasks are unchanged since the review' };
 
   const head = record.findings?.headSha ?? record.head_sha ?? record.head;
-  if (!head) return stale('it does not say which commit it is about');
+  if (!head) return stale('it does not name a commit');
   if (!tree.head) return stale('HEAD is not known');
   if (head !== tree.head && !(record.type === 'qa_verdict' && qaHeads.includes(head)))
-    return stale(`it is about ${shortCommit(head)}, and HEAD is ${shortCommit(tree.head)}`);
+    return stale(`it was made for ${shortCommit(head)}, but HEAD is ${shortCommit(tree.head)}`);
   // A pass holds only for this exact code. Findings stay while someone is fixing them.
   const uncommitted = receiptResultOf(receipt) === 'SHIP' ? describeUncommitted(tree) : undefined;
   return uncommitted
     ? stale(uncommitted)
     : {
         current: true,
-        reason: `it is about ${head === tree.head ? 'HEAD, ' : ''}${shortCommit(head)}`,
+        reason: `it was made for ${head === tree.head ? 'HEAD, ' : ''}${shortCommit(head)}`,
       };
 }

@@ -25,7 +25,7 @@ async function openGate(session: Session, { gate, command: typed }: GateRequest)
   const command = typed ?? (Object.hasOwn(gates, gate) ? gates[gate] : undefined);
   if (!command?.trim())
     throw new UsageError(
-      `Give --command, or name the gate "${gate}" under "gates" in .flow/specrill.json.`,
+      `The gate "${gate}" has no command. Pass --command, or add it under "gates" in .flow/specrill.json.`,
     );
   const tree = await loadTreeState(session.layout, session.git);
   // A receipt does not say who wrote it, and a loop's worker can write any file.
@@ -56,7 +56,10 @@ export async function checkGate(session: Session, request: GateRequest) {
 export async function recordGate(session: Session, request: GateRequest) {
   requirePerson(session, 'Use "specrill gate run", which runs the gate and records the result.');
   const { gate, command, tree, sha8 } = await openGate(session, request);
-  if (!tree.head) throw new UsageError('A green receipt names a commit, and there is none.');
+  if (!tree.head)
+    throw new UsageError(
+      'Cannot write a green receipt: the repository has no commits. Commit first.',
+    );
   const reason = describeUncommitted(tree);
   return reason
     ? { written: false as const, reason }

@@ -50,7 +50,7 @@ export function findReasonToRun(
   { root, gate, command, tree, env, now }: GateContext,
   file = tree.head && loadFile(root, greenReceiptPath(tree.head, gate)),
 ): string | undefined {
-  if (env.CI && !/^(?:0|false)$/i.test(env.CI)) return 'green receipts are never honoured in CI';
+  if (env.CI && !/^(?:0|false)$/i.test(env.CI)) return 'green receipts are never used in CI';
   if (!tree.head) return 'there is no commit';
   if (!file) return 'there is no green receipt for this commit';
   const absolute = path.join(root, file.path);

@@ -29,11 +29,11 @@ export function findBrokenLink(root: string, { file, record }: Receipt): string 
       return `round ${round - 1} is missing from its history`;
     const before = round > 1 ? (parent?.items ?? []) : [];
     if (before.some(({ id }) => !items.some((item) => item.id === id)))
-      return `a finding vanished in round ${round}`;
+      return `an earlier finding is missing from round ${round}`;
     const origin = (id: string) =>
       before.find((item) => item.id === id)?.firstSeenReceiptId ?? sourceReceiptId;
     if (items.some(({ id, firstSeenReceiptId }) => firstSeenReceiptId !== origin(id)))
-      return `a finding of round ${round} misstates where it was first seen`;
+      return `a finding of round ${round} has the wrong first-seen receipt`;
     if (round === 1 || !parent) return undefined;
     generation = parent;
   }

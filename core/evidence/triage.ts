@@ -32,12 +32,12 @@ export async function triage(git: Git, base: string, head: string): Promise<Tria
   const classes = unique(files.map(triageClassOf)).sort();
   const substantial = files.filter((file) => /code|artifact|other/.test(triageClassOf(file)));
   if (files.length === 0) return result(false, 'nothing changed');
-  if (substantial.length > 0) return result(false, `${listed(substantial, 3)} must be read`);
+  if (substantial.length > 0) return result(false, `${listed(substantial, 3)} must be reviewed`);
   if (!SKIPPABLE.includes(classes.join(' ')))
     return result(false, `it mixes ${listed(classes)} files`);
   for (const file of files.filter((each) => triageClassOf(each) === 'chore')) {
     if (!(await isReleaseChore(git, base, head, file)))
-      return result(false, `${file} changes more than a release does`);
+      return result(false, `${file} has changes beyond a version bump or changelog entry`);
   }
   return result(true, `only ${listed(classes)} files changed`);
 }

@@ -95,7 +95,8 @@ function syntaxProblem(text: string): JsonProblem {
   const error = findFirstError(text);
   if (!error) return { span: firstLine(text), message: 'This is not valid JSON' };
   const last = text.trimEnd().length;
-  if (error.offset >= last) return { span: spanAt(last - 1, 1), message: 'The JSON is cut short' };
+  if (error.offset >= last)
+    return { span: spanAt(last - 1, 1), message: 'The JSON ends unexpectedly' };
   const cause = printParseErrorCode(error.error)
     .replace(/\B[A-Z]/g, ' $&')
     .toLowerCase();

@@ -32,8 +32,9 @@ export function mergeJson({ base, ours, theirs }: Sides): Merged | undefined {
 }
 
 function parse(text: string | undefined): unknown {
+  if (text === undefined) return undefined;
   try {
-    return JSON.parse(text ?? '');
+    return JSON.parse(text);
   } catch {
     return undefined;
   }

@@ -5,8 +5,9 @@ const LOG = ['log', '--oneline', '--no-decorate', '--no-color', '--no-show-signa
 
 /** One line for each commit since the branch left the default one. On the default branch, the last five. */
 export function loadBranchLog(git: Git, branch: string | undefined): Promise<string> {
-  const range = DEFAULT_BRANCHES.includes(branch ?? '')
-    ? ['-5']
-    : ['--ignore-missing', 'HEAD', '--not', ...DEFAULT_BRANCHES];
+  const range =
+    branch && DEFAULT_BRANCHES.includes(branch)
+      ? ['-5']
+      : ['--ignore-missing', 'HEAD', '--not', ...DEFAULT_BRANCHES];
   return git.text([...LOG, ...range, '--']);
 }

@@ -1,4 +1,4 @@
-import type { Git } from '../host/git';
+import { ifGitFails, type Git } from '../host/git';
 
 export interface LoggedCommit {
   readonly id: string;
@@ -29,7 +29,7 @@ export async function searchLog(
       head,
       '--',
     ])
-    .catch(() => '');
+    .catch(ifGitFails(''));
   return log
     .split('\0')
     .filter(Boolean)

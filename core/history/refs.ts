@@ -15,7 +15,7 @@ export async function resolveCommits(
 export async function requireCommit(git: Git, name: string): Promise<string> {
   const [commit] = await resolveCommits(git, [name]);
   if (!commit)
-    throw new UsageError(`git knows no commit named "${name}". Fetch it, or name another.`);
+    throw new UsageError(`Cannot find the commit "${name}". Check the name, or fetch it first.`);
   return commit;
 }
 

@@ -43,7 +43,7 @@ export function requireBranchName(name: string): string {
   if (/^(?![-+/.])(?!.*(?:\.\.|\/\/|@\{|[/.]$))[^\s~^:?*[\\\p{Cc}]+$/u.test(name)) return name;
   throw new Refusal(
     'branch-invalid',
-    `${quote(name)} cannot name a branch.`,
+    `${quote(name)} is not a valid branch name.`,
     'Set another with "specrill spec set-branch".',
   );
 }

@@ -1,4 +1,4 @@
-import { UsageError } from '../base/errors';
+import { messageOf, UsageError } from '../base/errors';
 
 export interface GitResult {
   readonly code: number;
@@ -26,26 +26,31 @@ export function openGit(folder: string): Git {
     let result: GitResult | undefined;
     // Loaded on first use: many commands run no git.
     const { simpleGit } = await import('simple-git');
-    await simpleGit({
-      baseDir: folder,
-      allowEnvironment: INHERITED,
-      allowConfig: ['diff.autoRefreshIndex', 'core.quotePath'],
-      timeout: { block: TIMEOUT_MS },
-      // By default the output is cut 50 ms after git exits, which a busy event loop can outlast.
-      completion: { onClose: true, onExit: false },
-      input: () => input,
-      // The only place that sees the exit code: a silent failure would otherwise pass as success.
-      errors(_error, { exitCode, stdOut, stdErr }) {
-        result = {
-          code: exitCode,
-          stdout: Buffer.concat(stdOut),
-          stderr: Buffer.concat(stdErr).toString(),
-        };
-        return undefined;
-      },
-    })
-      // Or people and reviewers would get every letter outside ASCII as octal escapes.
-      .raw(['--no-optional-locks', '-c', 'core.quotePath=false', ...args]);
+    try {
+      await simpleGit({
+        baseDir: folder,
+        allowEnvironment: INHERITED,
+        allowConfig: ['diff.autoRefreshIndex', 'core.quotePath'],
+        timeout: { block: TIMEOUT_MS },
+        // By default the output is cut 50 ms after git exits, which a busy event loop can outlast.
+        completion: { onClose: true, onExit: false },
+        input: () => input,
+        // The only place that sees the exit code: a silent failure would otherwise pass as success.
+        errors(_error, { exitCode, stdOut, stdErr }) {
+          result = {
+            code: exitCode,
+            stdout: Buffer.concat(stdOut),
+            stderr: Buffer.concat(stdErr).toString(),
+          };
+          return undefined;
+        },
+      })
+        // Or people and reviewers would get every letter outside ASCII as octal escapes.
+        .raw(['--no-optional-locks', '-c', 'core.quotePath=false', ...args]);
+    } catch (error) {
+      // simple-git refuses some calls itself, as when the folder has gone.
+      throw new GitError(`git could not be started: ${messageOf(error)}`);
+    }
     if (!result || !Number.isInteger(result.code))
       throw new GitError('git was stopped before it finished');
     if (result.code < 0) throw new GitError('git is not on the PATH');
@@ -62,3 +67,11 @@ export function openGit(folder: string): Git {
 
   return { run, bytes, text: async (args, input) => (await bytes(args, input)).toString() };
 }
+
+/** A handler for `catch`, where a result can do without git. Any other error is a bug, and is thrown on. */
+export const ifGitFails =
+  <T>(fallback: T) =>
+  (error: unknown): T => {
+    if (error instanceof GitError) return fallback;
+    throw error;
+  };

@@ -37,8 +37,8 @@ export function openTools(cwd: string, env: Launch['env'], signal?: AbortSignal)
       throw new Refusal('cancelled', `${nameOf(command)} was stopped.`, 'Run it again.');
     const reasons = {
       missing: `${command[0] ?? ''} is not on the PATH.`,
-      timeout: `${nameOf(command)} gave no answer in ${launch.timeoutMs / 1000} seconds.`,
-      overflow: `${nameOf(command)} printed too much.`,
+      timeout: `${nameOf(command)} timed out after ${launch.timeoutMs / 1000} seconds.`,
+      overflow: `${nameOf(command)} exceeded the output limit.`,
     };
     throw new ToolFailure(reasons[ended.how]);
   }
@@ -60,7 +60,7 @@ export function openTools(cwd: string, env: Launch['env'], signal?: AbortSignal)
         return schema.parse(JSON.parse(text));
       } catch {
         throw new ToolFailure(
-          `${nameOf(['gh', ...args])} gave an answer of another shape: ${excerpt(text)}`,
+          `${nameOf(['gh', ...args])} returned unexpected output: ${excerpt(text)}`,
         );
       }
     },

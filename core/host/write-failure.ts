@@ -8,9 +8,12 @@ const CAUSES: Readonly<Record<string, readonly [cause: string, next: string]>> =
   EDQUOT: ['your disk quota is used up', 'Free some space'],
   EFBIG: ['it is over the limit on file size', 'Raise the limit'],
   EROFS: ['the file system is read-only', 'Make it writable'],
-  EACCES: ['permission is denied', 'Check the permissions of it and its folder'],
-  EPERM: ['it is protected or in use', 'Check its permissions and what has it open'],
-  EBUSY: ['it is in use', 'Close what has it open'],
+  EACCES: ['permission is denied', 'Check the permissions of the file and its folder'],
+  EPERM: [
+    'it is protected or in use',
+    'Check its permissions and close any program that has it open',
+  ],
+  EBUSY: ['it is in use', 'Close the program that has it open'],
 };
 
 const causeOf = (error: unknown) => CAUSES[String(codeOf(error))];

@@ -1,8 +1,8 @@
 import type { Task } from '../specs/project';
 import { pathsNamedIn } from './citations';
-import { findOverlap } from './memory/recall';
 import { knowledgeOf, type Knowledge } from './knowledge';
 import { match } from './match';
+import { findOverlap } from './memory/recall';
 import { renderRouting, route, type Chosen, type Routing } from './route';
 import { requestOf, workOf } from './task-work';
 
@@ -14,7 +14,7 @@ export const routeTask = (knowledge: Knowledge, task: Task): Routing =>
 export function renderTaskRouting(task: Task): string {
   const routing = routeTask(knowledgeOf(task.spec.project), task);
   const next = routing.fallback
-    ? 'No topic covers this task, so go by its spec and the source.'
+    ? 'No topic covers this task. Use its spec and the source code.'
     : 'Read these before the source.';
   return renderRouting(
     { ...routing, next, reading: routing.fallback ? [] : routing.reading },

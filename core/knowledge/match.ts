@@ -80,7 +80,7 @@ const quotePhrases = (hits: readonly Hit[]) => listed(hits.map(({ phrase }) => q
 export function readMatcher(knowledge: Knowledge, route: Route): Matcher | string {
   const file = knowledge.matcherOf(route);
   if (!file)
-    return knowledge.isOutside(route.matcherPath?.text ?? '')
+    return route.matcherPath && knowledge.isOutside(route.matcherPath.text)
       ? 'is outside the repository'
       : 'does not exist';
   const { value, problems } = readMatcherFile(file);

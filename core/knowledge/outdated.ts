@@ -2,14 +2,14 @@ import { unique } from '../base/collections';
 import { evidenceCommits } from '../evidence/commits';
 import { triageClassOf } from '../evidence/path-classes';
 import { requireCommit, resolveCommits } from '../history/refs';
-import type { Git } from '../host/git';
+import { ifGitFails, type Git } from '../host/git';
 import type { Session } from '../session/session';
 import type { Project, Task } from '../specs/project';
 import { KNOWLEDGE, MEMORY } from '../workspace/layout';
 import { routeTask, topicsCovering } from './affected';
 import { knowledgeOf } from './knowledge';
-import { findOverlap } from './memory/recall';
 import { loadMemory } from './memory/memory';
+import { findOverlap } from './memory/recall';
 import type { Chosen } from './route';
 import { workOf } from './task-work';
 
@@ -36,7 +36,7 @@ export async function withOutdated<Result extends { message?: string }>(
   const isUsable = knowledge.manifest.readable && knowledge.manifestFile?.isReadable === true;
   if (!isUsable && loadMemory(project.root).length === 0) return { ...result, outdated: [] };
   // The task is done by now, so a failure of git only makes the proposal shorter.
-  const seen = await changesOf(session.git, evidenceCommits(task)).catch(() => []);
+  const seen = await changesOf(session.git, evidenceCommits(task)).catch(ifGitFails<string[]>([]));
   const changed = seen.some(isCode) ? seen : [...seen, ...workOf(task).paths];
   const routing = isUsable ? routeTask(knowledge, task) : undefined;
   const routed = (routing?.candidates ?? [])
@@ -76,8 +76,8 @@ function findOutdated(project: Project, changed: readonly string[], routed: read
   const covering = code.length > 0 ? [...topicsCovering(knowledge, code), ...routed] : [];
   const topics = unique(covering.map(({ id }) => id)).flatMap((id): Outdated[] => {
     const path = knowledge.topics.get(id)?.file?.path;
-    const reason = covering.find((each) => each.id === id)?.reason ?? '';
-    return path ? [{ kind: 'topic', id, path, reason }] : [];
+    const reason = covering.find((each) => each.id === id)?.reason;
+    return path && reason !== undefined ? [{ kind: 'topic', id, path, reason }] : [];
   });
   const memory = loadMemory(project.root).flatMap(({ id, modules, status }): Outdated[] => {
     const file = modules.map((module) => findOverlap(module, changed)).find(Boolean);
@@ -94,7 +94,7 @@ export function renderOutdated(outdated: readonly Outdated[]): string {
   if (outdated.length === 0) return '';
   const more = outdated.length - MAX_LISTED;
   return [
-    'The code changed and these did not. Check that they are still true:',
+    'These cover code that changed, but were not updated. Check that they are still true:',
     ...outdated.slice(0, MAX_LISTED).map(({ path, reason }) => `  ${path}: ${reason}`),
     ...(more > 0 ? [`  and ${more} more, which --json lists`] : []),
   ].join('\n');

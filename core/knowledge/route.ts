@@ -2,7 +2,7 @@ import { Refusal } from '../base/errors';
 import { wholeText } from '../store/write';
 import type { Knowledge } from './knowledge';
 import { EXACT, match, type Matched } from './match';
-import { topicFields, revisionOf } from './topic-file';
+import { revisionOf, topicFields } from './topic-file';
 
 /** How much is handed to an agent at once. The best match is always handed over whole. */
 export const MAX_FILES = 20;
@@ -87,7 +87,7 @@ export function requireReadable(knowledge: Knowledge): void {
     throw new Refusal(
       'routing-invalid',
       `${file.path}: ${problems[0]?.message ?? 'it cannot be read'}.`,
-      'Correct the file, then try again.',
+      'Fix the file, then try again.',
     );
 }
 
@@ -151,7 +151,7 @@ function load(knowledge: Knowledge, ordered: readonly Chosen[], whole: readonly 
 function nextStep(fallback: boolean, incomplete: boolean, unsure: boolean): string {
   const gaps = incomplete ? 'Tell the user what is missing before you rely on this. ' : '';
   if (fallback)
-    return `${gaps}This authorises no change. Ask whether the area is documented. If it is, add a phrase with "specrill knowledge add <topic> --phrase". If it is not, read the source or write a req-doc. If nobody knows, stop.`;
+    return `${gaps}Do not change anything yet. Ask whether the area is documented. If it is, add a phrase with "specrill knowledge add <topic> --phrase". If it is not, read the source or write a req-doc. If nobody knows, stop.`;
   return `${gaps}${unsure ? 'The match is weak or tied: confirm the area with the user. Then read' : 'Read'} the topics in order, their documents if needed, and the source last.`;
 }
 

@@ -31,13 +31,13 @@ export function checklistOf({ spec, files, rows, openItems, base }: PrFacts): st
     `Read Must review in full (${count('must')}).`,
     'Check each criterion against the code, and not only against its commits.',
     'Check that a test fails without each new behaviour.',
-    "Check that nothing crosses the spec's boundaries.",
+    "Check that nothing is outside the spec's boundaries.",
     'Check that the documentation says what the code now does.',
     `Run the tests on this branch merged with ${base}.`,
   ];
   const particular = [
     ...(flagged.length > 0
-      ? [`Settle what is flagged on ${listed(flagged.map(({ criterion }) => criterion.id))}.`]
+      ? [`Resolve the flags on ${listed(flagged.map(({ criterion }) => criterion.id))}.`]
       : []),
     ...(unfinished.length > 0
       ? [`Decide whether this can merge without ${listed(unfinished.map((t) => t.shortId))}.`]

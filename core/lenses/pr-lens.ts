@@ -23,7 +23,7 @@ export function prPage(facts: PrFacts): Page {
       { label: 'Commits', value: commitCount },
       { label: 'Files', value: files.length },
       { label: 'Lines', value: `+${total('added')} −${total('removed')}` },
-      { label: 'Criteria evidenced', value: `${rows.length - flagged}/${rows.length}` },
+      { label: 'Criteria with evidence', value: `${rows.length - flagged}/${rows.length}` },
       { label: 'Flagged', value: flagged, tone: flagged > 0 ? 'warning' : undefined },
     ],
     parts: [

@@ -7,9 +7,9 @@ import type { Spec } from '../specs/project';
 import type { SourceFile } from '../workspace/source-file';
 import { findArtifactLinks } from './artifact-link';
 import { coverageMatrix, criteriaList } from './criteria';
-import { findExceededLimit } from './size-limits';
 import { chip, toSource, type Counter, type Page, type Part } from './page';
 import { parseMarkdown, prose } from './prose';
+import { findExceededLimit } from './size-limits';
 import { taskGraph } from './task-graph';
 
 const THESIS = /^(?:goal|overview|problem|summary|context|purpose)/;
@@ -19,18 +19,27 @@ const DETAILS = [/^open question/, /^architecture/, /^edge case/, /^boundaries/,
 
 export function specPage(spec: Spec, body: SourceFile): Page {
   const excess = findExceededLimit(body.text);
-  const notice = `This spec is not drawn, since it has ${excess ?? ''}. Read its source, or shorten it.`;
   return {
     kind: 'Spec lens',
     title: spec.title,
     badges: badgesOf(spec),
     counters: countersOf(spec),
-    parts: excess ? [{ title: 'Too large', content: h('p.flag', notice) }] : partsOf(spec, body),
+    parts: excess
+      ? [
+          {
+            title: 'Too large',
+            content: h(
+              'p.flag',
+              `This spec is too large to show: it has ${excess}. Read the Markdown file, or shorten it.`,
+            ),
+          },
+        ]
+      : partsOf(spec, body),
     source: h(
       null,
       'Generated from ',
       h('a', toSource(body.path), body.path),
-      ', which is the record.',
+      '. Edit that file, not this page.',
     ),
   };
 }

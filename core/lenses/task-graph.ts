@@ -12,7 +12,7 @@ const MAX_TASKS = 300;
 
 export function taskGraph(spec: Spec): Child {
   if (spec.tasks.length > MAX_TASKS)
-    return h('p.flag', `The graph is not drawn for over ${MAX_TASKS} tasks. Split the spec.`);
+    return h('p.flag', `The graph is not shown for more than ${MAX_TASKS} tasks. Split the spec.`);
   const order = orderTasks(spec);
   const { critical, omitted } = order;
   const { width, height, cards, arrows, stages } = layOutGraph(order);

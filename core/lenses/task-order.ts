@@ -32,7 +32,7 @@ export function orderTasks(spec: Spec): TaskOrder {
       task.edges.flatMap(({ target, written }) => {
         const isOwn = target?.spec === spec;
         if (isOwn && (placed.has(target) || !entered.has(target))) return [place(target)];
-        const why = isOwn ? 'closes a cycle' : target ? 'is in another spec' : 'does not exist';
+        const why = isOwn ? 'creates a cycle' : target ? 'is in another spec' : 'does not exist';
         omitted.push(`${task.shortId} depends on ${target?.shortId ?? written}, which ${why}.`);
         return [];
       }),

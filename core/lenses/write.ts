@@ -9,8 +9,8 @@ import { wholeText, writeEdits, type Write } from '../store/write';
 import { SPECS } from '../workspace/layout';
 import { loadFile } from '../workspace/loose-files';
 import { planArtifactLink } from './artifact-link';
-import { findExceededLimit } from './size-limits';
 import { lensPath } from './paths';
+import { findExceededLimit } from './size-limits';
 
 /**
  * Follows a change to a spec with its lens, if `artifacts.html.enabled` is on. The change is made
@@ -45,7 +45,7 @@ export async function writeSpecLens(session: Session, typed: string) {
     const link = writeEdits(body, planArtifactLink(body, id));
     const file = lensPath(id, 'spec');
     const excess = findExceededLimit(body.text);
-    const note = excess ? ` It lacks the spec's text, which has ${excess}.` : '';
+    const note = excess ? ` The spec's text was left out because it has ${excess}.` : '';
     return {
       writes: [
         overwrite(session, file, renderSpecLens(spec, body, commit, now)),

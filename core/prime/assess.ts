@@ -61,8 +61,8 @@ export async function assess(
   if (runs && confirm !== undefined && confirm !== planned.token)
     throw new Refusal(
       'plan-changed',
-      'The commands are no longer the ones that were shown, so none was run.',
-      'Look at them again.',
+      'The commands have changed since they were shown, so none was run.',
+      'Run "specrill prime plan" to see the new ones.',
     );
   const classification = await classifyFolder(survey, lines, layout, git);
   const outcomes = runs

@@ -89,7 +89,11 @@ export async function classifyFolder(
             whole && !shapes.some(({ guessed }) => guessed),
             shapes.map(({ shape, evidence }) => `${shape}: ${evidence}`),
           )
-        : { value: [], confidence: 'low', evidence: ['no marker of any shape'] },
+        : {
+            value: [],
+            confidence: 'low',
+            evidence: ['nothing shows what kind of project this is'],
+          },
     scope: scopeOf(survey.root, folders),
   };
 }

@@ -7,8 +7,9 @@ import {
   parseShellCommands,
   programOf,
   renderWords,
+  type ShellCommand,
+  type TaskInvocation,
 } from './shell';
-import type { ShellCommand, TaskInvocation } from './shell';
 import { within, type Survey } from './survey';
 
 export interface Inspection {
@@ -63,7 +64,7 @@ export function inspect(survey: Survey, start: ShellCommand): Inspection {
   const calls: ShellCommand[] = [];
   const result = (hazard?: string) => ({ calls, hazard });
   for (const { call, via } of queue) {
-    if (queue.length > MAX_CALLS) return result('it leads to too many commands to check');
+    if (queue.length > MAX_CALLS) return result('it runs too many other commands to check');
     const effect = findEffect(call);
     if (effect) return result(`${excerpt(call.words.join(' '))}${via && `, in ${via},`} ${effect}`);
     for (const { name, text, folder, hazard } of sourcesOf(survey, call)) {

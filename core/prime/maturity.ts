@@ -126,7 +126,7 @@ function criteriaOf(
       ],
     ],
     build: [
-      ['build runs', basicCheck('G1'), 'Repair the build.'],
+      ['build runs', basicCheck('G1'), 'Fix the build.'],
       [
         'lock file',
         only(hasDependencies, file(/(?:package-lock\.json|pnpm-lock\.yaml|\.lockb?|go\.sum)$/)),
@@ -158,7 +158,7 @@ function criteriaOf(
         ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md'].some(survey.has),
         'Write an AGENTS.md that quotes the commands to check a change.',
       ],
-      ['quoted commands work', basicCheck('G3'), 'Correct the quoted commands.'],
+      ['quoted commands work', basicCheck('G3'), 'Fix the quoted commands.'],
       [
         'commands documented',
         only(

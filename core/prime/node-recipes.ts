@@ -91,7 +91,7 @@ function listTests(survey: Survey, folder: string, needs: readonly string[]): Re
   if (usesNode) return listNodeTests(survey, folder);
   if (!runner)
     return script && !script.includes('no test specified')
-      ? { skip: 'no way is known to list these tests without running them' }
+      ? { skip: 'Specrill cannot list these tests without running them' }
       : undefined;
 
   const { name, bin, args, since, expect } = runner;

@@ -102,7 +102,7 @@ export function planProbes(
     const boot = probe(
       'boot',
       folder,
-      recipe ?? { skip: 'no way is known to start it and see that it is ready' },
+      recipe ?? { skip: 'Specrill cannot start it and detect when it is ready' },
     );
     return { surface, build, tests, boot: { ...boot, isService, after: build } };
   });

@@ -125,7 +125,7 @@ async function runProbe(
   if (probe.isService && (how === 'timeout' || code === 0))
     return {
       status: 'not-probed',
-      detail: `no known ready signal ${how === 'timeout' ? `in ${probe.seconds} s` : 'before it ended'}`,
+      detail: `it printed no recognised ready message ${how === 'timeout' ? `in ${probe.seconds} s` : 'before it ended'}`,
     };
   if (how === 'timeout')
     return { status: 'failed', detail: `not finished after ${probe.seconds} s`, output };

@@ -19,9 +19,9 @@ export function reportSections(
 ): Section[] {
   const { surfaces, gates, maturity, nextMove } = verdict;
   const note = maturity.capped
-    ? ', capped by a failed gate'
+    ? ', capped by a failed basic check'
     : maturity.provisional
-      ? ', provisional until every gate is probed'
+      ? ', provisional until every basic check has run'
       : '';
   return [
     {
@@ -33,7 +33,7 @@ export function reportSections(
           .filter(({ status }) => status === 'failed')
           .map(({ id, detail }) => `${id} failed: ${detail}`),
         ...(omitted > 0 ? [`Surfaces that were not assessed: ${omitted}`] : []),
-        `Next move: ${nextMove}`,
+        `Next step: ${nextMove}`,
       ],
     },
     ...surfaces.map((surface): Section => {
@@ -52,8 +52,8 @@ export function reportSections(
       };
     }),
     {
-      title: 'Hard gates',
-      columns: ['Gate', 'Result', 'Why'],
+      title: 'Basic checks',
+      columns: ['Check', 'Result', 'Why'],
       rows: gates.map(({ id, name, status, detail }) => [`${id} ${name}`, spaced(status), detail]),
     },
     {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { compareText } from '../base/collections';
 import { findStats, readContent, staysInside } from '../host/files';
-import type { Git } from '../host/git';
+import { ifGitFails, type Git } from '../host/git';
 
 /** The files of the folder under assessment. Paths are relative to it. */
 export interface Survey {
@@ -73,7 +73,7 @@ async function listByGit(git: Git, blobs: Map<string, string>) {
     list('--stage'),
     list('--others', '--exclude-standard'),
     list('--deleted'),
-  ]).catch(() => undefined);
+  ]).catch(ifGitFails(undefined));
   if (!lists) return undefined;
   const [staged, others, deleted] = lists;
   for (const entry of staged)

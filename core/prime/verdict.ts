@@ -34,7 +34,7 @@ export interface Verdict {
   readonly nextMove: string;
 }
 
-export const NO_CONSENT = 'running it was not agreed to';
+export const NO_CONSENT = 'running it was not confirmed';
 
 export function judge(
   survey: Survey,
@@ -74,7 +74,7 @@ export function judge(
     {
       id: 'G2',
       name: 'tests are discoverable',
-      ...combine(steps('tests'), 'no tests are claimed'),
+      ...combine(steps('tests'), 'the project declares no tests'),
     },
     {
       id: 'G3',
@@ -98,7 +98,7 @@ export function judge(
     maturity,
     nextMove:
       fixForFailedCheck(gates) ??
-      (isWaiting ? 'Let the commands run: specrill prime --yes.' : undefined) ??
+      (isWaiting ? 'Run "specrill prime --yes" to run the commands.' : undefined) ??
       [...(weakest ? [weakest] : []), ...surfaces].map(stepToNextTier).find(Boolean) ??
       stepToNextLevel(maturity),
   };
@@ -155,9 +155,9 @@ function judgeQuoted(
 
 function fixForFailedCheck(gates: readonly BasicCheck[]): string | undefined {
   const fixes = {
-    G1: 'Repair the build',
+    G1: 'Fix the build',
     G2: 'Make the tests discoverable',
-    G3: 'Correct the agent instructions',
+    G3: 'Fix the agent instructions',
   };
   const failed = gates.find(({ status }) => status === 'failed');
   return failed && `${fixes[failed.id]} (${failed.detail}).`;
@@ -179,7 +179,7 @@ function stepToNextTier({
     (tier === 0 ? probes.find((each) => each.step === 'tests') : undefined);
   if (probe?.status === 'void')
     return `Keep ${named(probe)} from writing to the work tree, or ignore its output in git (${probe.detail}).`;
-  if (probe) return `Get ${named(probe)} to a pass (${probe.detail}).`;
+  if (probe) return `Make ${named(probe)} pass (${probe.detail}).`;
   if (shapes.includes('prose'))
     return tier === 0
       ? 'Add a "build" script or Make target that renders the pages or checks their links.'

@@ -5,7 +5,7 @@ export function requireTrust({ trusted }: Session): void {
   if (!trusted)
     throw new Refusal(
       'workspace-untrusted',
-      'This needs git, which is not run in an untrusted workspace.',
+      'This command is not available in an untrusted workspace.',
       'Trust the workspace first.',
     );
 }
@@ -19,11 +19,7 @@ export function requirePerson(
     (name) => env[name] && env[name] !== '0',
   );
   if (marker)
-    throw new Refusal(
-      'person-only',
-      `This is a person's decision, and ${marker} is set.`,
-      nextStep,
-    );
+    throw new Refusal('person-only', `Only a person can do this, and ${marker} is set.`, nextStep);
 }
 
 export const isAutonomous = ({ env }: Caller): boolean =>
@@ -31,6 +27,7 @@ export const isAutonomous = ({ env }: Caller): boolean =>
 
 export function requireGit(session: Session) {
   requireTrust(session);
-  if (!session.git) throw new UsageError('This needs a git repository.');
+  if (!session.git)
+    throw new UsageError('This command needs a git repository. Run "git init" first.');
   return session.git;
 }

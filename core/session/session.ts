@@ -4,7 +4,7 @@ import { isInside } from '../base/paths';
 import type { TrackerType } from '../config/config-schema';
 import { openProject } from '../dialects/open';
 import { findStats } from '../host/files';
-import { openGit, type Git } from '../host/git';
+import { ifGitFails, openGit, type Git } from '../host/git';
 import { findGitFolders } from '../host/git-folders';
 import { requireTask } from '../specs/lookup';
 import type { Project, Task } from '../specs/project';
@@ -71,10 +71,7 @@ export function sessionAt(root: string, caller: Caller): Session {
 /** The name that claims are made under, chosen as flowctl chooses it. */
 export async function findActor({ env, git }: Pick<Session, 'env' | 'git'>): Promise<string> {
   const configured = (key: string) =>
-    git?.text(['config', key]).then(
-      (value) => value.trim(),
-      () => '',
-    );
+    git?.text(['config', key]).then((value) => value.trim(), ifGitFails(undefined));
   return (
     env.FLOW_ACTOR?.trim() ||
     (await configured('user.email')) ||

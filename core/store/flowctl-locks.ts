@@ -40,8 +40,8 @@ export async function withFlowctlLocks<T>(
       if (lock.startsWith('.flow/') && !staysInside(root, file))
         throw new Refusal(
           'path-outside',
-          `${lock} leads out of the project.`,
-          'Replace the link with a real folder.',
+          `${lock} points outside the project.`,
+          'Replace the symbolic link with a real folder.',
         );
       const taking =
         lock === CONFIG_LOCK ? takeDirectoryLock(file) : takeKernelLock(file, KERNEL_WAIT_SECONDS);

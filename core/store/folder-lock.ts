@@ -13,8 +13,8 @@ export async function withFolderLock<T>(
   if (!staysInside(root, folder))
     throw new Refusal(
       'path-outside',
-      `${path.dirname(folder)} leads out of the project.`,
-      'Replace the link with a real folder.',
+      `${path.dirname(folder)} points outside the project.`,
+      'Replace the symbolic link with a real folder.',
     );
   const lock = await takeRenewedLock(folder, { staleMs: 60_000, waitMs });
   if (!lock)

@@ -44,8 +44,8 @@ export function commitWrites(layout: Layout, writes: readonly Write[], move?: Fo
     if (!isAllowed(layout, layout.root, write))
       throw new Refusal(
         'path-outside',
-        `${write.path} leads out of the project.`,
-        'Replace the link with a real file or folder.',
+        `${write.path} points outside the project.`,
+        'Replace the symbolic link with a real file or folder.',
       );
     if (Buffer.byteLength(write.after ?? '') > MAX_FILE_BYTES)
       throw new Refusal(
@@ -54,7 +54,11 @@ export function commitWrites(layout: Layout, writes: readonly Write[], move?: Fo
         'Put logs and data in files of their own.',
       );
     if (!holds(layout.root, write.path, write.before))
-      throw new Refusal('file-changed', `${write.path} changed meanwhile.`, 'Try again.');
+      throw new Refusal(
+        'file-changed',
+        `${write.path} was changed by another process.`,
+        'Try again.',
+      );
   }
   const { root } = layout;
   const journal = journalFile(layout);
@@ -116,7 +120,7 @@ export function recover(layout: Layout): void {
   if (!journal)
     throw new Refusal(
       'journal-unknown',
-      `${file} holds an unfinished change that this release cannot read.`,
+      `${file} contains an unfinished change that this version of Specrill cannot read.`,
       'Update Specrill, or delete that file to abandon the change.',
     );
   // Outside git the journal lies among the project's own files, so it is not believed about the root.

@@ -20,7 +20,7 @@ export function fieldsOf(
     throw new Refusal(
       'record-invalid',
       `${file.path}:${line + 1}: ${problem.message}.`,
-      'Correct the file, then try again.',
+      'Fix the file, then try again.',
     );
   }
   return parseForRewrite(file.text);

@@ -45,7 +45,7 @@ export function wholeText(file: SourceFile): string {
     throw new Refusal(
       'file-unreadable',
       `${file.path} ${file.problem.reason}.`,
-      'Mend that, then try again.',
+      'Fix the file, then try again.',
     );
   if (file.conflicts.length > 0)
     throw new Refusal(

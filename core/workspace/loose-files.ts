@@ -12,7 +12,8 @@ export function loadFile(root: string, file: string, boundary = root): SourceFil
   );
 }
 
-export const leadsOutside = () => unread('unreadable', 'is a link that leads out of the project');
+export const leadsOutside = () =>
+  unread('unreadable', 'is a symbolic link that points outside the project');
 
 export function loadFolder(root: string, folder: string, names: RegExp): SourceFile[] {
   return listFolder(path.resolve(root, folder))

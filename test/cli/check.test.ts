@@ -96,7 +96,7 @@ test('--fix applies safe fixes and leaves what needs judgement', () => {
 test.for([
   [['check', 'nowhere'], 'does not exist'],
   [['check', '..'], 'no .flow or .Knowledge folder'],
-  [['check', '--base', '--output=x'], 'no commit named'],
+  [['check', '--base', '--output=x'], 'Cannot find the commit'],
   [['check', '--format', 'xml'], 'Allowed choices'],
   [['check', '--max-warnings', 'many'], 'whole number'],
   [['chek'], 'unknown command'],
@@ -120,7 +120,7 @@ test('a file that cannot be read is named, and hides no other', () => {
   expect(repo.check('--fix').findings.map(({ rule, message }) => `${rule}: ${message}`)).toEqual([
     expect.stringMatching(/^file-too-large: .*over 5 MB/),
     expect.stringMatching(/^file-unreadable: .*not saved as UTF-8/),
-    expect.stringMatching(/^file-unreadable: .*leads out of the project/),
+    expect.stringMatching(/^file-unreadable: .*points outside the project/),
     expect.stringMatching(/^satisfies-unknown/),
   ]);
 });

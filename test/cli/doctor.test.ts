@@ -44,7 +44,7 @@ test('what is set up is named, and what cannot work is a problem', () => {
     Gates: 'ok: test',
     Hooks: 'ok: cursor',
     Reviewer: like(/^problem.*codex is not on the PATH/),
-    Worker: like(/^problem.*not a backend/),
+    Worker: like(/^problem.*not a known backend/),
     Tracker: like(/^problem.*not confirmed/),
   });
   const bin = new Repo().write('codex', '');

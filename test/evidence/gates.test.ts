@@ -74,7 +74,7 @@ test.for<[string, Break, number, string]>([
     1,
     'symbolic link',
   ],
-  ['CI', { env: { CI: 'true' } }, 1, 'never honoured in CI'],
+  ['CI', { env: { CI: 'true' } }, 1, 'never used in CI'],
   ['no repository', { change: (repo) => repo.remove('.git') }, 1, 'no commit'],
   ['a git failure', { change: (repo) => repo.write('.git/index', 'junk') }, 2, 'git status failed'],
   ['the gate id', { args: ['--gate', '../unit'] }, 2, 'not a gate id'],

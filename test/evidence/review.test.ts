@@ -87,7 +87,7 @@ test('findings are carried from round to round, in a chain that flowctl can foll
   });
 
   expect(freshness(repo.edit(RECEIPT, '"id": "finding-', '"id": "other-'))).toBe(
-    'a finding vanished in round 2',
+    'an earlier finding is missing from round 2',
   );
   expect(freshness(repo.remove(kept))).toBe('round 1 is missing from its history');
 });
@@ -149,7 +149,7 @@ test('a plan review freezes the spec, and is current until the plan changes', ()
 test('a completion review must judge every G-ID, and a violated one blocks', () => {
   const repo = workedLamp().write('.flow/criteria.md', '- **G1:** Nothing gets hot.\n');
   const args = ['completion', 'fn-1'];
-  expect(saying('SHIP').review(repo, args).error).toContain('does not judge G1');
+  expect(saying('SHIP').review(repo, args).error).toContain('has no result for G1');
   expect(
     saying('SHIP', { criteria: [{ id: 'G1', status: 'violated' }] }).review(repo, args).verdict,
   ).toBe('NEEDS_WORK');
@@ -179,7 +179,7 @@ test('a review is about exact code, before, during and after', () => {
     'there are uncommitted changes in new.ts',
   ]);
   repo.commit();
-  expect(freshness(repo)).toMatch(/^it is about \w{7}, and HEAD is \w{7}$/);
+  expect(freshness(repo)).toMatch(/^it was made for \w{7}, but HEAD is \w{7}$/);
 });
 
 test('on the default branch, the base is just before the evidence', () => {
@@ -244,7 +244,7 @@ test('a QA receipt stays current across its own bookkeeping commits', () => {
     .commit('chore(flow): qa verdict fn-1');
   expect(freshness(repo)).toBe('current');
   repo.commit('Other');
-  expect(freshness(repo)).toContain('and HEAD is');
+  expect(freshness(repo)).toContain('but HEAD is');
 });
 
 test('evidence-unreachable marks an amended commit, and not one of another work tree', () => {
@@ -313,7 +313,9 @@ describeCorpus('real receipts', () => {
     expect(shown.map(({ path }) => path.at(-1)).sort()).toEqual(files.sort());
     expect(files).toHaveLength({ 'flow-next': 5, containai: 6, miobridge: 0 }[name]);
     for (const { description } of shown)
-      expect(description).toMatch(/^(?:SHIP|NEEDS_WORK) · stale.* it (?:does not say|is about)/);
+      expect(description).toMatch(
+        /^(?:SHIP|NEEDS_WORK) · stale.* it (?:does not name|was made for)/,
+      );
   });
 });
 

@@ -129,15 +129,15 @@ test('of several deltas on one topic, applied at once, one wins', async () => {
 });
 
 test.for([
-  ['lacks payments', append('x', 'payments')],
+  ['is missing payments', append('x', 'payments')],
   ['does not exist', append('x', 'absent')],
-  ['exists already', { type: 'createTopic', targetTopic: 'Payments', content: 'x' }],
+  ['already exists', { type: 'createTopic', targetTopic: 'Payments', content: 'x' }],
   [
-    'is no topic',
+    'is not a topic',
     { type: 'createTopic', targetTopic: 'a', content: 'x', frontmatter: { dependsOn: ['b'] } },
   ],
   [
-    'each other',
+    'dependency cycle',
     { type: 'updateFrontmatter', targetTopic: 'refunds', frontmatter: { dependsOn: ['refunds'] } },
   ],
 ] as const)('one conflict stops the whole delta: %s', ([reason, change]) => {
@@ -183,5 +183,7 @@ test('merge leaves a real disagreement, and prose, as they are', () => {
   const before = repo.files();
   const { code, stdout } = repo.run(['knowledge', 'merge']);
   expect([code, repo.files()]).toEqual([1, before]);
-  expect(stdout).toMatch(/fallbackTopic is "refunds" on one side.*refunds\.md, since it is prose/s);
+  expect(stdout).toMatch(
+    /fallbackTopic is "refunds" on one side.*refunds\.md by hand: it is prose/s,
+  );
 });

@@ -61,7 +61,7 @@ test('dependencies come first, and each topic says why it is there', () => {
   expect(route(repo, 'a prepayment apiary')).toMatchObject({
     topics: ['fallback-triage'],
     fallback: true,
-    next: expect.stringContaining('authorises no change') as string,
+    next: expect.stringContaining('Do not change anything yet') as string,
   });
 });
 

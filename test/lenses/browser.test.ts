@@ -74,7 +74,7 @@ describe.skipIf(!executablePath && !outside.CI)('in Chromium', () => {
     expect(await texts(page, '.matrix tbody tr:first-child .mark')).toEqual(['●', '', '●', '', '']);
     expect(await texts(page, '.flag')).toEqual([
       'fn-1.2 depends on fn-1-lamp.9, which does not exist.',
-      'fn-1.5 depends on fn-1.5, which closes a cycle.',
+      'fn-1.5 depends on fn-1.5, which creates a cycle.',
       'fn-1.2 satisfies R7, which the spec does not define.',
     ]);
 
@@ -122,7 +122,7 @@ describe.skipIf(!executablePath && !outside.CI)('in Chromium', () => {
       expect.arrayContaining(['src/auth/<img src=x>.ts', 'src/dimmer.ts', 'src/switch.ts']),
     );
     const checklist = await texts(page, '.checklist li');
-    expect(checklist[0]).toBe('Settle what is flagged on R2 and R3.');
+    expect(checklist[0]).toBe('Resolve the flags on R2 and R3.');
     expect(checklist.length).toSatisfy((count: number) => count >= 6 && count <= 10);
   });
 

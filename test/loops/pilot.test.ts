@@ -130,7 +130,7 @@ test('what is wrong around the work needs a person, names its cause and costs no
   crew.repo.remove('mine.txt');
   await stalls('codex is not on the PATH', ['--worker', 'codex']);
   crew.will({ work: [{ shell: 'sleep 60' }, { shell: 'echo > src/lamp' }] });
-  await stalls('no answer in 1 seconds', [], { WORKER_TIMEOUT: '1' });
+  await stalls('timed out after 1 seconds', [], { WORKER_TIMEOUT: '1' });
   expect(await crew.run(['pilot'])).toMatchObject({
     verdict: 'ADVANCED',
     fields: { stage: 'work' },

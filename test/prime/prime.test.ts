@@ -104,7 +104,7 @@ test('a failing build is named with its error, which stays text, and caps maturi
   expect(report).toMatchObject({ code: 1, tier: 0, maturity: { level: 2, capped: true } });
   expect(report.message).toContain('G1 failed: npm run build: exit 1: Error: no <b>bulb</b>');
   expect(report.markdown).toContain('Error: no \\<b\\>bulb\\</b\\> \\| \\[x\\](y)');
-  expect(report.nextMove).toMatch(/^Repair the build/);
+  expect(report.nextMove).toMatch(/^Fix the build/);
 });
 
 test('a missing command in AGENTS.md fails G3 alone', () => {

@@ -105,7 +105,7 @@ test('Receipts shows verdicts, counts and findings that open at their line', asy
     '  QA (BLOCKED · current · 2 open · 1/3 R-IDs)',
     '    P0 Sparks (a.ts:7)',
     '    P1 Elsewhere',
-    '  Review of fn-1.2 (SHIP · stale · 0 introduced · 2 suppressed · it does not say which commit it is about)',
+    '  Review of fn-1.2 (SHIP · stale · 0 introduced · 2 suppressed · it does not name a commit)',
   ]);
   const [finding] = await client.request<Row[]>('specrill/rows', {
     view: 'receipts',

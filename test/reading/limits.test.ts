@@ -82,7 +82,7 @@ test('the commands read a 4 MB line of every kind', () => {
   expect(run(repo, 'coverage')).toMatchObject({ specs: [{ criteria: [{}, {}, { id: 'R3' }] }] });
   expect(run(repo, 'anchor fn-1.1')).toMatchObject({ task: 'fn-1-lamp.1' });
   expect(run(repo, 'pr body fn-1')).toMatchObject({ title: 'fn-1-lamp' });
-  expect(lens(repo)).toContain('not drawn, since it has over 250000 characters');
+  expect(lens(repo)).toContain('too large to show: it has over 250000 characters');
 });
 
 test('a task with 50,000 labels and 100,000 files', () => {
@@ -171,7 +171,7 @@ test('10,000 tasks in a chain, and then in a ring', () => {
 
 test('a lens leaves out the graph of over 300 tasks', () => {
   const repo = lamp().writeAll(each((n) => [`.flow/tasks/fn-1-lamp.${n}.md`, ''] as const, 301));
-  expect(lens(repo)).toContain('not drawn for over 300 tasks');
+  expect(lens(repo)).toContain('not shown for more than 300 tasks');
 });
 
 test('10,000 topics in a ring', () => {
@@ -235,5 +235,5 @@ test('markers past the limit are not read, and a lens without its text says so',
   const markers = '<!-- flow-next:question id=a status=open --> '.repeat(20_500);
   const repo = lamp(`${TWO}## Open Questions\n${markers}\n`);
   expect(run(repo, 'inbox')).toMatchObject({ count: 20_000 });
-  expect(repo.must('lens', 'spec', 'fn-1').message).toContain("It lacks the spec's text");
+  expect(repo.must('lens', 'spec', 'fn-1').message).toContain("The spec's text was left out");
 });

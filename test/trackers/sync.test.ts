@@ -157,7 +157,7 @@ describe('a conflict', () => {
     const { stderr } = repo.run(['tracker', 'sync', '--keep', 'flow'], {
       env: { FLOW_AUTONOMOUS: '1' },
     });
-    expect(stderr).toContain("a person's decision");
+    expect(stderr).toContain('Only a person can do this');
   });
 
   test('is raised by an issue that was closed, which closes no spec', async () => {

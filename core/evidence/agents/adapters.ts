@@ -128,7 +128,7 @@ export const ADAPTERS: Record<
   },
 
   async rp({ access, root, argument, run, fail }) {
-    if (access !== 'read') fail('it reviews, and cannot be a worker');
+    if (access !== 'read') fail('it can only review, and cannot be used as a worker');
     const ask = (...args: string[]) => run(PROGRAMS.rp, args);
     const windowSchema = z.object({
       windowID: z.union([z.number(), z.string()]),

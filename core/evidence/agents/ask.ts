@@ -55,8 +55,8 @@ export async function askAgent(
     if (!staysInside(root, promptFile))
       throw new Refusal(
         'path-outside',
-        '.flow/tmp leads out of the project.',
-        'Replace the link with a real folder.',
+        '.flow/tmp points outside the project.',
+        'Replace the symbolic link with a real folder.',
       );
     makeFolder(path.dirname(promptFile));
     fs.writeFileSync(promptFile, prompt);
@@ -82,7 +82,7 @@ export async function askAgent(
       throw new Refusal('cancelled', `${backend.name} was stopped.`, 'Nothing was recorded.');
     const reasons = {
       missing: `${[command].flat()[0] ?? ''} is not on the PATH`,
-      timeout: `it gave no answer in ${seconds} seconds`,
+      timeout: `it timed out after ${seconds} seconds`,
       overflow: 'it printed over 16 million characters',
       exit: `it ${ended.code === null ? 'was killed' : `exited with ${ended.code}`}: ${excerpt((ended.stderr.trim() || ended.stdout.trim()).slice(-300), 300) || 'no message'}`,
     };

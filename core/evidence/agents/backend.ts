@@ -57,7 +57,11 @@ export function choose(
 ): Backend {
   const choices = `${how}, with one of ${listed([...BUILT_IN, ...Object.keys(settings.agents)], 12)}.`;
   if (written === undefined || /^(?:none|host|ask)$/i.test(written.trim()))
-    throw new Refusal('backend-unset', `No ${role} is set that Specrill can start.`, choices);
+    throw new Refusal(
+      'backend-unset',
+      `No ${role} that Specrill can start is configured.`,
+      choices,
+    );
 
   const [typed = '', model, effort] = written
     .trim()
@@ -70,6 +74,6 @@ export function choose(
     (part) => part === undefined || /^\w[\w./@[\]-]*$/.test(part),
   );
   if (!isPlain || (!command && !BUILT_IN.some((each) => each === name)))
-    throw new Refusal('backend-unknown', `${quote(written)} is not a backend.`, choices);
+    throw new Refusal('backend-unknown', `${quote(written)} is not a known backend.`, choices);
   return { name, model, effort: effort ?? 'high', written: written.trim(), command };
 }

@@ -69,7 +69,7 @@ export function readReport(text: string, globals: readonly string[]): Report {
   const report =
     value && problems.length === 0 ? value : garbage(problems[0]?.message ?? 'its JSON is wrong');
   const criteria = globals.map(
-    (id) => report.criteria.find((each) => each.id === id) ?? garbage(`it does not judge ${id}`),
+    (id) => report.criteria.find((each) => each.id === id) ?? garbage(`it has no result for ${id}`),
   );
   return { ...report, criteria, verdict };
 }

@@ -33,7 +33,7 @@ export async function findSameModel(
       ];
   const same = authors.find((author) => author && isSame(author, reviewer));
   return same
-    ? `${reviewer.written} is reviewing work by ${quote(same)}. Another model would catch more.`
+    ? `${reviewer.written} is reviewing work by ${quote(same)}. A different model is more likely to find problems.`
     : undefined;
 }
 

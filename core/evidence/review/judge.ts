@@ -61,11 +61,11 @@ export function judge(report: Report, { criteria, earlier, isDeferred }: JudgeCo
   const hadGrounds = report.findings.length + open.length + unaddressed.length > 0;
 
   const [verdict, why]: [ReviewVerdict, string?] = stuck
-    ? ['NEEDS_HUMAN', `not fixed twice running: ${stuck.title}`]
+    ? ['NEEDS_HUMAN', `still not fixed after two rounds: ${stuck.title}`]
     : report.verdict === 'SHIP' && against.length > 0
       ? ['NEEDS_WORK', against.join('; ')]
       : report.verdict === 'NEEDS_WORK' && against.length === 0 && hadGrounds
-        ? ['SHIP', 'each of its findings is unsure, pre-existing or deferred']
+        ? ['SHIP', 'all of its findings are low-confidence, pre-existing or deferred']
         : [report.verdict];
   const dropped = groupBy(
     report.findings.filter((finding) => !isConfident(finding)),

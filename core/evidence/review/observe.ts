@@ -35,14 +35,14 @@ export async function observe(session: Session, input: ReviewTarget) {
   if (!git || !head)
     throw new Refusal(
       'no-commit',
-      'A review names the commit that it is about, and there is none.',
+      'Cannot review: the repository has no commits.',
       'Commit first.',
     );
   const uncommitted = kind === 'plan' ? undefined : describeUncommitted(tree);
   if (uncommitted)
     throw new Refusal(
       'tree-dirty',
-      `A review is about one commit, and ${uncommitted}.`,
+      `Cannot review: ${uncommitted}.`,
       'Commit or stash them first.',
     );
 

@@ -26,9 +26,9 @@ export function planReceipt(reviewed: Reviewed, fields: Fields): Write[] {
   const { receiptPath, kind, id, spec } = reviewed;
   const before = spec.project.snapshot.file(receiptPath);
   const sourceId = findLatest(reviewed)?.record.findings?.sourceReceiptId;
-  const kept = `${historyFolder(receiptPath)}/${sha256(sourceId ?? '')}.json`;
+  const kept = sourceId && `${historyFolder(receiptPath)}/${sha256(sourceId)}.json`;
   const archive =
-    before && sourceId && !loadFile(spec.project.root, kept)
+    before && kept && !loadFile(spec.project.root, kept)
       ? [writeText(kept, undefined, wholeText(before))]
       : [];
   return [...archive, writeRecord(receiptPath, before, { type: `${kind}_review`, id, ...fields })];
@@ -88,7 +88,7 @@ export function findingsContainer(
   if (items.length > MAX_ITEMS || Buffer.byteLength(JSON.stringify(container)) > MAX_BYTES)
     throw new AgentFailure(
       'garbage',
-      'The findings do not fit in a receipt, which holds 200 of them in 256 KiB.',
+      'The findings exceed the limit for a receipt: 200 findings and 256 KiB.',
     );
   return container;
 }

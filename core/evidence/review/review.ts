@@ -185,7 +185,7 @@ async function askReviewer(
       writes: [planAttempt(fresh, failed, now)],
       result: { failures: failuresInARow(fresh) + 1 },
     }));
-    const message = `${error.message} No round was used.`;
+    const message = `${error.message} This did not count as a review round.`;
     throw failures >= 3
       ? new ReviewerUnavailable(`${message} That is ${failures} failures in a row.`)
       : new UsageError(message);
@@ -195,6 +195,6 @@ async function askReviewer(
 const changedMeanwhile = () =>
   new Refusal(
     'changed-meanwhile',
-    'The work or its receipt changed during the review, so the answer is not about it.',
-    'Look at what changed, then review again.',
+    'The work or its receipt changed during the review, so the result was discarded.',
+    'Check what changed, then review again.',
   );

@@ -18,8 +18,8 @@ export function requireRound(
   if (rounds >= cap)
     throw new Refusal(
       'review-cap',
-      `${reviewed.id} has had ${rounds} rounds of review without shipping.`,
-      'A person should look at it, or raise review.maxIterations.',
+      `${reviewed.id} has had ${rounds} rounds of review without a SHIP verdict.`,
+      'Review it yourself, or raise review.maxIterations.',
     );
   if (!force && last?.artifact === artifact)
     throw new Refusal(

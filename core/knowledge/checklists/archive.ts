@@ -7,7 +7,7 @@ import { change } from '../../session/change';
 import type { Session } from '../../session/session';
 import { writeText, type Write } from '../../store/write';
 import { loadFile } from '../../workspace/loose-files';
-import { uncheckedOf, requireChecklist, type Checklist } from './checklists';
+import { requireChecklist, uncheckedOf, type Checklist } from './checklists';
 
 export function archiveChecklist(session: Session, name: string, force: boolean) {
   return change(session, async ({ root }, now) => {
@@ -18,8 +18,8 @@ export function archiveChecklist(session: Session, name: string, force: boolean)
     if (loadFile(root, to) ?? !staysInside(root, path.join(root, to)))
       throw new Refusal(
         'checklist-archived',
-        `${to} is taken, or is not in the project.`,
-        'Move it away first.',
+        `${to} already exists, or is outside the project.`,
+        'Move or delete it first.',
       );
 
     return {
@@ -41,7 +41,7 @@ function requireFinished({ name, steps, acceptance }: Checklist): void {
       open.length > 0
         ? `${name} has ${counted(open.length, 'open step')}: ${listed(open.map(quote), 3)}.`
         : `The acceptance.md of ${name} lists nothing to verify.`,
-      'Finish it, or give --force.',
+      'Finish it, or pass --force.',
     );
 }
 

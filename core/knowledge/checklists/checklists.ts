@@ -106,7 +106,7 @@ function readEntries(file: SourceFile | undefined) {
     throw new Refusal(
       'record-invalid',
       `${file.path} ${file.problem?.reason ?? 'is not a JSON list of checklists'}.`,
-      'Correct the file, then try again.',
+      'Fix the file, then try again.',
     );
   }
 }
@@ -119,7 +119,7 @@ async function findDeveloper(root: string, git: Git | undefined): Promise<string
     if (id) return id;
     throw new Refusal(
       'record-invalid',
-      `The developerId ${quote(developerId)} cannot name a folder.`,
+      `The developerId ${quote(developerId)} is not a valid folder name.`,
       'Use 1 to 64 Latin letters and digits.',
     );
   }
@@ -145,6 +145,8 @@ export async function requireChecklist({ layout, git }: Session, name: string): 
   throw new Refusal(
     'checklist-unknown',
     `You have no active checklist named ${quote(name)}.`,
-    all.length > 0 ? `You have ${listed(all.map((each) => each.name))}.` : 'Look in .task.',
+    all.length > 0
+      ? `You have ${listed(all.map((each) => each.name))}.`
+      : 'Checklists are read from the .task folder.',
   );
 }

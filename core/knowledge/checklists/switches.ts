@@ -53,7 +53,9 @@ export function loadSwitches(root: string) {
 export function instructionsOf(switches: Switches): string[] {
   const { locale, subAgent, switchAgentVerification, intentRecognition, changeTracking } = switches;
   const tracked = (on: boolean, work: string) =>
-    on ? `Track ${work} as a task before you start.` : `Do not make a task for ${work} unasked.`;
+    on
+      ? `Track ${work} as a task before you start.`
+      : `Do not create a task for ${work} unless the user asks.`;
   return [
     ...(locale ? [`Write documents and topics in the language ${locale}.`] : []),
     subAgent

@@ -31,8 +31,8 @@ export function addTopic(
   else if (Object.values(content).some((value) => value !== undefined))
     throw new Refusal(
       'knowledge-conflict',
-      `The topic ${id} is written already.`,
-      'Give only phrases, and change its text with a delta or in the editor.',
+      `The topic ${id} already exists.`,
+      'Pass only --phrase to add phrases. To change its text, use a delta or the editor.',
     );
   else if (written && isNew) registerTopic(draft, id, written.path);
   if (phrases.length > 0) addPhrases(draft, id, phrases);
@@ -47,8 +47,8 @@ function newTopic(draft: Draft, id: string, content: NewTopic): void {
   if (sourceDoc && (sourceDoc.startsWith(REQ_DOCS) || !knowledge.file(sourceDoc)))
     throw new Refusal(
       'topic-background',
-      `${quote(sourceDoc)} is not a lasting document of this repository.`,
-      `Give the path of a file in ${STOCK_DOCS}.`,
+      `${quote(sourceDoc)} cannot be a topic's source: it is missing, outside the repository, or a req-doc.`,
+      `Pass the path of a file in ${STOCK_DOCS}.`,
     );
   const background = sourceDoc
     ? `\n\nBackground: [${markdownText(path.posix.parse(sourceDoc).name)}](${linkTarget(path.posix.relative(TOPICS, sourceDoc))})`

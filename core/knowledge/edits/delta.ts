@@ -3,11 +3,11 @@ import { matchLineEndings } from '../../base/edits';
 import { Refusal } from '../../base/errors';
 import { excerpt } from '../../base/prose';
 import { parseJsonRecord } from '../../formats/json';
-import { copyToManifest } from './build';
 import { findCycle } from '../cycles';
-import type { Draft } from './draft';
 import { CONFIDENCES, KINDS } from '../manifest';
 import { revisionOf } from '../topic-file';
+import { copyToManifest } from './build';
+import type { Draft } from './draft';
 import { createRoute, createTopic, reviseTopic } from './topic-plans';
 
 const content = z.string().regex(/\S/, 'it is empty');
@@ -51,7 +51,7 @@ const changeSchema = z.discriminatedUnion('type', [
 
 const deltaSchema = z.object({
   baseRevisions: z.record(z.string(), z.int().min(0)).default({}),
-  changes: z.array(changeSchema).min(1, 'it has no change'),
+  changes: z.array(changeSchema).min(1, 'it contains no changes'),
 });
 
 export type Delta = z.infer<typeof deltaSchema>;
@@ -63,7 +63,7 @@ export function requireDelta(text: string): Delta {
   throw new Refusal(
     'delta-invalid',
     `The delta cannot be read: ${problems.map(({ message }) => message).join('; ')}.`,
-    'Correct it, then try again.',
+    'Fix it, then try again.',
   );
 }
 
@@ -97,9 +97,10 @@ export function applyDelta(draft: Draft, delta: Delta): string[] {
     const dependsOn = ('frontmatter' in change && change.frontmatter?.dependsOn) || [];
     const routed = (change.type === 'createTopic' && change.taskRule?.topics) || [];
     for (const other of [...dependsOn, ...routed].filter((each) => !draft.hasTopic(each)))
-      conflicts.push(`${id} names ${other}, which is no topic.`);
+      conflicts.push(`${id} names ${other}, which is not a topic.`);
     const cycle = dependsOn.length > 0 && findCycle(id, (from) => edges.get(from) ?? []);
-    if (cycle) conflicts.push(`These would depend on each other: ${[...cycle, id].join(' → ')}.`);
+    if (cycle)
+      conflicts.push(`This would create a dependency cycle: ${[...cycle, id].join(' → ')}.`);
   }
   return [...new Set(conflicts)];
 }
@@ -115,8 +116,8 @@ function findStale(draft: Draft, { baseRevisions, changes }: Delta): string[] {
     const [base, now] = [bases.get(id), file && revisionOf(file)];
     if (now === undefined || base === now) return [];
     return base === undefined
-      ? `"baseRevisions" lacks ${id}, which is at revision ${now}.`
-      : `${id} is at revision ${now}, and the delta was written for ${base}.`;
+      ? `"baseRevisions" is missing ${id}, which is at revision ${now}.`
+      : `${id} is at revision ${now}, but the delta was written for ${base}.`;
   });
 }
 

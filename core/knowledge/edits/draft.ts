@@ -32,7 +32,8 @@ export class Draft {
   }
 
   topicFile(id: string): SourceFile | undefined {
-    return this.hasTopic(id) ? this.file(this.manifest.topicPaths[id] ?? '') : undefined;
+    const path = this.hasTopic(id) ? this.manifest.topicPaths[id] : undefined;
+    return path === undefined ? undefined : this.file(path);
   }
 
   hasTopic(id: string): boolean {
@@ -46,7 +47,7 @@ export class Draft {
       throw new Refusal(
         'path-outside',
         `${path} is outside the repository.`,
-        'Correct the manifest, then try again.',
+        'Fix the manifest, then try again.',
       );
     const before = this.knowledge.file(path);
     if (before) wholeText(before);

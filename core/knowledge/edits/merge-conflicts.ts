@@ -23,7 +23,7 @@ export async function planConflictMerge(project: Project, git: Git | undefined) 
   const files = writes.map(({ path }) => path);
   const lines = [
     ...(files.length > 0 ? [`Merged ${listed(files)}. Run "specrill check", then "git add".`] : []),
-    ...unresolved.map(({ file, reason }) => `Left for you: ${file}, since ${reason}.`),
+    ...unresolved.map(({ file, reason }) => `Resolve ${file} by hand: ${reason}.`),
   ];
   const message = lines.join('\n') || 'No knowledge file has a conflict.';
   return { writes, result: { files, unresolved, message } };
@@ -42,7 +42,7 @@ async function mergeFile(file: SourceFile, git: Git | undefined): Promise<Merged
   return (
     mergeJson({ ...sides, base }) ??
     mergeJson({ base, ours: (await stage(2)) ?? '', theirs: (await stage(3)) ?? '' }) ?? {
-      clashes: ['a side is not valid JSON'],
+      clashes: ['one side is not valid JSON'],
     }
   );
 }

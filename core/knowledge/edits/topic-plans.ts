@@ -5,25 +5,25 @@ import { quote } from '../../base/prose';
 import { withJson } from '../../formats/json-edits';
 import { fieldsOf } from '../../store/record-write';
 import type { SourceFile } from '../../workspace/source-file';
-import { copyToManifest, fillFrontmatter } from './build';
 import { citationsOf } from '../citations';
-import type { Draft } from './draft';
-import { addIndexRow, removeIndexRows } from './index-table';
 import { cleanPath, MATCHERS, TOPICS } from '../knowledge';
 import { readMatcherFile, type Matcher } from '../manifest';
-import { topicFields, revisionOf, TOPIC_ID, withFields, type FieldValues } from '../topic-file';
+import { revisionOf, TOPIC_ID, topicFields, withFields, type FieldValues } from '../topic-file';
+import { copyToManifest, fillFrontmatter } from './build';
+import type { Draft } from './draft';
+import { addIndexRow, removeIndexRows } from './index-table';
 
 export function requireId(id: string): string {
   if (TOPIC_ID.test(id)) return id;
   throw new Refusal(
     'id-invalid',
-    `${quote(id)} cannot be an id.`,
+    `${quote(id)} is not a valid id.`,
     'Use up to 128 Latin letters, digits, "-" and "_".',
   );
 }
 
 const alreadyExists = (what: string) =>
-  new Refusal('knowledge-conflict', `${what} exists already.`, 'Choose another name.');
+  new Refusal('knowledge-conflict', `${what} already exists.`, 'Choose another name.');
 
 export function createTopic(draft: Draft, id: string, body: string, fields: FieldValues): void {
   const path = `${TOPICS}/${requireId(id)}.md`;
@@ -88,7 +88,7 @@ export function removeTopic(draft: Draft, id: string, fallback: string | undefin
     throw new Refusal(
       'topic-fallback',
       `${id} is the fallback topic.`,
-      'Name another with --fallback.',
+      'Choose a new fallback topic with --fallback.',
     );
   const others = (ids: readonly string[]) => ids.filter((each) => each !== id);
   for (const table of [manifest.topicPaths, manifest.topicDependencies, manifest.topicMetadata])

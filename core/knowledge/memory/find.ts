@@ -22,8 +22,8 @@ export function requireEntry(all: readonly MemoryEntry[], id: string): MemoryEnt
   if (others.length > 0)
     throw new Refusal(
       'id-ambiguous',
-      `${typed} may mean ${listed([entry, ...others].map((each) => each.id))}.`,
-      'Give the full id.',
+      `${typed} is ambiguous: it matches ${listed([entry, ...others].map((each) => each.id))}.`,
+      'Use the full id.',
     );
   return entry;
 }

@@ -34,8 +34,8 @@ export async function qa(tick: Tick, id: string): Promise<string> {
   if (!staysInside(session.layout.root, absolute))
     throw new Refusal(
       'path-outside',
-      `${folder} leads out of the project.`,
-      'Replace the link with a real folder.',
+      `${folder} points outside the project.`,
+      'Replace the symbolic link with a real folder.',
     );
   // What an earlier pass captured says nothing about this commit.
   fs.rmSync(absolute, { recursive: true, force: true });

@@ -6,8 +6,8 @@ import { excerpt } from '../../base/prose';
 import type { Receipt } from '../../evidence/receipts';
 import { renderFlowJson } from '../../formats/flow-json';
 import { findStats, makeFolder, staysInside } from '../../host/files';
-import { RALPH_RUNS } from '../../workspace/layout';
 import type { Control } from '../../loop-state/lease';
+import { RALPH_RUNS } from '../../workspace/layout';
 import type { Ending } from './decisions';
 
 /** The files of one Ralph run, as flow-next's tools read them. The loop trusts only its own memory of them. */
@@ -24,8 +24,8 @@ export class RalphFolder {
     if (!staysInside(root, this.folder))
       throw new Refusal(
         'path-outside',
-        `${RALPH_RUNS} leads out of the project.`,
-        'Replace the link with a real folder.',
+        `${RALPH_RUNS} points outside the project.`,
+        'Replace the symbolic link with a real folder.',
       );
     this.append('.gitignore', '*\n');
     this.append('attempts.json', renderFlowJson({}));

@@ -16,7 +16,7 @@ export const apply = ({ delta, confirm }: Input<'knowledge.apply'>, caller: Call
   change(openSession(caller), (project) => {
     const { writes, conflicts, token, outline, files } = planDelta(project, delta);
     if (confirm !== undefined && confirm !== token && conflicts.length === 0)
-      conflicts.push('The diff is not the one that was confirmed.');
+      conflicts.push('The diff has changed since it was confirmed.');
     if (conflicts.length > 0)
       throw new Refusal(
         'knowledge-conflict',

@@ -36,7 +36,7 @@ export function read({ term: name }: Input<'glossary.read'>, caller: Caller) {
   if (!term)
     throw new Refusal(
       'term-unknown',
-      `No glossary here or above defines ${quote(name)}.`,
+      `No glossary in this folder or its parents defines ${quote(name)}.`,
       'See "specrill glossary list".',
     );
   return {

@@ -59,7 +59,7 @@ function changeKnowledge(caller: Caller, plan: (draft: Draft) => string) {
     const message =
       writes.length > 0
         ? `${done}: ${counted(writes.length, 'file')} changed.`
-        : 'Nothing had to change.';
+        : 'Already up to date.';
     return { writes, result: { files: writes.map((write) => write.path), message } };
   });
 }
@@ -70,7 +70,7 @@ export const build = ({ fixTopics }: Input<'knowledge.build'>, caller: Caller) =
       if (fixTopics) fillFrontmatter(draft, id);
       copyToManifest(draft, id);
     }
-    return 'Brought the manifest in line with the topics';
+    return 'Updated the manifest from the topics';
   });
 
 export const add = ({ id, phrases = [], ...content }: Input<'knowledge.add'>, caller: Caller) =>

@@ -2,8 +2,8 @@ import { editBetween } from '../../base/edits';
 import { locateValue } from '../../formats/json';
 import { withValueAt } from '../../formats/json-edits';
 import { readMatcherFile } from '../../knowledge/manifest';
-import { withManifest } from './knowledge-fixes';
 import type { Rule } from '../engine/rule';
+import { withManifest } from './knowledge-fixes';
 
 export const matcherInvalid: Rule = {
   id: 'matcher-invalid',
@@ -23,7 +23,11 @@ export const matcherInvalid: Rule = {
       const isFirst =
         routes.find((other) => other.matcherPath?.text === matcherPath.text) === route;
       for (const { span, message } of isFirst ? problems : [])
-        yield { file, span, message: `${message}. The route ${task} is not tried until then.` };
+        yield {
+          file,
+          span,
+          message: `${message}. The route ${task} is skipped until this is fixed.`,
+        };
       if (!raw || !matcherId || raw.id === matcherId.text) continue;
       const fixed = () => withValueAt(file.text, ['id'], matcherId.text);
       yield {

@@ -1,11 +1,11 @@
 import { citationsOf } from '../../knowledge/citations';
-import { withManifest } from './knowledge-fixes';
 import type { Rule } from '../engine/rule';
+import { withManifest } from './knowledge-fixes';
 
 export const pathOutside: Rule = {
   id: 'path-outside',
   severity: 'error',
-  summary: 'A path in the manifest, or a link, leaves the repository.',
+  summary: 'A path in the manifest, or a link, points outside the repository.',
   ...withManifest(function* (knowledge) {
     const { topics, routes } = knowledge.manifest;
     for (const name of [
@@ -13,7 +13,10 @@ export const pathOutside: Rule = {
       ...routes.map((each) => each.matcherPath),
     ])
       if (name && knowledge.isOutside(name.text))
-        yield { ...name, message: 'This path leaves the repository, so the file is never read.' };
+        yield {
+          ...name,
+          message: 'This path is outside the repository, so the file is never read.',
+        };
     for (const file of knowledge.documents.filter(({ isReadable }) => isReadable))
       for (const span of citationsOf(knowledge, file).filter(({ path }) =>
         knowledge.isOutside(path),
@@ -22,7 +25,7 @@ export const pathOutside: Rule = {
           file,
           span,
           severity: 'warning',
-          message: 'This link leaves the repository, so other clones cannot follow it.',
+          message: 'This link points outside the repository, so other clones cannot follow it.',
         };
   }),
 };

@@ -1,12 +1,12 @@
 import { citationsOf } from '../../knowledge/citations';
 import { REQ_DOCS } from '../../knowledge/knowledge';
-import { readableTopics, withManifest } from './knowledge-fixes';
 import type { Rule } from '../engine/rule';
+import { readableTopics, withManifest } from './knowledge-fixes';
 
 export const topicBackground: Rule = {
   id: 'topic-background',
   severity: 'warning',
-  summary: 'A topic rests on a req-doc.',
+  summary: 'A topic links to a req-doc.',
   ...withManifest((knowledge) =>
     readableTopics(knowledge).flatMap(({ file }) =>
       citationsOf(knowledge, file)
@@ -15,7 +15,7 @@ export const topicBackground: Rule = {
           file,
           span,
           message:
-            'A req-doc describes one delivery and goes out of date. Put what lasts in a stock-doc, and link that.',
+            'A req-doc describes one delivery and goes out of date. Move the lasting content to a stock-doc, and link to that instead.',
         })),
     ),
   ),

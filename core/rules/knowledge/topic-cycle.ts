@@ -3,8 +3,8 @@ import { chained } from '../../base/prose';
 import { findCycle } from '../../knowledge/cycles';
 import type { Name } from '../../knowledge/manifest';
 import { topicFields } from '../../knowledge/topic-file';
-import { deferredFix, removeName, withManifest } from './knowledge-fixes';
 import type { Rule } from '../engine/rule';
+import { deferredFix, removeName, withManifest } from './knowledge-fixes';
 
 /** Of one cycle. Each has a fix, which reads the whole manifest. */
 const MAX_STEPS = 20;
@@ -38,7 +38,7 @@ export const topicCycle: Rule = {
       if (!cycle || !first) continue;
       yield {
         ...first,
-        message: `Each of these must be read before the other: ${chained([...cycle, id])}. Remove one dependency.`,
+        message: `These topics form a dependency cycle: ${chained([...cycle, id])}. Remove one dependency.`,
         fixes: () =>
           steps.map(({ from, to, edges }) =>
             deferredFix(`Remove the dependency of ${from} on ${to}`, false, () =>

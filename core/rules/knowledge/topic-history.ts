@@ -1,14 +1,14 @@
 import { replace } from '../../base/edits';
 import { findSpan, lineAround, slice, spanAt, wholeLines } from '../../base/text';
-import { readableTopics, withManifest } from './knowledge-fixes';
 import type { Rule } from '../engine/rule';
+import { readableTopics, withManifest } from './knowledge-fixes';
 
 const STRUCK = /(?<![\\~])~~(?![\s~])[^~\n]{1,2000}(?<!\s)~~(?!~)|<(del|s)>[^\n]{1,2000}?<\/\1>/g;
 
 export const topicHistory: Rule = {
   id: 'topic-history',
   severity: 'warning',
-  summary: 'A topic keeps struck-out text.',
+  summary: 'A topic contains struck-out text.',
   ...withManifest(function* (knowledge) {
     for (const { file } of readableTopics(knowledge)) {
       const { text } = file;
@@ -18,7 +18,8 @@ export const topicHistory: Rule = {
         yield {
           file,
           span,
-          message: 'An agent reads this as a rule. Say only what holds now: git keeps the past.',
+          message:
+            'An agent may read struck-out text as a current rule. Delete it: git keeps the history.',
           fixes() {
             const rest = slice(text, lineAround(text, index)).replace(struck, '');
             const gone = /^[\s>*+-]*$/.test(rest)

@@ -1,9 +1,9 @@
 import { findOwnId } from '../../knowledge/edits/build';
-import { TOPICS } from '../../knowledge/knowledge';
 import { registerTopic } from '../../knowledge/edits/topic-plans';
+import { TOPICS } from '../../knowledge/knowledge';
 import { headOf } from '../engine/files';
-import { draftFix, withManifest } from './knowledge-fixes';
 import type { Rule } from '../engine/rule';
+import { draftFix, withManifest } from './knowledge-fixes';
 
 export const topicUnregistered: Rule = {
   id: 'topic-unregistered',
@@ -17,7 +17,8 @@ export const topicUnregistered: Rule = {
       yield {
         file,
         span: headOf(file),
-        message: 'The manifest lacks this topic, so it is never routed. Register it, or delete it.',
+        message:
+          'This topic is not in the manifest, so it is never routed. Register it, or delete it.',
         fixes: () =>
           id && !knowledge.topics.has(id)
             ? draftFix(knowledge, `Register it as ${id}`, false, (draft) =>

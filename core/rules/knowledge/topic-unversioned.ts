@@ -1,8 +1,8 @@
 import { fillFrontmatter } from '../../knowledge/edits/build';
 import { topicFields } from '../../knowledge/topic-file';
 import { headOf } from '../engine/files';
-import { draftFix, readableTopics, withManifest } from './knowledge-fixes';
 import type { Rule } from '../engine/rule';
+import { draftFix, readableTopics, withManifest } from './knowledge-fixes';
 
 export const topicUnversioned: Rule = {
   id: 'topic-unversioned',
@@ -14,7 +14,8 @@ export const topicUnversioned: Rule = {
       .map(({ id, file }) => ({
         file,
         span: headOf(file),
-        message: 'This topic has no revision, which a delta needs to notice other changes.',
+        message:
+          'This topic has no revision, so a delta cannot detect conflicting changes. Add "revision: 0" to its frontmatter.',
         fixes: () =>
           draftFix(knowledge, 'Complete the frontmatter', true, (draft) =>
             fillFrontmatter(draft, id),
