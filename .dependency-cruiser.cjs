@@ -25,6 +25,7 @@ module.exports = {
         path: folders(LAYERS.slice(index + 1).flat()),
       }),
     ),
+    forbid('dispatch-comes-last', '^core/[^/]+/', { path: '^core/[^/]+\\.ts$' }),
     forbid('core-knows-no-front-end', '^core/', {
       path: '^(?:cli|server|client)/|^vscode$|node_modules/(?:@types/vscode|vscode-|commander|@modelcontextprotocol)',
     }),

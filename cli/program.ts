@@ -10,10 +10,10 @@ import { addLandCommand } from './commands/land';
 import { addLensCommands } from './commands/lenses';
 import { addLspCommand } from './commands/lsp';
 import { addMemoryCommands } from './commands/memory';
-import { addPrimeCommands } from './commands/prime';
-import { addProjectCommands } from './commands/project';
 import { addPilotCommands } from './commands/pilot';
 import { addPrCommands } from './commands/pr';
+import { addPrimeCommands } from './commands/prime';
+import { addProjectCommands } from './commands/project';
 import { addQueryCommands } from './commands/queries';
 import { addRalphCommand } from './commands/ralph';
 import { addRunCommands } from './commands/runs';
@@ -33,7 +33,7 @@ const GROUPS = {
     addTrackerCommands,
     addLspCommand,
   ],
-  Look: [addQueryCommands, addContextCommands],
+  'Show and list': [addQueryCommands, addContextCommands],
   'Plan and work': [addSpecCommands, addTaskCommands, addRunCommands, addWaitingCommands],
   'Prove and review': [addEvidenceCommands, addPrCommands, addLensCommands],
   Loops: [addWorkCommand, addPilotCommands, addLandCommand, addRalphCommand, addVerdictCommands],

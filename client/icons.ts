@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Appearance } from '../core/language/messages';
+import type { Appearance } from '../core/views/row';
 
 const COLOURS = {
   good: 'charts.green',

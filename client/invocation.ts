@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { ListName, Row, Subject } from '../core/language/messages';
 import type { Input, OperationName } from '../core/operations/contracts';
 import { LIST, SUBJECT, SUMMARY, type OperationReturning, type Outputs } from '../core/protocol';
+import type { ListName, Row, Subject } from '../core/views/row';
 import {
   Cancelled,
   orCancel,

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Destination, Row } from '../core/language/messages';
+import type { Destination, Row } from '../core/views/row';
 import { iconOf } from './icons';
 
 /** The user pressed Escape. The command ends, and says nothing. */

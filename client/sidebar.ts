@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Filter } from '../core/language/messages';
 import { SUMMARY } from '../core/protocol';
+import type { Filter } from '../core/views/row';
 import { withoutIcons } from './prompts';
 import { ScopeMarks } from './scope-marks';
 import type { Server } from './server';

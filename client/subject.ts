@@ -1,4 +1,4 @@
-import type { Row, Subject } from '../core/language/messages';
+import type { Row, Subject } from '../core/views/row';
 
 type Field = Exclude<keyof Subject, 'root'>;
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Filter, Row, ViewName } from '../core/language/messages';
 import { ROWS } from '../core/protocol';
+import type { Filter, Row, ViewName } from '../core/views/row';
 import { iconOf } from './icons';
 import type { Server } from './server';
 

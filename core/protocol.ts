@@ -3,8 +3,8 @@
  * The client loads this file, so it must import only types.
  */
 import type { Output } from './dispatch';
-import type { Filter, ListName, Row, Subject, Summary, ViewName } from './language/messages';
 import type { Input, OperationName } from './operations/contracts';
+import type { Filter, ListName, Row, Subject, Summary, ViewName } from './views/row';
 
 export interface InitializationOptions {
   /** False in an untrusted workspace, where no program is started. Absent means trusted. */

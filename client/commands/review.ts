@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Subject } from '../../core/language/messages';
 import type { Input } from '../../core/operations/contracts';
+import type { Subject } from '../../core/views/row';
 import { isRefusal } from '../failures';
 import type { Invocation } from '../invocation';
 import { orCancel, withoutLinks } from '../prompts';

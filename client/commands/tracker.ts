@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Output } from '../../core/dispatch';
-import type { Subject } from '../../core/language/messages';
+import type { Subject } from '../../core/views/row';
 import { isRefusal } from '../failures';
 import type { Invocation } from '../invocation';
 import { askText, orCancel, withoutLinks } from '../prompts';

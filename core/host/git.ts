@@ -15,23 +15,38 @@ export interface Git {
 }
 
 export class GitError extends UsageError {}
+export class GitMissing extends GitError {}
+
+/** For commands that write or reach the network, which need the user's whole environment. */
+export interface GitOptions {
+  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly signal: AbortSignal | undefined;
+  /** The longest that git may stay silent. */
+  readonly timeoutMs: number;
+}
 
 const TIMEOUT_MS = 60_000;
 
 // simple-git drops every GIT_ variable unless told otherwise. These only say where config lives.
 const INHERITED = ['GIT_CONFIG_GLOBAL', 'GIT_CONFIG_SYSTEM', 'GIT_CONFIG_NOSYSTEM'];
 
-export function openGit(folder: string): Git {
+export function openGit(folder: string, options?: GitOptions): Git {
   async function run(args: readonly string[], input?: string): Promise<GitResult> {
     let result: GitResult | undefined;
     // Loaded on first use: many commands run no git.
     const { simpleGit } = await import('simple-git');
     try {
-      await simpleGit({
+      const git = simpleGit({
         baseDir: folder,
         allowEnvironment: INHERITED,
         allowConfig: ['diff.autoRefreshIndex', 'core.quotePath'],
-        timeout: { block: TIMEOUT_MS },
+        timeout: { block: options?.timeoutMs ?? TIMEOUT_MS },
+        ...(options && {
+          abort: options.signal,
+          allowEnvironment: Object.keys(options.env),
+          allowConfig: ['*'],
+          unsafe: { allowUnsafeConfigEnvCount: true },
+        }),
         // By default the output is cut 50 ms after git exits, which a busy event loop can outlast.
         completion: { onClose: true, onExit: false },
         input: () => input,
@@ -44,16 +59,17 @@ export function openGit(folder: string): Git {
           };
           return undefined;
         },
-      })
-        // Or people and reviewers would get every letter outside ASCII as octal escapes.
-        .raw(['--no-optional-locks', '-c', 'core.quotePath=false', ...args]);
+      });
+      if (options) git.env(options.env);
+      // Or people and reviewers would get every letter outside ASCII as octal escapes.
+      await git.raw(['--no-optional-locks', '-c', 'core.quotePath=false', ...args]);
     } catch (error) {
       // simple-git refuses some calls itself, as when the folder has gone.
       throw new GitError(`git could not be started: ${messageOf(error)}`);
     }
     if (!result || !Number.isInteger(result.code))
       throw new GitError('git was stopped before it finished');
-    if (result.code < 0) throw new GitError('git is not on the PATH');
+    if (result.code < 0) throw new GitMissing('git is not on the PATH');
     return result;
   }
 

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
-import { Refusal, UsageError } from '../base/errors';
+import { messageOf, Refusal, UsageError } from '../base/errors';
 import { excerpt } from '../base/prose';
+import { openGit } from './git';
 import { runProgram, type Ended, type Launch } from './program';
 
 /** A program that we rely on is missing, refused, or did not answer. The work itself is not at fault. */
@@ -11,7 +12,11 @@ export interface Tools {
   /** Resolves on any exit code. */
   attempt(command: readonly string[], more?: Partial<Launch>): Promise<Ended>;
   /** The trimmed output of a command that must succeed. */
-  run(command: readonly string[], more?: Partial<Launch>): Promise<string>;
+  run(
+    command: readonly string[],
+    more?: Partial<Launch>,
+  ): Promise<string>; /** Resolves on any exit code. `env` adds to the environment. */
+  tryGit(args: readonly string[], env?: Launch['env']): Promise<Ended>;
   git(...args: string[]): Promise<string>;
   gh(...args: string[]): Promise<string>;
   ghJson<T>(schema: z.ZodType<T>, ...args: string[]): Promise<T>;
@@ -33,8 +38,7 @@ export function openTools(cwd: string, env: Launch['env'], signal?: AbortSignal)
     const launch = { command, cwd, signal, timeoutMs: TIMEOUT_SECONDS * 1000, ...more };
     const ended = await runProgram({ ...launch, env: { ...quiet, ...more.env } });
     if (ended.how === 'exit') return ended;
-    if (ended.how === 'cancelled')
-      throw new Refusal('cancelled', `${nameOf(command)} was stopped.`, 'Run it again.');
+    if (ended.how === 'cancelled') throw stopped(command);
     const reasons = {
       missing: `${command[0] ?? ''} is not on the PATH.`,
       timeout: `${nameOf(command)} timed out after ${launch.timeoutMs / 1000} seconds.`,
@@ -43,16 +47,33 @@ export function openTools(cwd: string, env: Launch['env'], signal?: AbortSignal)
     throw new ToolFailure(reasons[ended.how]);
   }
 
-  async function run(command: readonly string[], more?: Partial<Launch>): Promise<string> {
-    const ended = await attempt(command, more);
-    if (ended.code !== 0) throw failureOf(command, ended);
-    return ended.stdout.trim();
+  async function tryGit(args: readonly string[], more?: Launch['env']): Promise<Ended> {
+    const defined = Object.entries({ ...quiet, ELECTRON_RUN_AS_NODE: undefined, ...more }).filter(
+      ([, value]) => value !== undefined,
+    );
+    const git = openGit(cwd, {
+      env: Object.fromEntries(defined),
+      signal,
+      timeoutMs: TIMEOUT_SECONDS * 1000,
+    });
+    try {
+      const { code, stdout, stderr } = await git.run(args);
+      return { how: 'exit', code, stdout: stdout.toString(), stderr };
+    } catch (error) {
+      throw signal?.aborted
+        ? stopped(['git', ...args])
+        : new ToolFailure(`${nameOf(['git', ...args])} failed: ${messageOf(error)}.`);
+    }
   }
+
+  const run = async (command: readonly string[], more?: Partial<Launch>) =>
+    outputOf(command, await attempt(command, more));
 
   return {
     attempt,
     run,
-    git: (...args) => run(['git', ...args]),
+    tryGit,
+    git: async (...args) => outputOf(['git', ...args], await tryGit(args)),
     gh: (...args) => run(['gh', ...args]),
     async ghJson(schema, ...args) {
       const text = await run(['gh', ...args]);
@@ -65,6 +86,15 @@ export function openTools(cwd: string, env: Launch['env'], signal?: AbortSignal)
       }
     },
   };
+}
+
+const stopped = (command: readonly string[]) =>
+  new Refusal('cancelled', `${nameOf(command)} was stopped.`, 'Run it again.');
+
+/** What a command printed, trimmed. Throws if it failed. */
+export function outputOf(command: readonly string[], ended: Ended): string {
+  if (ended.code !== 0) throw failureOf(command, ended);
+  return ended.stdout.trim();
 }
 
 const nameOf = (command: readonly string[]) =>

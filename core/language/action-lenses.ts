@@ -1,10 +1,10 @@
 import { spanAt, type Span } from '../base/text';
-import { ownerOf } from '../dialects/flow/catalog';
 import { coverageOf } from '../specs/coverage';
 import type { Spec, Task } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
+import type { Subject } from '../views/row';
 import type { Document } from './cursor';
-import type { Subject } from './messages';
+import { homeOf, taskOf } from './targets';
 
 /** A lens that runs one of our VS Code commands, so only our client asks for these. */
 export interface ActionLens {
@@ -16,10 +16,9 @@ export interface ActionLens {
 }
 
 export function actionLensesOf({ project, file }: Document): ActionLens[] {
-  const owner = ownerOf(file.path);
-  const spec = project.spec(owner?.spec ?? '');
+  const spec = homeOf(project, file);
   if (!spec || spec.done || !file.isMarkdown || !file.isReadable) return [];
-  const task = project.task(owner?.task ?? '');
+  const task = taskOf(project, file);
   const subject = { root: project.root, spec: spec.id, task: task?.id };
   const span = file.outline.headings[0] ?? spanAt(0, 0);
   const atTitle = Object.entries(task ? taskActions(task) : specActions(spec)).map(

@@ -1,15 +1,15 @@
 import type { FileEdit } from '../base/edits';
 import type { Span } from '../base/text';
+import { ownerOf } from '../dialects/flow/catalog';
 import { checkSharedFiles, checkSpec } from '../rules/engine/check';
 import { planIgnore } from '../rules/engine/ignores';
 import type { Finding } from '../rules/engine/rule';
-import { ownerOf } from '../dialects/flow/catalog';
 import type { Document } from './cursor';
 
 export interface Action {
   readonly title: string;
   readonly changes: readonly FileEdit[];
-  /** The finding that it mends. */
+  /** The finding that it fixes. */
   readonly finding?: Finding;
   readonly preferred?: boolean;
 }
@@ -41,7 +41,7 @@ export function quickFixes({ project, history, file }: Document, span: Span): Ac
         ]
       : [];
   });
-  // One fix may mend several findings.
+  // One fix may remove several findings.
   const seen = new Set<string>();
   return [...fixes, ...ignores].filter(({ title, changes }) => {
     const key = JSON.stringify([title, changes]);

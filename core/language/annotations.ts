@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { excerpt, listed } from '../base/prose';
 import { findSpan, type Span } from '../base/text';
-import { ownerOf } from '../dialects/flow/catalog';
 import { linksTo } from '../rules/tasks/satisfies-links';
 import { mentionsOf } from '../specs/citations/mentions';
 import { coverageOf } from '../specs/coverage';
@@ -9,7 +8,7 @@ import { linksOf } from '../specs/task-body';
 import { listedPathsOf } from '../specs/task-paths';
 import type { Place } from '../workspace/source-file';
 import type { Document } from './cursor';
-import { homeOf } from './targets';
+import { homeOf, taskOf } from './targets';
 
 // What an editor draws over a file without being asked.
 
@@ -46,7 +45,7 @@ export interface Hint {
 
 /** The text of each criterion in `satisfies`, and the title of each task in `requires`. */
 export function hintsOf({ project, file }: Document): Hint[] {
-  const task = project.task(ownerOf(file.path)?.task ?? '');
+  const task = taskOf(project, file);
   if (task?.body !== file) return [];
   const entries = linksOf(file).satisfies?.entries ?? [];
   const named = [

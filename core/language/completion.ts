@@ -1,6 +1,5 @@
 import { excerpt } from '../base/prose';
 import { findSpan, lineAround, slice } from '../base/text';
-import { ownerOf } from '../dialects/flow/catalog';
 import { findListField, type ListField } from '../formats/frontmatter';
 import { findCitedSpec } from '../specs/citations/citations';
 import { coverageOf } from '../specs/coverage';
@@ -15,7 +14,7 @@ import { KNOWLEDGE } from '../workspace/layout';
 import type { Cursor } from './cursor';
 import { completeKnowledge } from './knowledge-names';
 import type { Completion, Suggestion } from './suggestions';
-import { homeOf } from './targets';
+import { homeOf, taskOf } from './targets';
 
 /** `asked` is false when the editor asks by itself, where only a sure context deserves a list. */
 export function complete(cursor: Cursor, asked: boolean): Completion | undefined {
@@ -33,7 +32,7 @@ export function complete(cursor: Cursor, asked: boolean): Completion | undefined
 
   const { frontmatter } = file.outline;
   if (frontmatter && offset < frontmatter.end) {
-    const task = project.task(ownerOf(file.path)?.task ?? '');
+    const task = taskOf(project, file);
     return task && { span, suggestions: inFrontmatter(cursor, task, before) };
   }
   if (findSpan(file.literals, offset)?.kind === 'code-block') return undefined;

@@ -26,7 +26,7 @@ export function requireRenamable(spec: Spec, { id }: Criterion, history: History
     throw new Refusal(
       'file-unreadable',
       `${unreadable.id} cannot be read, so its citations would be missed.`,
-      'Mend it first.',
+      'Fix that file first.',
     );
   if (spec.criteria.all.filter((other) => other.id === id).length > 1)
     throw new Refusal(

@@ -1,15 +1,15 @@
 import { countWhile, spanAt, touches, type Span } from '../base/text';
-import { findHome } from '../knowledge/names';
 import { ownerOf } from '../dialects/flow/catalog';
+import type { Term } from '../knowledge/glossary/glossary';
+import { findTermUses } from '../knowledge/glossary/term-uses';
+import { findHome } from '../knowledge/names';
 import { findCitedSpec } from '../specs/citations/citations';
+import { covers, mentionsOf, type Mention, type RidMention } from '../specs/citations/mentions';
 import type { Criterion } from '../specs/criteria/criterion';
 import { globalCriteriaOf, type GlobalCriterion } from '../specs/criteria/global-criteria';
-import type { Term } from '../knowledge/glossary/glossary';
 import { parseTaskId } from '../specs/ids';
-import { covers, mentionsOf, type Mention, type RidMention } from '../specs/citations/mentions';
 import type { Project, Spec, Task } from '../specs/project';
 import { findSpec, findTask, matchSpecs } from '../specs/resolve';
-import { findTermUses } from '../knowledge/glossary/term-uses';
 import type { Place, SourceFile } from '../workspace/source-file';
 import type { Cursor } from './cursor';
 import { findKnowledgeTarget, type KnowledgeTarget } from './knowledge-names';
@@ -69,8 +69,15 @@ function narrow(mention: RidMention, offset: number): RidMention {
 }
 
 /** The spec that a file belongs to. */
-export const homeOf = (project: Project, file: SourceFile): Spec | undefined =>
-  project.spec(ownerOf(file.path)?.spec ?? '');
+export function homeOf(project: Project, file: SourceFile): Spec | undefined {
+  const owner = ownerOf(file.path);
+  return owner && project.spec(owner.spec);
+}
+
+export function taskOf(project: Project, file: SourceFile): Task | undefined {
+  const id = ownerOf(file.path)?.task;
+  return id === undefined ? undefined : project.task(id);
+}
 
 export function resolveMention(
   project: Project,

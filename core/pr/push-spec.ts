@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../base/errors';
 import { makeFolder } from '../host/files';
-import type { Tools } from '../host/tools';
+import { outputOf, type Tools } from '../host/tools';
 import { ownFolder } from '../workspace/layout';
 import { titleOf } from './body';
 import type { PrFacts } from './facts';
@@ -17,7 +17,8 @@ export async function pushSpecAlone(
   const folder = ownFolder(spec.project.snapshot.layout, 'work-tree');
   makeFolder(folder);
   const env = { GIT_INDEX_FILE: path.join(folder, `index-${process.pid}`) };
-  const git = (...args: string[]) => tools.run(['git', ...args], { env });
+  const git = async (...args: string[]) =>
+    outputOf(['git', ...args], await tools.tryGit(args, env));
   try {
     const remote =
       pushed ?? (await tools.git('ls-remote', 'origin', `refs/heads/${branch}`)).split('\t')[0];

@@ -184,14 +184,20 @@ export interface IssueName {
 export const TASK_STATUSES = ['todo', 'in_progress', 'blocked', 'done'] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
 
-export interface Progress {
-  /** `unknown` when the file that would say cannot be read. */
-  readonly status: TaskStatus | 'unknown';
-  /** `inferred`: no file records the status, and the committed ones show that the task was finished. */
-  readonly source: 'flow-state' | 'committed' | 'inferred';
-  /** Why the status is inferred or unknown. */
-  readonly reason?: string;
-}
+export type Progress =
+  | {
+      readonly status: TaskStatus;
+      readonly source: 'flow-state' | 'committed';
+      readonly reason?: undefined;
+    }
+  /** No file records the status, and the committed ones show that the task was finished. */
+  | { readonly status: 'done'; readonly source: 'inferred'; readonly reason: string }
+  /** The file that would say cannot be read. */
+  | {
+      readonly status: 'unknown';
+      readonly source: 'flow-state' | 'committed';
+      readonly reason: string;
+    };
 
 export interface LocalEvidence {
   readonly commits: readonly string[];

@@ -99,7 +99,7 @@ export function briefOf(project: Project, full: boolean) {
         ),
       ),
       ...part(
-        'Lately done',
+        'Recently done',
         data.completions.map(
           ({ id, summary, evidence }) => `${id}: ${summary}${evidence ? '' : ' (no evidence)'}`,
         ),

@@ -26,7 +26,11 @@ export function writesBetween(from: Snapshot, to: Snapshot): Write[] {
 }
 
 /** Replaces `before`, or creates the file if it is absent. The byte order mark stays. */
-export function writeText(path: string, before: SourceFile | undefined, text: string): Write {
+export function writeText(
+  path: string,
+  before: SourceFile | undefined,
+  text: string,
+): Write & { after: string } {
   return { path, before: before ? wholeText(before) : null, after: markOf(before) + text };
 }
 
@@ -35,7 +39,10 @@ export function writeResolved(file: SourceFile, text: string): Write {
   return { path: file.path, before: markOf(file) + file.text, after: text };
 }
 
-export function writeEdits(file: SourceFile, edits: readonly TextEdit[]): Write {
+export function writeEdits(
+  file: SourceFile,
+  edits: readonly TextEdit[],
+): Write & { after: string } {
   const matched = edits.map((edit) => ({ ...edit, text: matchLineEndings(file.text, edit.text) }));
   return writeText(file.path, file, applyEdits(file.text, matched));
 }

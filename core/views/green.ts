@@ -5,7 +5,7 @@ import type { Project } from '../specs/project';
 import type { Environment } from '../workspace/layout';
 import type { Node } from './node';
 
-/** The green receipts, each with why it would or would not be honoured now. */
+/** The green receipts, each with why it would or would not be used now. */
 export function greenView(
   { root, settings }: Project,
   { tree }: EvidenceFacts,
@@ -17,8 +17,8 @@ export function greenView(
     const command = Object.hasOwn(settings.gates, gate) ? settings.gates[gate] : undefined;
     const reason = findReasonToRun({ root, gate, command, tree, env, now: Date.now() }, file);
     const description = reason
-      ? `not honoured: ${reason}`
-      : `honoured${command ? '' : ', for the command that it names'}`;
+      ? `not used: ${reason}`
+      : `used${command ? '' : ', for the command that it names'}`;
     return {
       key: name,
       label: `${gate} at ${name.slice(0, 8)}`,
@@ -29,16 +29,16 @@ export function greenView(
       place: { path: file.path, line: 1 },
     };
   });
-  const honoured = nodes.filter(({ tone }) => tone === 'good');
+  const current = nodes.filter(({ tone }) => tone === 'good');
   if (nodes.length === 0) return [];
   return [
     {
       key: 'gates',
       label: 'Gates',
-      description: `${honoured.length} of ${nodes.length} honoured`,
+      description: `${current.length} of ${nodes.length} current`,
       icon: 'beaker',
       expanded: true,
-      children: () => [...honoured, ...nodes.filter((node) => !honoured.includes(node))],
+      children: () => [...current, ...nodes.filter((node) => !current.includes(node))],
     },
   ];
 }

@@ -1,6 +1,6 @@
 import type { Span } from '../base/text';
 import type { SourceFile } from '../workspace/source-file';
-import type { Appearance } from '../language/messages';
+import type { Appearance } from './row';
 
 /** A row of a view. Its children are worked out only when someone opens it. */
 export interface Node extends Appearance {

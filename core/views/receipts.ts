@@ -2,6 +2,7 @@ import path from 'node:path';
 import { groupBy } from '../base/collections';
 import { relativePath } from '../base/paths';
 import { counted, excerpt } from '../base/prose';
+import { freshnessOf, type EvidenceFacts, type Freshness } from '../evidence/freshness';
 import {
   findingsOf,
   isOpen,
@@ -10,7 +11,6 @@ import {
   type Receipt,
   type ReceiptFinding,
 } from '../evidence/receipts';
-import { freshnessOf, type Freshness, type EvidenceFacts } from '../evidence/freshness';
 import { staysInside } from '../host/files';
 import { handleOf } from '../specs/ids';
 import type { Project } from '../specs/project';
@@ -55,7 +55,7 @@ function receiptNode(project: Project, receipt: Receipt, { current, reason }: Fr
       : findings.length > 0 && `${findings.filter(isOpen).length} open`,
     Boolean(record.pre_existing_count) && `${record.pre_existing_count ?? 0} pre-existing`,
     suppressed > 0 && `${suppressed} suppressed`,
-    Boolean(record.unaddressed?.length) && `unaddressed ${record.unaddressed?.join(', ') ?? ''}`,
+    record.unaddressed?.length ? `not met: ${record.unaddressed.join(', ')}` : undefined,
     typeof total === 'number' && `${covered ?? 0}/${total} R-IDs`,
   );
   return {

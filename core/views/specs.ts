@@ -1,6 +1,5 @@
 import { counted, excerpt } from '../base/prose';
 import { evidenceCommits } from '../evidence/commits';
-import type { Filter } from '../language/messages';
 import type { RunReport } from '../runs/report';
 import { coverageOf, type Coverage } from '../specs/coverage';
 import { handoversOf } from '../specs/handovers';
@@ -12,6 +11,7 @@ import { describeProgress } from '../specs/status';
 import { findNextStep } from '../steps/next';
 import { linkStatusOf } from '../trackers/link-status';
 import { facts, topOf, type Node } from './node';
+import type { Filter } from './row';
 import { runNode } from './runs';
 
 /** Open specs first. Closed ones are folded away, unless the user is searching. */

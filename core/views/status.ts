@@ -1,5 +1,4 @@
 import { excerpt } from '../base/prose';
-import type { Summary } from '../language/messages';
 import { findActivity, isSet } from '../loop-state/lease';
 import { loadTicks, type Tick } from '../loop-state/ticks';
 import type { RunReport } from '../runs/report';
@@ -9,6 +8,7 @@ import { waitingIn } from '../specs/questions/waiting';
 import { findSpec } from '../specs/resolve';
 import { findNextStep } from '../steps/next';
 import { facts, topOf, type Node } from './node';
+import type { Summary } from './row';
 import { describeStage } from './runs';
 
 /** A loop at work, else a live run, else the latest verdict of any project, else the user's current task, else the next one. */
@@ -70,7 +70,7 @@ export function statusOf(
 
 /** A question that has been answered since needs nobody. */
 function needsPerson(project: Project, { verdict, fields }: Tick): boolean {
-  const spec = findSpec(project, fields.spec ?? '');
+  const spec = fields.spec ? findSpec(project, fields.spec) : undefined;
   const isAnswered =
     spec !== undefined && spec.questions.length > 0 && waitingIn(spec).length === 0;
   return verdict === 'NEEDS_HUMAN' ? !spec?.done : verdict === 'ASKED' && !isAnswered;
@@ -104,7 +104,7 @@ function tickNode(
   { loop, verdict, fields, time, file, source }: Tick,
   index: number,
 ): Node {
-  const spec = findSpec(project, fields.spec ?? '');
+  const spec = fields.spec ? findSpec(project, fields.spec) : undefined;
   return {
     key: String(index),
     label: facts(

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import type { Row } from '../../core/language/messages';
+import type { Row } from '../../core/views/row';
 import { EditorClient } from '../support/editor-client';
 import { FROZEN_LAMP, SPEC } from '../support/lamp';
 import { expectRefusal } from '../support/refusals';

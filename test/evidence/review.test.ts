@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { CancellationTokenSource } from 'vscode-languageserver';
 import type { Receipt } from '../../core/evidence/receipts';
-import type { Row } from '../../core/language/messages';
+import type { Row } from '../../core/views/row';
 import { cloneBundle, describeCorpus, FLOW_BUNDLES } from '../support/corpus';
 import { EditorClient } from '../support/editor-client';
 import { INSERTION, LAMP, SPEC } from '../support/lamp';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { CompletionItem, Hover, Location, WorkspaceEdit } from 'vscode-languageserver';
-import type { Row } from '../../core/language/messages';
+import type { Row } from '../../core/views/row';
 import { INDEX, MANIFEST, matcher, shop, topic } from '../knowledge/shop';
 import { EditorClient } from '../support/editor-client';
 

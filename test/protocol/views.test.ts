@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Filter, Row, Summary, ViewName } from '../../core/language/messages';
+import type { Filter, Row, Summary, ViewName } from '../../core/views/row';
 import { EditorClient } from '../support/editor-client';
 import { parseFixture } from '../support/fixture';
 import { anchor, LAMP, SPEC, stateFile } from '../support/lamp';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { depending, LAMP, stateFile } from '../support/lamp';
+import { depending, LAMP, stateFile, TASK_1 } from '../support/lamp';
 import { expectRefusal } from '../support/refusals';
 import { Repo } from '../support/repo';
 import { findProgram } from '../support/sandbox';
@@ -90,4 +90,39 @@ test("config set reclaims flowctl's directory lock from a dead holder, and waits
     code: 1,
     stderr: expect.stringContaining('Another process holds') as string,
   });
+});
+
+test.skipIf(!findProgram('flock'))(
+  "check --fix waits for flowctl's lock, and keeps what its holder wrote",
+  async () => {
+    const repo = Repo.of(LAMP)
+      .edit(TASK_1, '[R1]', '[r1]')
+      .write('.git/flow-state/locks/fn-1-lamp.1.lock', '');
+    const lock = repo.path('.git/flow-state/locks/fn-1-lamp.1.lock');
+    const holder = spawn('flock', ['-x', lock, 'sh', '-c', 'echo held; read line']);
+    await once(holder.stdout, 'data');
+
+    const fixing = repo.start(['check', '--fix']);
+    const waiting = new RegExp(`-> FLOCK.*:${fs.statSync(lock).ino} `);
+    await expect.poll(() => fs.readFileSync('/proc/locks', 'utf8')).toMatch(waiting);
+    repo.edit(TASK_1, 'Wire the switch', 'Wire the dial');
+    holder.stdin.end('\n');
+    expect((await fixing).code).toBe(0);
+    expect(repo.read(TASK_1)).toMatch(/\[R1\].*Wire the dial/s);
+  },
+);
+
+test('check --fix --dry-run names the fixes and their files, and writes nothing', () => {
+  const repo = Repo.of(LAMP).edit(TASK_1, '[R1]', '[r1]');
+  const before = repo.files();
+  expect(repo.check('--fix', '--dry-run')).toMatchObject({
+    fixed: [{ rule: 'satisfies-malformed', file: TASK_1 }],
+    would_write: [TASK_1],
+  });
+  expect(repo.run(['check', '--fix', '--dry-run'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('would fix satisfies-malformed') as string,
+  });
+  expect(repo.run(['check', '--dry-run']).code).toBe(2);
+  expect(repo.files()).toEqual(before);
 });

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { relativePath } from '../../base/paths';
 import { listFolder } from '../../host/files';
-import type { Git } from '../../host/git';
+import { GitMissing, type Git } from '../../host/git';
 import { EPICS, SPECS, TASKS, type Layout } from '../../workspace/layout';
 
 // A number is never given twice: not in another work tree, on another branch, or after a deletion.
@@ -38,8 +38,8 @@ async function namesEverUsed(
   folders: readonly string[],
   pathspecs: readonly string[],
 ): Promise<string[]> {
-  // Without git, the work tree alone decides.
-  const ask = (args: readonly string[]) => git?.text(args).catch(() => '') ?? '';
+  // Without git, the work tree alone decides. A git that fails is an error: a number could be reused.
+  const ask = (args: readonly string[]) => git?.text(args).catch(unlessGitMissing) ?? '';
   const [trees, added] = await Promise.all([
     ask(['worktree', 'list', '--porcelain']),
     ask([
@@ -66,4 +66,9 @@ async function namesEverUsed(
     ),
     ...added.split('\n').map((file) => path.posix.basename(file.replace(/"$/, ''))),
   ];
+}
+
+function unlessGitMissing(error: unknown): string {
+  if (error instanceof GitMissing) return '';
+  throw error;
 }

@@ -43,7 +43,7 @@ export function planStart(
     if (status === 'in_progress' && !resume && !reclaim)
       throw new Refusal(
         'task-claimed',
-        `${task.id} is already in progress, held by ${assignee ?? 'nobody by name'}.`,
+        `${task.id} is already in progress, held by ${assignee ?? 'an unnamed user'}.`,
         'If that is your own work, pass --resume.',
       );
     const blockers = taskBlockers(task);
@@ -141,12 +141,12 @@ export function planUnblock(task: Task, { now }: Stamp): Write[] {
     throw new Refusal(
       'task-not-blocked',
       `${task.id} is ${describeProgress(task)}, not blocked.`,
-      'There is nothing to do.',
+      'Only a blocked task can be unblocked.',
     );
   const { assignee, blockedReason: reason } = task;
-  const [summary, note] = [ownSummary(task), `Blocked:\n${reason ?? ''}`];
+  const [summary, note] = [ownSummary(task), reason && `Blocked:\n${reason}`];
   return [
-    ...(summary.endsWith(note)
+    ...(note && summary.endsWith(note)
       ? [writeSections(task, { 'Done summary': summary.slice(0, -note.length).trim() || 'TBD' })]
       : []),
     writeState(task, now, {
@@ -203,7 +203,7 @@ function unfinishedStatus(task: Task): 'todo' | 'in_progress' | 'blocked' {
   if (status === 'unknown')
     throw new Refusal(
       'status-unknown',
-      `The status of ${task.id} is unknown: ${reason ?? ''}.`,
+      `The status of ${task.id} is unknown: ${reason}.`,
       'See "specrill check", or reset the task.',
     );
   if (status === 'done')

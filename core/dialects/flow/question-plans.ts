@@ -60,8 +60,8 @@ const asProse = (text: string) =>
     .replace(/<(?=!?[-–—]{0,3}\s*flow-next|!--)/gi, '&lt;')
     .replace(/^ *(?=#|```|~~~|[-=]+ *$)/gm, '\\');
 
-function verified(write: Write, questions: number): Write {
-  if (questionsOf(SourceFile.of(write.path, write.after ?? '')).questions.length === questions)
+function verified(write: Write & { after: string }, questions: number): Write {
+  if (questionsOf(SourceFile.of(write.path, write.after)).questions.length === questions)
     return write;
   throw new Refusal(
     'text-unclosed',

@@ -60,7 +60,7 @@ function fromTemplate(template: SourceFile, heading: string): string {
     : frontmatter
       ? insert(frontmatter.end, `\n${heading}\n`)
       : insert(0, `${heading}\n\n`);
-  return writeEdits(template, [edit]).after?.replace(/^\uFEFF/, '') ?? '';
+  return writeEdits(template, [edit]).after.replace(/^\uFEFF/, '');
 }
 
 /** `wor-17` for `WOR-17`; `gh-123` or `gl-123` for `#123`. */
@@ -70,8 +70,8 @@ export function trackerHandle(project: Project, identifier: string): string {
   if (!isSpecId(handle) || !/^\w+-\d+$/.test(handle) || isNativeId(handle))
     throw new Refusal(
       'identifier-invalid',
-      `${quote(identifier)} cannot key a spec.`,
-      'Give an identifier such as WOR-17 or #123. The key "fn" is reserved.',
+      `${quote(identifier)} cannot be used in a spec id.`,
+      'Give an identifier such as WOR-17 or #123. The prefix "fn" is reserved.',
     );
   const [taken] = matchSpecs(project, handle);
   if (taken)

@@ -58,13 +58,13 @@ async function finishConfirmedMerge(
 ): Promise<PrVerdict> {
   const tags = release?.tags ?? [];
   const refs = [`HEAD:refs/heads/${pr.base}`, ...tags.map((tag) => `refs/tags/${tag}`)];
-  const push = ['git', 'push', '--quiet', '--atomic', 'origin', ...refs];
-  if ((await tick.tools.attempt(push)).code !== 0) {
+  const push = ['push', '--quiet', '--atomic', 'origin', ...refs];
+  if ((await tick.tools.tryGit(push)).code !== 0) {
     await catchUpWithOrigin(tick, pr.base, await fetchBranch(tick, pr.base), release);
-    const ended = await tick.tools.attempt(push);
+    const ended = await tick.tools.tryGit(push);
     if (ended.code !== 0)
       return prNeedsHuman(
-        `it is merged, and the close of ${spec.id} waits on the local ${pr.base}: ${failureOf(push, ended).message}`,
+        `it is merged, and the close of ${spec.id} waits on the local ${pr.base}: ${failureOf(['git', ...push], ended).message}`,
       );
   }
   await deleteBranch(tick, pr);
@@ -99,19 +99,19 @@ async function catchUpWithOrigin(
   if (await isAncestor(tick, tip, 'HEAD')) return;
   const isEdited = (await tools.git('status', '--porcelain', '--untracked-files=no')) !== '';
   const how = release || isEdited ? 'merge' : 'rebase';
-  const command = ['git', how, '--quiet', '--no-autostash'];
+  const command = [how, '--quiet', '--no-autostash'];
   const message = how === 'merge' ? ['--message', `Merge origin/${base}`] : [];
-  const ended = await tools.attempt([...command, ...message, tip]);
+  const ended = await tools.tryGit([...command, ...message, tip]);
   if (ended.code === 0) return;
-  await tools.attempt(['git', how, '--abort']);
-  throw failureOf(command, ended);
+  await tools.tryGit([how, '--abort']);
+  throw failureOf(['git', ...command], ended);
 }
 
 /** Each copy goes only if it holds nothing beyond the merged head. One that stays does no harm. */
 async function deleteBranch(tick: Tick, { branch, head }: PullRequest): Promise<void> {
   const ref = `refs/heads/${requireBranchName(branch)}`;
   const lease = `--force-with-lease=${ref}:${head}`;
-  await tick.tools.attempt(['git', 'push', '--quiet', lease, 'origin', `:${ref}`]);
+  await tick.tools.tryGit(['push', '--quiet', lease, 'origin', `:${ref}`]);
   if (await isAncestor(tick, ref, head))
-    await tick.tools.attempt(['git', 'branch', '--quiet', '-D', branch]);
+    await tick.tools.tryGit(['branch', '--quiet', '-D', branch]);
 }

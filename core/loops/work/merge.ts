@@ -77,11 +77,11 @@ async function mergeIfFinished(
 
   await commitRecords(tick, id, `record ${id}`);
   const merging = saveTaskWorkTree(layout, { ...workTree, state: 'merging', tip });
-  const command = ['git', 'merge', '--no-ff', '--no-commit', '-m', `Merge ${task.id}`, tip];
-  const ended = await tick.tools.attempt(command);
+  const command = ['merge', '--no-ff', '--no-commit', '-m', `Merge ${task.id}`, tip];
+  const ended = await tick.tools.tryGit(command);
   if ((await mergeHeadOf(tick)) === tip) return concludeMerge(tick, id, merging);
   saveTaskWorkTree(layout, workTree);
-  throw failureOf(command, ended);
+  throw failureOf(['git', ...command], ended);
 }
 
 const isMerged = async ({ git }: Tick, commit: string) =>

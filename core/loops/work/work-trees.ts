@@ -8,17 +8,17 @@ import { openGit } from '../../host/git';
 import { openTools } from '../../host/tools';
 import { Lease } from '../../loop-state/lease';
 import {
+  saveTaskWorkTree,
   WORK_TREE_VERSION,
   workTreeRecordFile,
-  saveTaskWorkTree,
   type TaskWorkTree,
 } from '../../loop-state/task-work-trees';
+import { sessionAt } from '../../session/session';
 import type { Task } from '../../specs/project';
 import { CONFIG_FILE, SETTINGS_FILE, TASKS } from '../../workspace/layout';
 import type { Tick } from '../shared/runner';
 import { currentBranch } from '../shared/spec-steps';
 import { workTask, type TaskResult } from '../shared/task-steps';
-import { sessionAt } from '../../session/session';
 
 const topOf = ({ session: { layout } }: Tick) => layout.git?.top ?? layout.root;
 
@@ -116,8 +116,7 @@ export async function workInOwnTree(tick: Tick, workTree: TaskWorkTree): Promise
 /** Removes a merged lane's work tree and branch, unless they hold something that is nowhere else. */
 export async function removeTaskWorkTree(tick: Tick, workTree: TaskWorkTree): Promise<void> {
   const { folder, branch } = workTree;
-  const succeeds = async (...args: string[]) =>
-    (await tick.tools.attempt(['git', ...args])).code === 0;
+  const succeeds = async (...args: string[]) => (await tick.tools.tryGit(args)).code === 0;
   // Git refuses to remove uncommitted work, but overlooks new files if it is set to hide them.
   await succeeds('-c', 'status.showUntrackedFiles=all', 'worktree', 'remove', folder);
   if (findStats(folder)) return tick.say(`Kept ${folder}: it may hold uncommitted work.`);

@@ -62,13 +62,13 @@ function findObstacle(spec: Spec): string | undefined {
     return `Work on ${started.shortId} has begun, so keep the numbers, and fill the gap or ignore it.`;
   const { all, byId, malformed } = spec.criteria;
   if (malformed.length > 0 || all.length > byId.size)
-    return 'Mend the malformed or duplicate criteria first, then close the gap.';
+    return 'Fix the malformed or duplicate criteria first, then close the gap.';
   if (all.length > MAX_COMPARED)
     return `Over ${MAX_COMPARED} criteria are too many to renumber, so split the spec or ignore the gap.`;
   const stale = spec.tasks.find((task) => task.satisfies.some((id) => !byId.has(id)));
   return (
     stale &&
-    `${stale.shortId} still satisfies a missing number. Mend that first, then close the gap.`
+    `${stale.shortId} still satisfies a missing number. Fix that first, then close the gap.`
   );
 }
 

@@ -1,8 +1,8 @@
 import { shortCommit } from '../../base/prose';
 import { describeFrozen } from '../../specs/freeze/freeze';
-import { giveNewNumber } from './new-number';
 import type { Rule } from '../engine/rule';
 import { linksTo, relatedLink, whoSatisfies } from '../tasks/satisfies-links';
+import { giveNewNumber } from './new-number';
 
 export const ridReused: Rule = {
   id: 'rid-reused',
@@ -18,7 +18,7 @@ export const ridReused: Rule = {
         file: body,
         span: now.idSpan,
         message: [
-          `${now.id} is taken. It was ${describeFrozen(frozen)} and ${frozen.tombstone ? 'retired' : 'deleted'} in ${shortCommit(frozen.endedIn ?? '')}.`,
+          `${now.id} is taken. It was ${describeFrozen(frozen)} and ${frozen.tombstone ? 'retired' : 'deleted'}${frozen.endedIn ? ` in ${shortCommit(frozen.endedIn)}` : ''}.`,
           ...(links.length > 0 ? [`${whoSatisfies(links)} ${now.id}.`] : []),
           'Give this criterion an unused number.',
         ].join(' '),

@@ -43,7 +43,7 @@ function contextOf(spec: Spec, history: History): SpecContext {
     const { all } = spec.criteria;
     // With no commit to go by, the baseline is the saved file, which only a buffer can differ from.
     const mayDiffer =
-      history.specs.has(spec.id) || spec.project.snapshot.buffers.has(body?.path ?? '');
+      history.specs.has(spec.id) || (body && spec.project.snapshot.buffers.has(body.path));
     const baseline = mayDiffer && all.length <= MAX_COMPARED ? freeze()?.baseline : undefined;
     return baseline ? findDrift(baseline, all) : { moved: [], rewritten: [], reused: [] };
   });

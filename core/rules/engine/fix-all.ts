@@ -69,12 +69,12 @@ function findFixThatHelps(
     if (!mayTry()) break;
     const project = openProject(withChanges(before.snapshot, fix.changes));
     const findings = check(project);
-    if (isMended(finding, known, findings)) return { project, findings, finding, title: fix.title };
+    if (isFixed(finding, known, findings)) return { project, findings, finding, title: fix.title };
   }
   return undefined;
 }
 
-function isMended(finding: Finding, before: readonly Finding[], after: readonly Finding[]) {
+function isFixed(finding: Finding, before: readonly Finding[], after: readonly Finding[]) {
   const alike = (all: readonly Finding[]) => all.filter(({ rule }) => rule === finding.rule);
   const [had, left] = [alike(before), alike(after)];
   if (had.length < MAX_REPORTS) return left.length < had.length;

@@ -19,7 +19,7 @@ export interface ReportedFinding extends Location {
   /** The source line, cut to a window around the finding, and the column at which it starts. */
   readonly source: { readonly text: string; readonly column: number };
   readonly related: readonly (Location & { readonly message: string })[];
-  /** `--fix` would mend it. */
+  /** `--fix` would fix it. */
   readonly fixable: boolean;
 }
 

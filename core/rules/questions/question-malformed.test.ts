@@ -10,10 +10,10 @@ test.for([
   '<!-- flow-next:question id=a1 status=open',
   '<!- flow-next:question id=a1 status=open -->',
   '<!-- flow-next:question id="a1" status=Open -->',
-])('%s is repaired, and stays open', (comment) => {
+])('%s is fixed, and stays open', (comment) => {
   expectFix(
     asked(comment, 'question-malformed', 'question-open'),
-    'Repair it',
+    'Fix it',
     asked(anchor('a1', 'open'), 'question-open'),
   );
 });

@@ -1,6 +1,6 @@
 import { questionsOf } from '../../specs/questions/questions';
-import { freshId, removeMarker, rewriteMarker } from './question-fixes';
 import type { Rule } from '../engine/rule';
+import { freshId, removeMarker, rewriteMarker } from './question-fixes';
 
 export const questionMalformed: Rule = {
   id: 'question-malformed',
@@ -16,13 +16,13 @@ export const questionMalformed: Rule = {
       yield {
         file: body,
         span: marker,
-        message: `This ${isQuestion ? 'anchor' : 'answer marker'} ${marker.problem}. ${isQuestion ? 'Repair it; until then the question counts as open.' : 'Repair or remove it.'}`,
+        message: `This ${isQuestion ? 'anchor' : 'answer marker'} ${marker.problem}. ${isQuestion ? 'Fix it; until then the question counts as open.' : 'Fix or remove it.'}`,
         fixes: () => [
           ...[id()].flatMap((each) =>
             each
               ? [
                   {
-                    title: 'Repair it',
+                    title: 'Fix it',
                     safe: true,
                     changes: [body.edit([rewriteMarker(marker, each, marker.intended)])],
                   },

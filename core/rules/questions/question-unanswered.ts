@@ -1,15 +1,18 @@
-import { questionsOf } from '../../specs/questions/questions';
-import { removeMarker, rewriteMarker } from './question-fixes';
+import { questionsOf, type Marker } from '../../specs/questions/questions';
 import type { Rule } from '../engine/rule';
+import { freshId, removeMarker, rewriteMarker } from './question-fixes';
 
 export const questionUnanswered: Rule = {
   id: 'question-unanswered',
   severity: 'warning',
   summary: 'A question is marked answered and has no answer, or an answer marker has no question.',
-  *check({ body }) {
+  *check({ spec, body }) {
     if (!body) return;
     const { questions, markers } = questionsOf(body);
-    const answers = markers.filter(({ kind, problem }) => kind === 'answer' && !problem);
+    const answers = markers.filter(
+      (marker): marker is Marker & { id: string } =>
+        marker.kind === 'answer' && !marker.problem && marker.id !== undefined,
+    );
     const asked = new Set(questions.map(({ anchor }) => anchor.id));
     const replied = new Set(answers.map(({ id }) => id));
 
@@ -31,7 +34,9 @@ export const questionUnanswered: Rule = {
           {
             title: 'Reopen the question',
             safe: true,
-            changes: [body.edit([rewriteMarker(anchor, anchor.id ?? '', 'open')])],
+            changes: [
+              body.edit([rewriteMarker(anchor, anchor.id ?? freshId(spec, anchor), 'open')]),
+            ],
           },
         ],
       };
@@ -41,7 +46,7 @@ export const questionUnanswered: Rule = {
       yield {
         file: body,
         span: marker,
-        message: `No question in this spec has the id ${marker.id ?? ''}. Correct the id, or remove the marker.`,
+        message: `No question in this spec has the id ${marker.id}. Correct the id, or remove the marker.`,
         fixes: () => [removeMarker(body, marker)],
       };
     }

@@ -42,7 +42,10 @@ export function filesNaming(
 
 /** What any mention of the spec or its tasks starts with: `fn-7`, `WOR-17`. */
 export const namesOf = (spec: Spec): string[] =>
-  [spec.id, spec.issue?.identifier ?? ''].map(handleOf).filter((name) => /^\w+-\d+$/.test(name));
+  [spec.id, spec.issue?.identifier ?? []]
+    .flat()
+    .map(handleOf)
+    .filter((name) => /^\w+-\d+$/.test(name));
 
 const namePattern = (spec: Spec) => new RegExp(`(?:${namesOf(spec).join('|')})(?!\\d)`, 'i');
 

@@ -10,7 +10,7 @@ export interface Marker extends Span {
   readonly kind: 'question' | 'answer';
   readonly id: string | undefined;
   readonly idSpan: Span;
-  /** What a repair would write. */
+  /** What a fix would write. */
   readonly intended: QuestionStatus;
   /** Completes "This anchor …". */
   readonly problem: string | undefined;
