@@ -14,7 +14,7 @@ export const questionUnanswered: Rule = {
         marker.kind === 'answer' && !marker.problem && marker.id !== undefined,
     );
     const asked = new Set(questions.map(({ anchor }) => anchor.id));
-    const replied = new Set(answers.map(({ id }) => id));
+    const replied = new Set<string | undefined>(answers.map(({ id }) => id));
 
     for (const { anchor, status, text, answer } of questions) {
       // Words after the question mark may be the answer, and so may a marked reply elsewhere.
