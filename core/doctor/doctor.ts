@@ -176,12 +176,12 @@ function knowledgeIn(project: Project): Finding {
 
 async function trackerOf(session: Session, { snapshot }: Project): Promise<Finding> {
   if (!isActive(snapshot)) return unset('To mirror specs to issues, run "specrill tracker setup".');
-  const bridge = requireTrackerSettings(snapshot);
-  const site = requireSite(bridge, session.env);
-  const named = `${TRACKER_NAMES[bridge.type]}, ${destinationOf(bridge).project} at ${site}.`;
-  requireConfirmed(session.layout, session.env, bridge.type, site);
+  const tracker = requireTrackerSettings(snapshot);
+  const site = requireSite(tracker, session.env);
+  const named = `${TRACKER_NAMES[tracker.type]}, ${destinationOf(tracker).project} at ${site}.`;
+  requireConfirmed(session.layout, session.env, tracker.type, site);
   if (!session.trusted) return unset(`${named} It is not used in an untrusted workspace.`);
-  return (await findCredentials(bridge.type, site, sourcesOf(session)))
+  return (await findCredentials(tracker.type, site, sourcesOf(session)))
     ? ok(named)
-    : problem(`There is no token for ${site}. ${MISSING[bridge.type]}`);
+    : problem(`There is no token for ${site}. ${MISSING[tracker.type]}`);
 }

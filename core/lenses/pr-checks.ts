@@ -43,7 +43,7 @@ export function checklistOf({ spec, files, rows, openItems, base }: PrFacts): st
       ? [`Decide whether this can merge without ${listed(unfinished.map((t) => t.shortId))}.`]
       : []),
     ...(openItems.length > 0 ? [`Close or accept ${counted(openItems.length, 'open item')}.`] : []),
-    ...files.flatMap(({ bucket, path, signals: [first] }) =>
+    ...files.flatMap(({ bucket, path, risks: [first] }) =>
       bucket === 'must' && first ? [`${path}: ${first.question}`] : [],
     ),
   ];

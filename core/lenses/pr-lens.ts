@@ -154,7 +154,7 @@ function risks({ files, openItems, receipts, topFolders }: PrFacts): Child {
   const [latest] = receipts;
   const items = [
     ...files.flatMap((file) =>
-      file.signals
+      file.risks
         .filter(
           ({ kind }) => kind === 'sensitive' || kind === 'export-removed' || kind === 'import',
         )

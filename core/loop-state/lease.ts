@@ -67,7 +67,7 @@ export class Lease {
       if (holder ?? isNewer)
         throw new Refusal(
           'loop-running',
-          `${holder ? `A ${holder.loop} loop (process ${holder.pids.find(isAlive) ?? `on ${holder.host}`})` : 'A newer Specrill'} holds this work tree.`,
+          `${holder ? `A ${holder.loop} loop (process ${holder.pids.find(isAlive) ?? `on ${holder.host}`})` : 'A newer Specrill'} is using this work tree.`,
           `Stop it, or use another work tree. If it is gone, delete ${leaseFile(layout)}.`,
         );
       makeFolder(loopFolder(layout));

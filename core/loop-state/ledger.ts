@@ -34,7 +34,7 @@ export class Ledger<Entry extends object> {
     throw new Refusal(
       'record-invalid',
       `${this.file} cannot be read.`,
-      'Correct it, or delete it.',
+      'Fix the file, or delete it.',
     );
   }
 

@@ -39,7 +39,7 @@ const tasksWithWorkTrees = (layout: Layout) =>
     .flatMap(({ name }) => /^(.+)\.json$/.exec(name)?.[1] ?? [])
     .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
 
-/** The tasks whose work is not yet merged and gated on the spec's branch, whatever their status says. */
+/** The tasks whose work is not yet merged and checked on the spec's branch, whatever their status says. */
 export const unmergedTasks = (layout: Layout, specId: string): string[] =>
   tasksWithWorkTrees(layout).filter((task) => parseTaskId(task)?.spec === specId);
 

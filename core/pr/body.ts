@@ -54,7 +54,7 @@ export function renderBody(facts: PrFacts, options: BodyOptions): { body: string
   if (whole.length <= MAX_BODY) return { body: whole };
   const short = render(facts, options, 40);
   if (short.length <= MAX_BODY) return { body: short };
-  const pointer = `This is too long for a pull request. [Read all of it](${linkTo(facts, spillPath(facts.spec))}).`;
+  const pointer = `This description is too long for GitHub. [Read the full text](${linkTo(facts, spillPath(facts.spec))}).`;
   return { body: render(facts, { ...options, walkthrough: pointer }, 5), spill: `${whole}\n` };
 }
 
@@ -91,7 +91,7 @@ function render(facts: PrFacts, options: BodyOptions, limit: number): string {
     `${codeSpan(facts.branch ?? facts.head.slice(0, 7))} into ${codeSpan(baseBranchOf(facts))}`,
     `${done} of ${counted(spec.tasks.length, 'task')} done`,
     rows.length > 0 &&
-      `${rows.filter(isEvidenced).length} of ${counted(rows.length, 'criterion', 'criteria')} evidenced`,
+      `${rows.filter(isEvidenced).length} of ${counted(rows.length, 'criterion', 'criteria')} with evidence`,
     options.lens && `[PR lens](${linkTo(facts, options.lens)})`,
   ];
   return [
@@ -148,7 +148,7 @@ function renderQa({ receipts }: PrFacts, limit: number): string {
   const lead = [
     `**${markdownText(receiptResultOf(receipt))}**`,
     coverage?.total
-      ? `${coverage.covered ?? 0} of ${counted(coverage.total, 'criterion', 'criteria')} exercised`
+      ? `${coverage.covered ?? 0} of ${counted(coverage.total, 'criterion', 'criteria')} tested`
       : '',
     markdownText(excerpt(blocked_reason ?? na_reason ?? '', 300)),
     receipt.current ? '' : `stale: ${markdownText(receipt.reason)}`,

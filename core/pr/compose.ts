@@ -58,8 +58,8 @@ function requireSomethingToSay(
   if (commitCount === 0)
     throw new Refusal(
       'pr-empty',
-      `HEAD has no commit that ${base} lacks.`,
-      'Commit the work on a branch, or give --spec-only.',
+      `There are no commits between ${base} and HEAD.`,
+      'Commit the work on a branch, or pass --spec-only.',
     );
   const open = unfinished(spec);
   if (autonomous && open.length > 0)
@@ -72,7 +72,7 @@ function requireSomethingToSay(
     throw new Refusal(
       'pr-unexplained',
       `${spec.id} has no goal and no Done summary.`,
-      'Write one, so that a reviewer knows what this is for.',
+      'Add a goal to the spec, so that reviewers know what the change is for.',
     );
   if (rows.length > 0 && rows.every(({ tasks }) => tasks.length === 0))
     throw new Refusal(

@@ -71,7 +71,7 @@ function strategyNotes({ spec }: PrFacts): string[] {
       alignment.includes(track.toLowerCase()) || tagged.some((tag) => sameTerm(tag, track)),
   );
   return [
-    ...line('Tracks served', served),
+    ...line('Strategy tracks this supports', served),
     ...line('Drift: STRATEGY.md has no track named', lacking(tagged, tracks)),
     ...pointsOf(spec.body, /^strategy (?:conflicts|drift)/)
       .filter((text) => !/^\W*(?:none|no |n\/a)/i.test(text))

@@ -20,11 +20,11 @@ export function renderDiagrams({ files, topFolders }: PrFacts): string[] {
       ...exports.removed.map((name): Edge => [path, `removed: ${name}`]),
       ...exports.added.map((name): Edge => [path, `added: ${name}`]),
     ]),
-    'Folders at the top': [
+    'Top-level folders': [
       ...topFolders.added.map((name): Edge => ['repository', `added: ${name}/`]),
       ...topFolders.removed.map((name): Edge => ['repository', `removed: ${name}/`]),
     ],
-    'Where the change lies':
+    'Changed files by module':
       code.length > 15 && modules.size > 3
         ? [...modules].map(([name, own]): Edge => [
             'this change',

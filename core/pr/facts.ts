@@ -57,7 +57,7 @@ export async function loadPrFacts(
   if (!git || !head)
     throw new Refusal(
       'no-commit',
-      'A pull request is made of commits, and there are none.',
+      'There are no commits to make a pull request from.',
       'Commit first.',
     );
   const target = base === undefined ? await findDefaultBranch(git) : await findNamed(git, base);

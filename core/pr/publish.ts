@@ -22,14 +22,14 @@ export async function publish(session: Session, input: PrRequest, updating: bool
     throw new Refusal(
       'pr-branch',
       `HEAD is ${branch ? `on ${base} itself` : 'detached'}.`,
-      'Switch to the branch of the work.',
+      'Switch to the branch that has your changes.',
     );
   const tools = openTools(session.layout.root, session.env, session.signal);
   const open = (await listPrs(tools, requireBranchName(branch))).find(
     ({ state }) => state === 'OPEN',
   );
   if (open && !updating)
-    throw new Refusal('pr-open', `${open.url} is open already.`, 'Run "specrill pr update".');
+    throw new Refusal('pr-open', `${open.url} is already open.`, 'Run "specrill pr update".');
   if (!open && updating)
     throw new Refusal(
       'pr-missing',

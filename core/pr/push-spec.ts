@@ -35,7 +35,11 @@ export async function pushSpecAlone(
     const isSame = tree === (await git('rev-parse', `${parent}^{tree}`));
     if (isSame && remote) return;
     if (isSame)
-      throw new Refusal('pr-empty', `${base} has this spec as it is.`, 'Change it first.');
+      throw new Refusal(
+        'pr-empty',
+        `This spec is already on ${base}, unchanged.`,
+        'Edit the spec first.',
+      );
     const commit = await git(
       'commit-tree',
       tree,

@@ -26,10 +26,10 @@ export function renderCoverage({ rows, web }: PrFacts, limit: number): string {
     return `${web ? `[${name}](${web}/commit/${hash})` : name}${inDiff ? '' : ' (outside this diff)'}`;
   };
   const evidence = ({ state, commits }: CoverageRow) => {
-    if (state === 'unplanned') return '⚠️ uncovered';
+    if (state === 'unplanned') return '⚠️ no task covers it';
     const links = commits.slice(0, 12).map(link).join(', ') + (commits.length > 12 ? ', …' : '');
     if (state === 'done') return links || '⚠️ done, with no commit recorded';
-    return [links, '⏳ claimed, not yet evidenced'].filter(Boolean).join('; ');
+    return [links, '⏳ planned, not done yet'].filter(Boolean).join('; ');
   };
   const lines = rows
     .slice(0, limit)
@@ -67,9 +67,9 @@ const MAX_CRITICAL = 7;
 
 export function renderCritical({ files }: PrFacts): string {
   // Size marks up to five files, which must not push out the only sensitive one.
-  const marked = files.filter(({ signals }) => signals.length > 0);
-  const strong = marked.filter(({ signals }) =>
-    signals.some(({ kind }) => kind !== 'churn' && kind !== 'surface'),
+  const marked = files.filter(({ risks }) => risks.length > 0);
+  const strong = marked.filter(({ risks }) =>
+    risks.some(({ kind }) => kind !== 'churn' && kind !== 'surface'),
   );
   const kept = new Set(
     [...strong, ...marked]
@@ -79,7 +79,7 @@ export function renderCritical({ files }: PrFacts): string {
   const lines = marked
     .filter((file) => kept.has(file))
     .map((file) => `${codeSpan(file.path)}: ${markdownText(file.reason)}`);
-  return bullets(lines, MAX_CRITICAL) || 'No file carries a risk signal.';
+  return bullets(lines, MAX_CRITICAL) || 'No file stands out as risky.';
 }
 
 export function renderGuide(facts: PrFacts): string {
@@ -95,17 +95,17 @@ export function renderGuide(facts: PrFacts): string {
       const by = receipt.record.mode ? ` by ${markdownText(receipt.record.mode)}` : '';
       return `${receipt.task ? `${markdownText(receipt.task.shortId)} ` : ''}${markdownText(receiptResultOf(receipt))}${by}${receipt.current ? '' : ` (${markdownText(receipt.reason)})`}`;
     });
-    return `**${label}:** ${said.join('; ') || 'none is recorded'}${latest.length > 8 ? '; …' : ''}.`;
+    return `**${label}:** ${said.join('; ') || 'none recorded'}${latest.length > 8 ? '; …' : ''}.`;
   };
   const must = files.filter(({ bucket }) => bucket === 'must');
   return bullets(
     [
-      `**Tests:** ${tested > 0 ? `recorded for ${tested} of ${counted(spec.tasks.length, 'task')}, and not run again for this text` : 'none is recorded, so run them yourself'}.`,
+      `**Tests:** ${tested > 0 ? `recorded for ${tested} of ${counted(spec.tasks.length, 'task')}, not rerun for this pull request` : 'none recorded, so run them yourself'}.`,
       `**Criteria:** ${rows.length === 0 ? 'the spec has no R-IDs' : unproven.length === 0 ? 'each has a finished task and a commit' : `no evidence for ${excerpt(unproven.join(', '), 200)}`}.`,
       reviews('plan_review', 'Plan review'),
       reviews('impl_review', 'Implementation review'),
       reviews('completion_review', 'Completion review'),
-      `**Your part:** ${must.length > 0 ? `read ${counted(must.length, 'file')}, ${counted(facts.mustLines, 'changed line')}, and ` : ''}judge whether this is the right thing to build. No check above says so.`,
+      `**Your part:** ${must.length > 0 ? `read ${counted(must.length, 'file')}, ${counted(facts.mustLines, 'changed line')}, and ` : ''}judge whether this is the right thing to build. The checks above cannot tell you that.`,
     ],
     Infinity,
   );
@@ -135,12 +135,12 @@ function renderFile({
   removed,
   bucket,
   reason,
-  signals,
+  risks,
   symbol,
 }: RatedFile): string {
   const head = `${codeSpan(path)} (+${added} −${removed}${from ? `, from ${codeSpan(from)}` : ''}): ${markdownText(reason)}.`;
   if (bucket !== 'must') return head;
-  return [head, signals.at(-1)?.question, symbol && `Start at ${codeSpan(symbol)}.`]
+  return [head, risks.at(-1)?.question, symbol && `Start at ${codeSpan(symbol)}.`]
     .filter(Boolean)
     .join(' ');
 }

@@ -32,14 +32,14 @@ export interface RatedFile extends Pick<
   readonly bucket: Bucket;
   /** Why it is in that bucket, as plain text. */
   readonly reason: string;
-  readonly signals: readonly Risk[];
+  readonly risks: readonly Risk[];
   readonly symbol: string | undefined;
   readonly imports: readonly string[];
   readonly exports: { readonly added: readonly string[]; readonly removed: readonly string[] };
 }
 
 export interface ReviewPlan {
-  /** Every changed file once: by bucket, then by first signal, then by size. */
+  /** Every changed file once: by bucket, then by first risk, then by size. */
   readonly files: readonly RatedFile[];
   readonly lines: number;
   readonly mustLines: number;
@@ -64,8 +64,8 @@ export function planReview(
   const rated = bySize.map((file) => rate(file, modules, largest.indexOf(file), isSmall));
 
   // Only size or a folder speaks for these, so they give way, smallest first. The first file always stays.
-  const isWeak = ({ signals }: RatedFile) =>
-    signals.every(({ kind }) => kind === 'churn' || kind === 'surface');
+  const isWeak = ({ risks }: RatedFile) =>
+    risks.every(({ kind }) => kind === 'churn' || kind === 'surface');
   const must = rated.filter(({ bucket }) => bucket === 'must');
   const moved = new Set<RatedFile>();
   let mustLines = sum(must);
@@ -74,18 +74,18 @@ export function planReview(
     moved.add(file);
     mustLines -= churnOf(file);
   }
-  const order = ({ bucket, signals }: RatedFile) =>
+  const order = ({ bucket, risks }: RatedFile) =>
     10 * Object.keys(BUCKET_NAMES).indexOf(bucket) +
-    RISK_KINDS.indexOf(signals[0]?.kind ?? 'surface');
+    RISK_KINDS.indexOf(risks[0]?.kind ?? 'surface');
   const files = rated
     .map((file): RatedFile => (moved.has(file) ? { ...file, bucket: 'spot' } : file))
     .sort((a, b) => order(a) - order(b));
   const notes = [
     moved.size > 0 &&
-      `To keep the focus, ${listed([...moved].map(({ path }) => path))} went to Spot-check: only size or location marked ${moved.size > 1 ? 'them' : 'it'}.`,
+      `To keep this list short, ${listed([...moved].map(({ path }) => path))} moved to Spot-check: ${moved.size > 1 ? 'they stand' : 'it stands'} out only by size or location.`,
     mustLines > FOCUS * lines &&
       (isSmall
-        ? 'This change is small enough to read whole.'
+        ? 'This change is small enough to read in full.'
         : `Must review is over ${100 * FOCUS}% because ${must.length - moved.size === 1 ? 'it is one file' : 'each file in it changes an import, an export or something sensitive'}.`),
   ].filter((note) => note !== false);
   return { files, lines, mustLines, note: notes.join(' ') || undefined };
@@ -105,11 +105,11 @@ function rate(
   const isCode = !mechanical && !isTest(path);
   const imports = isCode ? newImportsOf(file, modules) : [];
   const exports = isCode ? exportChangesOf(file) : { added: [], removed: [] };
-  const signals = isCode ? risksOf(file, rank, imports, exports) : [];
-  const bucket = mechanical ? 'skim' : signals.length > 0 || isSmall ? 'must' : 'spot';
+  const risks = isCode ? risksOf(file, rank, imports, exports) : [];
+  const bucket = mechanical ? 'skim' : risks.length > 0 || isSmall ? 'must' : 'spot';
   const reason =
     mechanical ??
-    (signals.map((each) => each.reason).join('; ') || (isTest(path) ? 'tests' : status));
+    (risks.map((each) => each.reason).join('; ') || (isTest(path) ? 'tests' : status));
   return {
     path,
     from,
@@ -119,7 +119,7 @@ function rate(
     binary,
     bucket,
     reason,
-    signals,
+    risks,
     symbol: symbolOf(file),
     imports,
     exports,
@@ -159,7 +159,7 @@ function risksOf(
     exports.removed.length > 0 && {
       kind: 'export-removed',
       reason: `no longer exports ${listed(exports.removed)}`,
-      question: 'Does anything still use what is gone?',
+      question: 'Does anything still use the removed exports?',
     },
     exports.added.length > 0 && {
       kind: 'export-added',
@@ -169,7 +169,7 @@ function risksOf(
     isSensitive(file.path) && {
       kind: 'sensitive',
       reason: 'a sensitive path',
-      question: 'Can it leak a secret, or widen what someone may do?',
+      question: 'Can it leak a secret, or give someone more access?',
     },
     surface !== undefined && {
       kind: 'surface',

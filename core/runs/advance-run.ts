@@ -46,7 +46,7 @@ export async function advanceRun(session: Session, task: string, { action, ...pa
   });
 }
 
-/** Plain `done` on a task with a live run. It passes the same gate as the run's last step, and takes no other step. */
+/** Plain `done` on a task with a live run. It has the same conditions as the run's last step, and takes no other step. */
 export async function finishRun(
   session: Session,
   task: string,
@@ -69,8 +69,8 @@ export async function finishRun(
       if (moved.run.stage !== 'DONE')
         throw new Refusal(
           'run-unfinished',
-          `${task} has a run in ${run.stage}: ${unexplained.length > 0 ? `${listed(unexplained)} is outside its scope` : (next?.why ?? '')}.`,
-          `Run "${next?.command ?? ''}".`,
+          `${task} has a run in ${run.stage}: ${unexplained.length > 0 ? `${listed(unexplained)} is outside its scope` : (next?.why ?? 'it is not finished')}.`,
+          `Run "${next?.command ?? `specrill run status ${task}`}".`,
         );
       return delivered(moved, current, summary, evidence, { now, actor });
     },

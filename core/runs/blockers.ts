@@ -23,9 +23,9 @@ export const CHOICES: Readonly<Record<Blocker['kind'], readonly Decision[]>> = {
 export function describeBlocker(blocker: Blocker): string {
   switch (blocker.kind) {
     case 'scope':
-      return `${blocker.write ? 'Write to' : 'Keep changes to'} ${listed(blocker.paths.map((file) => excerpt(file, 200)))}, outside the plan?`;
+      return `${blocker.write ? 'Write to' : 'Keep changes to'} ${listed(blocker.paths.map((file) => excerpt(file, 200)))}, outside the run's scope?`;
     case 'brake':
-      return `Go on after three times the same from ${excerpt(blocker.check)} (${blocker.pattern})?`;
+      return `${excerpt(blocker.check)} gave the same result three times (${blocker.pattern}). Continue?`;
     case 'comprehension':
       return `Do you understand this change? ${blocker.explanation}`;
     case 'manual':

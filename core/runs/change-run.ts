@@ -52,7 +52,7 @@ export function readClaim(folder: string) {
   } catch (error) {
     throw new Refusal(
       'run-unreadable',
-      `The claim on this work tree cannot be read: ${messageOf(error)}.`,
+      `Cannot tell which run is using this work tree: ${messageOf(error)}.`,
       'Update Specrill, or delete specrill/claim.json in the git directory.',
     );
   }
@@ -125,8 +125,8 @@ export function changeRun(
     if (request.action !== undefined && request.action !== actionOf(run))
       throw new Refusal(
         'action-stale',
-        `The run has moved on from that action, to revision ${run.revision}.`,
-        `Read "specrill run status ${id} --action ${request.action}" first.`,
+        `That --action is out of date: the run is now at revision ${run.revision}.`,
+        `Run "specrill run status ${id} --action ${request.action}" to see what happened.`,
       );
     if (!isLive(run))
       throw new Refusal('run-ended', `The run of ${id} is ${run.stage}.`, 'Open a new one.');
@@ -135,7 +135,7 @@ export function changeRun(
     const { observed } = facts;
     const moved =
       applied.steps.length > 0
-        ? `Now in ${applied.run.stage}, by ${applied.steps.join(', ')}.`
+        ? `Moved to ${applied.run.stage} (${applied.steps.join(', ')}).`
         : '';
     const note = [
       applied.note,

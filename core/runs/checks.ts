@@ -44,8 +44,8 @@ export function requireBudget(
   if (!budget.allowFullSuite && (declaredFull || WHOLE_SUITE.test(line) || gates.includes(line)))
     throw new Refusal(
       'full-suite-denied',
-      `${quote(line)} is a full suite, which this run may not start.`,
-      `Name the tests that matter. ${ask('--allow-full-suite')}`,
+      `${quote(line)} runs the full test suite, which this run does not allow.`,
+      `Run only the relevant tests. ${ask('--allow-full-suite')}`,
     );
 }
 

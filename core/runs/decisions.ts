@@ -28,8 +28,8 @@ export function decide(run: Run, resolution: Resolution, facts: RunFacts): Moved
     throw new Refusal(
       'decision-invalid',
       blocker
-        ? `"${decision}" is no answer to a ${blocker.kind} request.`
-        : 'Nothing in this run waits for a decision.',
+        ? `"${decision}" is not a valid decision for a ${blocker.kind} request.`
+        : 'This run is not waiting for a decision.',
       blocker ? `Choose from ${listed(CHOICES[blocker.kind])}.` : 'See "specrill run status".',
     );
 
@@ -44,7 +44,7 @@ export function decide(run: Run, resolution: Resolution, facts: RunFacts): Moved
     );
   // What the person was shown is no longer what is there, so their answer cannot be kept.
   if (staleRecords(run, facts).length > 0)
-    return settle({ ...freed, steps: ['answer dropped, as the work has changed'] }, facts);
+    return settle({ ...freed, steps: ['answer discarded because the work changed'] }, facts);
   if (blocker.kind === 'comprehension')
     return takeTransition(
       freed,
@@ -112,7 +112,7 @@ function acceptHistory(run: Run, { observed }: RunFacts): MovedRun {
   if (!observed.conflict)
     throw new Refusal(
       'decision-invalid',
-      'The history is as the run left it.',
+      'The branch and its history have not changed.',
       'There is nothing to accept.',
     );
   const repositories = observed.repositories.map((repository, index) => {

@@ -68,9 +68,11 @@ export function documentsOf(task: Task): Documents {
     gaps: {
       requirements: [
         unreadable && `${unreadable.path} cannot be read`,
-        unknown && `the task satisfies ${unknown}, which the spec lacks`,
+        unknown && `the task satisfies ${unknown}, which is not in the spec`,
         question && 'the spec has an open question',
-        criteria.length === 0 ? 'the task satisfies no criterion and has no acceptance' : undefined,
+        criteria.length === 0
+          ? 'the task satisfies no criterion and has no Acceptance section'
+          : undefined,
       ].find(Boolean),
       design:
         sectionText(body, 'Description').replace(/^TBD$/, '') === ''

@@ -12,7 +12,7 @@ export function endRun(session: Session, task: string, reason: string) {
     if (!run || !isLive(run))
       throw new Refusal(
         'run-ended',
-        `The run of ${task} has ended already.`,
+        `The run of ${task} has already ended.`,
         'There is nothing to cancel.',
       );
     const ended: Run = {

@@ -24,7 +24,7 @@ export function takeTransition({ run, steps }: MovedRun, via: string, facts: Run
   if (!to)
     throw new Refusal(
       'transition-not-allowed',
-      `${quote(via)} does not lead out of ${run.stage}.`,
+      `${quote(via)} is not a transition from ${run.stage}.`,
       `Use ${Object.keys(TRANSITIONS[run.stage]).join(', ')}.`,
     );
   const stage = to === 'COMPREHENSION_REVIEW' && run.profile === 'light' ? 'DELIVERY' : to;
@@ -149,7 +149,7 @@ export function advance(run: Run, { via, reason, explain }: Advance, facts: RunF
     if (!reason?.trim())
       throw new Refusal(
         'reason-empty',
-        'Going back needs a reason.',
+        'Returning to an earlier stage requires a reason.',
         'Say what you found, with --reason.',
       );
     return moved;

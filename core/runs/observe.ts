@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { unique } from '../base/collections';
 import { sha256 } from '../base/digest';
-import { Refusal } from '../base/errors';
+import { codeOf, Refusal } from '../base/errors';
 import { shortCommit } from '../base/prose';
 import { loadWorkTree } from '../history/work-tree';
 import { openGit } from '../host/git';
@@ -15,7 +15,7 @@ type Repository = Run['repositories'][number];
 export interface Observed {
   /** A digest of the content alone, so committing it changes nothing. */
   readonly code: string;
-  /** What the run has changed. A file that was dirty before it counts only if it has changed since. */
+  /** What the run has changed. A file that had uncommitted changes before it counts only if it has changed since. */
   readonly paths: readonly string[];
   /** With their present heads and branches. */
   readonly repositories: readonly Repository[];
@@ -47,7 +47,7 @@ export async function baselineOf(key: string, top: string): Promise<Repository> 
   if (!head)
     throw new Refusal(
       'no-commit',
-      `${top} has no commit to measure a run against.`,
+      `${top} has no commits, and a run needs one to compare changes with.`,
       'Commit first.',
     );
   const found = { key, top, base: head, head, branch, baseline: {} };
@@ -101,7 +101,9 @@ function digestOf(file: string): string | null {
   let stats: fs.Stats;
   try {
     stats = fs.lstatSync(file);
-  } catch {
+  } catch (error) {
+    // Git also lists a file as deleted when it cannot reach it.
+    if (codeOf(error) === undefined) throw error;
     return null;
   }
   if (stats.isSymbolicLink()) return `link ${fs.readlinkSync(file)}`;

@@ -52,7 +52,7 @@ export async function openRun(session: Session, input: NewRun): Promise<RunResul
         result: {
           ...reportOf(run, facts),
           replayed: true,
-          message: `Resumed the run of ${task.id}, as it was opened.`,
+          message: `Resumed the run of ${task.id} with its original options.`,
         },
       };
     }
@@ -61,7 +61,7 @@ export async function openRun(session: Session, input: NewRun): Promise<RunResul
       if (holder)
         throw new Refusal(
           'work-tree-claimed',
-          `${top} belongs to the run of ${holder.task}.`,
+          `${top} is in use by the run of ${holder.task}.`,
           'Finish or cancel that run, or use another work tree.',
         );
     }
@@ -136,14 +136,16 @@ function membersOf(
   if (!git)
     throw new Refusal(
       'no-repository',
-      'A run watches a git repository, and this is none.',
+      'This is not a git repository, and a run needs one.',
       'Run "git init" and commit.',
     );
   const others = named.map((entry) => {
     const [, key = '', folder] = /^([\w-]+)=(.+)/.exec(entry) ?? [];
     const top = folder && findGitFolders(path.resolve(cwd, folder))?.top;
     if (!top)
-      throw new UsageError(`${quote(entry)} is not a name, "=" and the path of a git repository.`);
+      throw new UsageError(
+        `${quote(entry)} is not valid for --repo. Use <name>=<path of a git repository>.`,
+      );
     return { key, top: realPath(top) };
   });
   const members = [{ key: 'primary', top: realPath(git.top) }, ...others];

@@ -59,7 +59,7 @@ export const runSchema = z.object({
     criteria: z.array(criterionSchema),
     outOfScope: z.array(z.string()),
   }),
-  /** The first is the primary one. `baseline` is what was dirty before the run. */
+  /** The first is the primary one. `baseline` is the uncommitted changes from before the run. */
   repositories: z.array(
     z.object({
       key: z.string(),
@@ -157,5 +157,9 @@ export function writeOwn(layout: Layout, file: string, value: object | null): Wr
 export function requireNoRun(layout: Layout, tasks: readonly { id: string }[]): void {
   const held = tasks.find(({ id }) => findLiveRun(layout, id));
   if (held)
-    throw new Refusal('run-live', `${held.id} has a live run.`, 'Finish or cancel it first.');
+    throw new Refusal(
+      'run-live',
+      `${held.id} has a run in progress.`,
+      'Finish or cancel it first.',
+    );
 }

@@ -58,17 +58,17 @@ export function classify(
   if (event && isOwn)
     return {
       class: 'completed_and_recorded',
-      advice: `It took effect: ${event.note} Go on with the next step.`,
+      advice: `It took effect: ${event.note} Continue with the next step.`,
     };
   if (action !== actionOf(run))
     return {
       class: 'conflicting',
-      advice: `${event ? `It was used up by ${event.operation}` : 'This run never issued it'}. Do not retry: go on from the present state.`,
+      advice: `${event ? `That action was already used by ${event.operation}` : 'This run never issued that action'}. Do not retry: continue from the current state.`,
     };
   if (observed.conflict)
     return {
       class: 'conflicting',
-      advice: `${observed.conflict}. Do not retry until that is settled.`,
+      advice: `${observed.conflict}. Do not retry until that is resolved.`,
     };
   if (saved)
     return {
@@ -80,14 +80,14 @@ export function classify(
     return {
       class: 'partially_completed',
       advice: isRunning(run)
-        ? 'The check is still running. Wait, then read again.'
-        : 'The check was cut short. Look at what it left, then repeat it at no further cost.',
+        ? 'The check is still running. Wait, then check the status again.'
+        : 'The check was interrupted. Look for files it left behind, then run it again. That does not count against the budget.',
     };
   if (observed.code !== run.seen.code)
     return {
       class: 'partially_completed',
       advice:
-        'Files changed, and nothing was recorded. Read the changed paths before you edit again, then go on.',
+        'Files changed, but nothing was recorded. Read the changed files before you edit again.',
     };
   return { class: 'not_started', advice: 'Nothing happened. It is safe to retry.' };
 }

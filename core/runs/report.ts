@@ -82,7 +82,7 @@ function nextStep(
       ` -- ${run.pending.name}`,
     );
   const [stale] = staleRecords(run, facts);
-  if (stale) return agent(`${stale.reason}, so the run goes back`, 'advance');
+  if (stale) return agent(`${stale.reason}, so the run must return to an earlier stage`, 'advance');
   const gap = findDocumentGap(run, facts);
   if (gap) return agent(`${gap}: write that first`, 'advance');
   const untested =
@@ -92,11 +92,11 @@ function nextStep(
   if (untested && (stage === 'TEST' || findTestGap(run, facts)))
     return budget.used < budget.maxCommands
       ? agent(untested, 'check', ' -- <command>')
-      : person('the commands are used up', '--max-commands <n>');
+      : person('the run has used all of its commands', '--max-commands <n>');
   if (stage === 'COMPREHENSION_REVIEW')
     return agent('explain the change to a person', 'advance', ' --explain <text>');
   return stage === 'DELIVERY'
-    ? agent('deliver the task', 'advance', ' --summary <text>')
+    ? agent('finish the task with a summary', 'advance', ' --summary <text>')
     : agent(`${stage} is complete`, 'advance');
 }
 
@@ -140,7 +140,7 @@ function render(report: ReturnType<typeof fieldsOf>): string {
         .filter(Boolean),
     ),
     ...line('Changed', report.changed),
-    ...line('Unexplained', report.unexplained),
+    ...line('Changed outside the scope', report.unexplained),
     `Budget: ${budget.remaining} of ${budget.maxCommands} commands left; full suite ${budget.allowFullSuite ? 'allowed' : 'not allowed'}; manual checks ${budget.allowManual ? 'allowed' : 'not allowed'}`,
     ...(recovery ? [`Recovery: ${recovery.class}. ${recovery.advice}`] : []),
     ...(next

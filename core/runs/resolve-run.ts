@@ -20,7 +20,7 @@ export interface Resolution {
 export async function resolveRun({ task: typed, action, ...payload }: Resolution, caller: Caller) {
   const { decision, reason, paths, maxCommands, allowFullSuite, allowManual } = payload;
   if (!decision && maxCommands === undefined && !allowFullSuite && !allowManual)
-    throw new UsageError('Give --decision, or a change to the budget.');
+    throw new UsageError('Pass --decision, --max-commands, --allow-full-suite or --allow-manual.');
   const { session, task } = await locateRun(caller, typed);
   const by = await findActor(session);
   return changeRun(

@@ -39,7 +39,7 @@ const TAIL = 2000;
 export function checkInRun(input: CheckRequest, caller: Caller): Promise<RunResult> {
   const { command = [], manual } = input;
   if ((command.length === 0) === (manual === undefined))
-    throw new UsageError('Give a command after "--", or --manual.');
+    throw new UsageError('Pass either a command after "--" or --manual.');
   const name = command
     .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
     .join(' ');
@@ -60,25 +60,25 @@ async function runCheck(
   const request = { operation: 'check', action, payload: [command, manual, criteria ?? []] };
 
   const begun = await changeRun(session, task, request, ({ run, facts, task: { spec } }) => {
-    if (isRunning(run))
+    if (run.pending && isRunning(run))
       throw new Refusal(
         'check-pending',
-        `${quote(run.pending?.name ?? '')} is still running.`,
+        `${quote(run.pending.name)} is still running.`,
         'Wait for it.',
       );
-    // The same check again, after its runner was killed, is paid for already.
+    // The same check again, after its runner was killed, is already counted against the budget.
     const isCounted = run.pending?.payload === digestOf(request);
-    if (!isCounted && findSavedResult(session.layout, run))
+    if (run.pending && !isCounted && findSavedResult(session.layout, run))
       throw new Refusal(
         'check-pending',
-        `The result of ${quote(run.pending?.name ?? '')} is not recorded yet.`,
+        `The result of ${quote(run.pending.name)} is not recorded yet.`,
         'Repeat that check first: it will not run again.',
       );
     const chosen = chosenCriteria(facts, criteria);
     if (manual !== undefined && !run.budget.allowManual)
       throw new Refusal(
         'manual-denied',
-        'This run may not hand a check to a person.',
+        'This run does not allow manual checks.',
         `A person can allow it with "specrill run resolve ${task} --allow-manual".`,
       );
     if (manual === undefined && !isCounted)
@@ -114,7 +114,7 @@ async function runCheck(
   // If a hook or a person has moved the run meanwhile, the result is still a fact about the code that it ran on.
   return changeRun(session, task, { ...request, action: undefined }, (current) => ({
     ...recordCheck(current.run, result, current.facts),
-    note: `${name} ${result.passed ? 'passed' : 'failed'}${result.code === current.facts.observed.code ? '' : ', but the code changed meanwhile, so that proves nothing'}.`,
+    note: `${name} ${result.passed ? 'passed' : 'failed'}${result.code === current.facts.observed.code ? '' : ', but the code changed while it ran, so the result does not count'}.`,
   }));
 }
 
@@ -135,10 +135,14 @@ async function execute(
     onOutput: output,
   });
   if (ended.how === 'cancelled')
-    throw new Refusal('cancelled', 'The check was stopped.', 'Repeat it, at no further cost.');
+    throw new Refusal(
+      'cancelled',
+      'The check was stopped.',
+      'Run it again. That does not count against the budget.',
+    );
   const text =
     ended.how === 'missing'
-      ? `${command[0] ?? ''} is not on the PATH`
+      ? `${command[0] ?? basis.name} is not on the PATH`
       : `${ended.stdout}${ended.stderr}${ended.how === 'timeout' ? '\nStopped after 30 minutes.' : ''}`;
   const check: Check = {
     ...basis,

@@ -29,7 +29,7 @@ function normalised(glob: string): string {
     throw new Refusal(
       'path-outside',
       `${quote(glob)} is not inside the repository.`,
-      'Give a path from its top, or name another repository with --repo.',
+      'Use a path relative to the repository root, or name another repository with --repo.',
     );
   return key + (file === '.' ? '**' : file);
 }

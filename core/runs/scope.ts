@@ -45,7 +45,7 @@ export function writeTargetsOf(
 
 /** Unlike `realpath`, it follows a link to a file that does not exist yet. */
 function followLinks(file: string, hops = 0): string {
-  if (hops > 40) throw new Error(`${file} is a loop of links`);
+  if (hops > 40) throw new Error(`${file} is a loop of symbolic links`);
   const { root } = path.parse(file);
   return file
     .slice(root.length)

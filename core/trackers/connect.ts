@@ -18,7 +18,7 @@ export function requireSite({ type, perTracker }: TrackerSettings, env: Sources[
   throw new Refusal(
     'tracker-unresolved',
     "Jira's address is not known.",
-    'Set JIRA_BASE_URL, or give --url.',
+    'Set JIRA_BASE_URL, or pass --url.',
   );
 }
 

@@ -1,4 +1,4 @@
-import { Refusal } from '../base/errors';
+import { Refusal, UsageError } from '../base/errors';
 import type { TrackerType } from '../config/config-schema';
 import type { Tools } from '../host/tools';
 import type { FindSecret } from '../session/session';
@@ -30,11 +30,7 @@ export async function findCredentials(
   if (!token)
     return type === 'gitlab' && env.CI_JOB_TOKEN ? { 'job-token': env.CI_JOB_TOKEN } : undefined;
   if (/[^ -~]/.test(token))
-    throw new Refusal(
-      'tracker-auth',
-      'The token has a character that no token has.',
-      'Copy it again.',
-    );
+    throw new Refusal('tracker-auth', 'The token contains an invalid character.', 'Copy it again.');
   if (type === 'gitlab') return { 'private-token': token };
   if (type === 'linear') return { authorization: token };
   return type === 'jira' && /^[^:]+@[^:]+:/.test(token)
@@ -59,5 +55,9 @@ async function storedToken(tools: Tools, type: TrackerType, host: string) {
     type === 'github'
       ? ['gh', 'auth', 'token', `--hostname=${host}`]
       : ['glab', 'config', 'get', 'token', `--host=${host}`];
-  return tools.run(command, { timeoutMs: 10_000 }).catch(() => undefined);
+  return tools.run(command, { timeoutMs: 10_000 }).catch((error: unknown) => {
+    // The program is not installed, or nobody is signed in.
+    if (!(error instanceof Refusal || error instanceof UsageError)) throw error;
+    return undefined;
+  });
 }

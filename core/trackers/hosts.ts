@@ -38,8 +38,8 @@ export function findSite(
     return url.origin + url.pathname.replace(/\/$/, '');
   throw new Refusal(
     'tracker-address',
-    `${quote(url?.host ?? site)} cannot be a tracker's address.`,
-    'Give an https address with no user name in it.',
+    `${quote(url?.host ?? site)} is not a valid tracker address.`,
+    'Use an https address without a user name or password.',
   );
 }
 
@@ -76,7 +76,7 @@ export function requireConfirmed(
     return;
   throw new Refusal(
     'tracker-unconfirmed',
-    `You have not confirmed that your token may go to ${site}.`,
+    `You have not confirmed that your token may be sent to ${site}.`,
     'Run "specrill tracker setup".',
   );
 }

@@ -50,7 +50,7 @@ export function linkStatusOf(spec: Spec, now: number): LinkStatus | undefined {
   };
 }
 
-/** The flow half of the echo fence. */
+/** Whether the spec has edits that were not pushed yet. */
 export function isAhead(spec: Spec): boolean {
   const [{ baseFlow }, text] = [baseOf(linkOf(spec)), spec.body?.text ?? ''];
   return baseFlow !== text && projectionOf(baseFlow) !== projectionOf(text);

@@ -1,25 +1,30 @@
 import { Refusal } from '../base/errors';
 import { TRACKER_TYPES, type TrackerType } from '../config/config-schema';
 import { merged, parseConfig, storedConfig } from '../config/flow-config';
+import { GitError } from '../host/git';
 import { change } from '../session/change';
 import { requirePerson, requireTrust } from '../session/guards';
 import { readProject, type Session } from '../session/session';
 import { CONFIG_LOCK } from '../store/flowctl-locks';
 import { writeRecord, type Fields } from '../store/record-write';
 import { CONFIG_FILE } from '../workspace/layout';
-import { trackerSettingsIn, findTrackerSettings, PROJECT_KEYS, projectOf } from './settings';
+import { findTrackerClues } from './clues';
 import { connect, requireSite } from './connect';
 import { confirm, findSite, siteInEnvironment } from './hosts';
-import { findTrackerClues } from './clues';
+import { findTrackerSettings, PROJECT_KEYS, projectOf, trackerSettingsIn } from './settings';
 import { sourcesOf } from './sync/sync';
 import { PROJECT_HINTS, TRACKER_NAMES } from './tracker';
 
-/** The signals, and for each tracker the answers that are known already. It makes no request. */
+/** The clues, and for each tracker the answers that are known already. It makes no request. */
 export async function discoverTrackers(session: Session) {
   requireTrust(session);
   const { env, git, layout } = session;
   const settings = findTrackerSettings((await readProject(session)).snapshot);
-  const origin = (await git?.text(['remote', 'get-url', 'origin']).catch(() => '')) ?? '';
+  const origin =
+    (await git?.text(['remote', 'get-url', 'origin']).catch((error: unknown) => {
+      // Without an origin, no project is suggested.
+      if (!(error instanceof GitError)) throw error;
+    })) ?? '';
   const [, host, path] =
     /^(?:\w+:\/\/)?(?:[^@/]+@)?([^:/]+)(?::\d+)?[:/](.+?)(?:\.git)?\/?$/.exec(origin.trim()) ?? [];
   const known = (type: TrackerType) => {
@@ -97,8 +102,8 @@ export async function setUpTracker(
   if (used !== site)
     throw new Refusal(
       'tracker-address',
-      `The environment names ${used}, and not ${site ?? url}.`,
-      'Unset it, or confirm that one.',
+      `An environment variable sets the tracker's address to ${used}, not ${site ?? url}.`,
+      'Unset the variable, or run setup with that address.',
     );
   const sources = sourcesOf(session);
   const tracker = await connect(settings, used, sources, {

@@ -10,6 +10,7 @@ export const PROJECT_HINTS = {
 };
 
 export const SLOTS = ['backlog', 'todo', 'in_progress', 'in_review', 'done', 'cancelled'] as const;
+/** A status in Specrill's terms, which each tracker maps to its own states or labels. */
 export type Slot = (typeof SLOTS)[number];
 
 export interface IssueRef {

@@ -57,7 +57,7 @@ export function openTransport(connection: HttpConnection, readFailure?: FailureR
       if (parsed.success) return parsed.data;
       throw new TrackerFailure(
         'rejected',
-        `The answer to ${request.method} ${request.path.split('?')[0] ?? ''} is not what the tracker's API gives.`,
+        `The tracker sent an unexpected response to ${request.method} ${request.path.replace(/\?.*/s, '')}.`,
         'Check the address with "specrill tracker setup".',
       );
     };
@@ -103,7 +103,7 @@ export async function allPages<Row, Cursor>(
   }
   throw new TrackerFailure(
     'truncated',
-    `A list in the tracker has more than ${MAX_PAGES} pages, and a part of it proves nothing.`,
+    `A list in the tracker has more than ${MAX_PAGES} pages, which is too many to read.`,
     'Shorten it, or link a new issue.',
   );
 }
@@ -111,7 +111,7 @@ export async function allPages<Row, Cursor>(
 export const rateLimited = (waitMs: number): TrackerFailure =>
   new TrackerFailure(
     'rate-limited',
-    "The tracker's rate limit is reached.",
+    "The tracker's rate limit was exceeded.",
     `Try again in ${seconds(waitMs)}.`,
     { waitMs: Math.max(0, waitMs) },
   );
@@ -119,7 +119,7 @@ export const rateLimited = (waitMs: number): TrackerFailure =>
 export const unauthorised = (): TrackerFailure =>
   new TrackerFailure(
     'auth',
-    'The tracker refuses the token, which may have expired.',
+    'The tracker rejected the token, which may have expired.',
     'Renew it, or sign in again.',
     { status: 401 },
   );
@@ -154,7 +154,7 @@ async function exchange(
       const cause = error instanceof Error && error.cause ? `: ${messageOf(error.cause)}` : '';
       throw unreachable(
         request.signal?.aborted
-          ? `${host} gave no answer in time.`
+          ? `${host} did not respond in time.`
           : `${host} cannot be reached${cause}.`,
       );
     });
@@ -164,7 +164,7 @@ async function exchange(
   }
   throw new TrackerFailure(
     'rejected',
-    `${host} redirects to ${url.host}, and that was not followed.`,
+    `${host} redirects to ${url.host}, and Specrill did not follow the redirect.`,
     'If the tracker has moved, run "specrill tracker setup".',
   );
 }
@@ -186,19 +186,19 @@ function failureOfStatus({ status, headers, body }: Reply): TrackerFailure | und
   if (status < 300) return undefined;
   if (status === 401) return unauthorised();
   if (status === 429) return rateLimited((Number(headers.get('retry-after')) || 0) * 1000);
-  if (status >= 500) return unreachable(`The tracker answers with the error ${status}.`);
+  if (status >= 500) return unreachable(`The tracker returned HTTP ${status}.`);
   if (status === 404 || status === 410)
     return new TrackerFailure(
       'not-found',
-      'The tracker has no such issue or project, or the token may not see it.',
-      'Check both.',
+      'The tracker has no such issue or project, or the token has no access to it.',
+      'Check that it exists and that you have access.',
       { status },
     );
   const said = excerpt(typeof body === 'string' ? body : JSON.stringify(body), 300);
   return new TrackerFailure(
     'rejected',
-    `The tracker refuses the request (${status}): ${said}`,
-    status === 403 ? "Check the token's permissions." : 'Correct that, then try again.',
+    `The tracker rejected the request (${status}): ${said}`,
+    status === 403 ? "Check the token's permissions." : 'Fix that, then try again.',
     { status },
   );
 }

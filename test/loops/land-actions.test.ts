@@ -33,7 +33,7 @@ test('only a pushed fix or a second rerun spends the CI budget, and then comes t
     land_pushed_sha: github.headOf(pr),
     decision_at_push: 'APPROVED',
   });
-  expect(await land(crew)).toMatch(/^NEEDS_HUMAN .*ciFixBudget is spent/);
+  expect(await land(crew)).toMatch(/^NEEDS_HUMAN .*no fix attempts are left \(land.ciFixBudget\)/);
   expect([pr.labels, repo.has('loose')]).toEqual([['flow-next:needs-human'], false]);
   expect(github.writes.filter((path) => path.includes('rerun'))).toHaveLength(2);
 });
@@ -97,7 +97,7 @@ test('the worst verdict wins, and a failure on one pull request does not hold up
   github.before = (request) => request.includes('pulls/1/reviews') && 401;
   const { verdict, fields } = await crew.run(['land', '--merge']);
   expect([verdict, fields?.prs, fields?.pr]).toEqual(['NEEDS_HUMAN', '3', `${WEB}/pull/1`]);
-  expect(fields?.reason).toMatch(/lamp: .*401.*bell: it has no checks; fn-2-fan: merged/);
+  expect(fields?.reason).toMatch(/lamp: .*401.*bell: no CI checks are reported; fn-2-fan: merged/);
   expect([statusOnOrigin(crew), statusOnOrigin(crew, 'fn-2-fan')]).toEqual(['open', 'done']);
   expect((await crew.run(['land'], { PATH: process.env.PATH })).fields?.reason).toContain(
     'gh is not on the PATH',

@@ -45,7 +45,7 @@ test('nothing is written in a dry run, without --merge, or when the QA receipt c
   const before = crew.repo.files();
   expect(await land(crew, '--merge', '--dry-run')).toMatch(/^NO_WORK .*would run merge, since/);
   expect(crew.repo.has('.git/specrill')).toBe(false);
-  expect(await land(crew)).toMatch(/^NEEDS_HUMAN .*passes every gate, and merging is off/);
+  expect(await land(crew)).toMatch(/^NEEDS_HUMAN .*is ready to merge, but merging is off/);
   crew.github.before = (request) => request.includes('/contents/') && 500;
   expect(await land(crew, '--merge')).toMatch(/^NEEDS_HUMAN .*QA receipt cannot be read.*500/);
   expect([crew.github.writes, crew.repo.files()]).toEqual([[], before]);
@@ -57,9 +57,9 @@ test('a push after the gates is not merged, and neither --auto nor a queued merg
   const auto = await crew.run(['land', '--merge'], { FLOW_PR_MERGE_CMD: 'gh pr merge --auto' });
   expect([auto.fields?.reason, github.writes]).toEqual([expect.stringContaining('--auto'), []]);
   github.before = (request) => request.includes('markPullRequestReady') && github.push(LAMP);
-  expect(await land(crew, '--merge')).toMatch(/^RESOLVING .*head moved from the gated/);
+  expect(await land(crew, '--merge')).toMatch(/^RESOLVING .*new commits since \w+ was checked/);
   github.pr.isMergeQueueEnabled = true;
-  expect(await land(crew, '--merge')).toMatch(/^RESOLVING .*queued/);
+  expect(await land(crew, '--merge')).toMatch(/^RESOLVING .*merge queue/);
   expect([github.pr.state, statusOnOrigin(crew)]).toEqual(['OPEN', 'open']);
 });
 
@@ -72,7 +72,9 @@ test("the base's own verdict command has the last word", async () => {
   repo.edit('.flow/config.json', 'sh .git/gate', 'true').commit();
   repo.git('push', '-q', 'origin', LAMP);
   repo.write('.git/gate', 'exit 1');
-  expect(await land(crew, '--merge')).toMatch(/^NEEDS_HUMAN .*objects: no to fn-1-lamp 1 on main/);
+  expect(await land(crew, '--merge')).toMatch(
+    /^NEEDS_HUMAN .*mergeVerdictCommand failed: no to fn-1-lamp 1 on main/,
+  );
   repo.write('.git/gate', 'git push -q origin $(git commit-tree -p @ -m Moved @^{tree}):main');
   expect(await land(crew, '--merge')).toMatch(/^RESOLVING .*main moved while/);
   expect(github.writes).toEqual([]);
@@ -116,7 +118,9 @@ test("a refused push loses no edit and publishes nobody's commit, and an overtak
   repo.write(BODY, `${repo.read(BODY)}\nA late note.\n`);
   github.remote.write('hooks/pre-receive', '#!/bin/sh\necho protected; exit 1\n');
   fs.chmodSync(github.remote.path('hooks/pre-receive'), 0o755);
-  expect(await land(crew, '--merge')).toMatch(/^NEEDS_HUMAN .*waits on the local main.*protected/);
+  expect(await land(crew, '--merge')).toMatch(
+    /^NEEDS_HUMAN .*could not be pushed to main.*protected/,
+  );
   github.remote.remove('hooks/pre-receive');
 
   repo.git('commit', '-q', '--allow-empty', '-m', 'Private');

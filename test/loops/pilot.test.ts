@@ -58,7 +58,7 @@ test('an unfit plan is sent back, and each review is mended until it ships', asy
     'plan plan review plan review work review work review review work review review',
   );
   expect(crew.calls[1]?.prompt).toContain('No task satisfies R2');
-  expect(crew.calls[7]?.prompt).toMatch(/Mend this first.*Level goes negative.*Anchor for/s);
+  expect(crew.calls[7]?.prompt).toMatch(/Fix this first.*Level goes negative.*Anchor for/s);
   expect(crew.repo.must('tasks')).toMatchObject({
     tasks: [
       { title: 'Build lamp', status: 'done' },
@@ -198,7 +198,7 @@ test('two loops cannot share a work tree, and a loop obeys pause and stop', asyn
   await expect.poll(() => crew.calls.length).toBe(1);
   expect(await crew.run(['pilot'])).toMatchObject({
     code: 1,
-    fields: { reason: expect.stringContaining('holds this work tree') as string },
+    fields: { reason: expect.stringContaining('is using this work tree') as string },
   });
   crew.repo.must('loop', 'pause');
   crew.repo.write('.git/go', '');

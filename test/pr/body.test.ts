@@ -52,8 +52,8 @@ test('a branch of several commits gets its coverage, links, buckets and sections
   ).toEqual([
     ['R1', 'The cart survives a reload.', 'fn-1.1', first.slice(0, 7)],
     ['R2', HOSTILE, 'fn-1.2', second.slice(0, 7)],
-    ['R3', 'It expires.', 'fn-1.3', '⏳ claimed, not yet evidenced'],
-    ['R4', 'It syncs.', '—', '⚠️ uncovered'],
+    ['R3', 'It expires.', 'fn-1.3', '⏳ planned, not done yet'],
+    ['R4', 'It syncs.', '—', '⚠️ no task covers it'],
   ]);
   expect(nodes.flatMap((node) => (node.type === 'link' ? node.url : []))).toEqual(
     expect.arrayContaining([
@@ -70,7 +70,7 @@ test('a branch of several commits gets its coverage, links, buckets and sections
   );
   expect(body).toContain('["added#58; a#34;#93;#124;#96;#60;b#62;é/"]');
   expect(body).toMatch(
-    /Terms added: Cart\n- Terms removed: Basket\n- Tracks served: Retention.*Slow on big carts.*\*\*BLOCKED\*\* · No browser/s,
+    /Terms added: Cart\n- Terms removed: Basket\n- Strategy tracks this supports: Retention.*Slow on big carts.*\*\*BLOCKED\*\* · No browser/s,
   );
   expect([draft, endsWithBreadcrumb(body, 'fn-1-cart'), body.includes('secret@')]).toEqual([
     true,
@@ -93,7 +93,7 @@ test('a branch of several commits gets its coverage, links, buckets and sections
   ]);
   expect(inBucket('skim')).toEqual(['moved.txt', 'package-lock.json']);
   expect(body).toMatch(
-    /src\/view\/cart\.ts went to Spot-check.*now imports src\/db.*Start at `save`.*no longer exports oldCart/s,
+    /src\/view\/cart\.ts moved to Spot-check.*now imports src\/db.*Start at `save`.*no longer exports oldCart/s,
   );
 });
 

@@ -291,7 +291,7 @@ test('deleting a criterion from the spec does not excuse the run from it', () =>
   const repo = Guarded.opened().edit(SPEC, '- **R2:** It never goes below zero.\n', '');
   expect(repo.step('advance')).toMatchObject({
     stage: 'REQUIREMENTS',
-    next: { why: expect.stringContaining('R2, which the spec lacks') as string },
+    next: { why: expect.stringContaining('R2, which is not in the spec') as string },
   });
   expect(repo.run(['run', 'status']).stdout).toContain(
     'Criteria at the start: R2 It never goes below zero.',

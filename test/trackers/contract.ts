@@ -45,7 +45,7 @@ export function trackerContract(vendor: Vendor): void {
     expect((await get()).slot).toBe('cancelled');
   });
 
-  test('comments and the ready lane are read over several pages', async () => {
+  test('comments and the ready issues are read over several pages', async () => {
     const { board, tracker, get } = await start(130);
     const texts = Array.from({ length: 230 }, (_, index) => `Comment ${index}`);
     for (const text of texts) board.say(board.card(1), text);
@@ -94,7 +94,7 @@ export function trackerContract(vendor: Vendor): void {
     const said: string[] = [];
     board.failOnce(1);
     await board.connect({ progress: (text) => said.push(text) }).get(vendor.identifier(1));
-    expect(said).toEqual([expect.stringMatching(/rate limit is reached\. Waiting [12] second/)]);
+    expect(said).toEqual([expect.stringMatching(/rate limit was exceeded\. Waiting [12] second/)]);
     board.failOnce(600);
     await expect(get()).rejects.toThrow(/Try again in (59\d|60\d) seconds/);
   });
@@ -114,7 +114,7 @@ export function trackerContract(vendor: Vendor): void {
     await expect(get()).rejects.toMatchObject({ kind: 'not-found' });
     const other = await Board.start(vendor);
     board.failOnce({ status: 307, headers: { location: `${other.url}/` } });
-    await expect(get()).rejects.toThrow('was not followed');
+    await expect(get()).rejects.toThrow('did not follow the redirect');
     expect(other.requests).toEqual([]);
     board.token = 'renewed';
     await expect(get()).rejects.toMatchObject({ kind: 'auth' });

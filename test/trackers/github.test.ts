@@ -108,12 +108,12 @@ test('no name from a file changes the path', async () => {
   const { board, tracker, add } = await start();
   add({});
   for (const identifier of ['#1/comments', '../1', '#1?a=b', '#0', ''])
-    await expect(tracker.get(identifier)).rejects.toThrow('does not name an issue');
+    await expect(tracker.get(identifier)).rejects.toThrow('is not a valid issue number');
   expect(board.requests).toEqual([]);
-  await expect(tracker.get('acme/other#1')).rejects.toThrow('another project than "acme/shop"');
+  await expect(tracker.get('acme/other#1')).rejects.toThrow('is not an issue of "acme/shop"');
   expect((await tracker.get('Acme/Shop#1')).identifier).toBe('#1');
   for (const project of ['acme', 'acme/..', 'acme/shop/issues', 'acme/shop?a'])
     await expect(start({ ...GITHUB, destination: { project, statusMap: {} } })).rejects.toThrow(
-      'does not name a GitHub repository',
+      'is not a valid GitHub repository name',
     );
 });

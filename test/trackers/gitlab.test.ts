@@ -78,7 +78,7 @@ test('a slot that holds is not written, and an ignored label is reported', async
   await expect(tracker.setSlot(one, 'in_review', false)).rejects.toThrow('did not put the label');
 });
 
-test('the lane has every spelling of its label, and no longer name', async () => {
+test('the ready issues have any spelling of the label, and no longer name', async () => {
   const { board, tracker } = await start();
   board.add({ ready: true, labels: ['ready'] });
   board.card(1).labels = ['ready'];
@@ -105,7 +105,7 @@ test('a rate limit that names no end lasts a minute', async () => {
 test('a project given by id knows its own issues from those of others', async () => {
   const { tracker, one } = await start(String(PROJECT_ID));
   expect(await tracker.get(GITLAB.identifier(1))).toEqual(one);
-  await expect(tracker.get('acme/shop#1')).rejects.toThrow('another project than "acme/web/shop"');
+  await expect(tracker.get('acme/shop#1')).rejects.toThrow('is not an issue of "acme/web/shop"');
   for (const project of ['..', 'a%2Fb', 'a/b?c', ''])
-    await expect(start(project)).rejects.toThrow('does not name a GitLab project');
+    await expect(start(project)).rejects.toThrow('is not a valid GitLab project name');
 });

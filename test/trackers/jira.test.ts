@@ -91,7 +91,7 @@ test.each([
   expect((await tracker.get('WOR-1')).slot).toBe(slot);
 });
 
-test('a site may lack the lane, the link type or linking as a whole', async () => {
+test('a site may lack the ready status, the link type or linking as a whole', async () => {
   const { board, card, tracker, issue, answer } = await start(JIRA_DATA_CENTER);
   board.hasReadyLane = board.hasRelations = false;
   expect([await tracker.listOpenIssues('Ready'), await tracker.blockers(issue)]).toEqual([

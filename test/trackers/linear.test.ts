@@ -77,11 +77,11 @@ test('an issue in Ready is not moved for todo, and a team may lack that state', 
 });
 
 test.each([
-  [linearError(200, 'FORBIDDEN', 'No write scope'), 'Linear refuses the request: No write scope'],
-  [{ status: 200, body: { data: { issueUpdate: { success: false } } } }, 'gives no reason'],
-  [linearError(200, 'AUTHENTICATION_ERROR', 'No'), 'refuses the token'],
+  [linearError(200, 'FORBIDDEN', 'No write scope'), 'Linear rejected the request: No write scope'],
+  [{ status: 200, body: { data: { issueUpdate: { success: false } } } }, 'No reason was given'],
+  [linearError(200, 'AUTHENTICATION_ERROR', 'No'), 'rejected the token'],
   [linearError(200, 'RATELIMITED', 'No'), 'rate limit'],
-  [linearError(503, 'INTERNAL', 'No'), 'the error 503'],
+  [linearError(503, 'INTERNAL', 'No'), 'HTTP 503'],
 ])('a failure in the body is not taken for success (%#)', async (reply, message) => {
   const { board, tracker, issue } = await start();
   board.failOnce(reply);

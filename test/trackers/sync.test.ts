@@ -225,7 +225,7 @@ test('an issue becomes a spec under its key, and a linked spec keeps its name', 
     /^# Night mode\n+It is too bright[^]*- Proposed: \*\*R1/,
   );
   expect((await mirror.cli('tracker', 'link', 'fn-1', 'WOR-1')).stdout).toContain(
-    'is the issue of wor-1-night-mode',
+    'is already linked to wor-1-night-mode',
   );
   await mirror.cli('tracker', 'link', 'fn-1', 'WOR-2');
   expect(repo.must('show', 'wor-2')).toMatchObject({ id: LAMP });
@@ -244,7 +244,7 @@ test('with tracker ids, a new spec is named after its new issue', async () => {
   expect(mirror.card.body).toContain('# gh-1-timer Timer');
   mirror.board.fault = () => 'drop';
   expect((await mirror.run('spec.create', { title: 'Fan' })).message).toMatch(
-    /^Created fn-4-fan\.\nTracker: it gave no key/,
+    /^Created fn-4-fan\.\nTracker: could not create an issue/,
   );
 });
 

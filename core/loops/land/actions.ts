@@ -13,7 +13,7 @@ import type { Tick } from '../shared/runner';
 
 // The actions that only talk to GitHub.
 
-/** One pull request, as it was gated. */
+/** One pull request, as it was checked. */
 export interface Landing {
   readonly tick: Tick;
   readonly spec: Spec;
@@ -41,7 +41,7 @@ export async function label({ tick, facts: { pr } }: Landing, why: string): Prom
   const ended = await tick.tools.attempt(command);
   return prNeedsHuman(
     ended.code === 0
-      ? `${why}: remove the label ${LABEL} to go on`
+      ? `${why}: remove the label ${LABEL} to continue`
       : `${why}, and ${failureOf(['gh', 'api'], ended).message}`,
   );
 }

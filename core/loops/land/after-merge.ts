@@ -26,7 +26,7 @@ export async function finishAfterMerge(landing: Landing, pr: PullRequest): Promi
   await updateRecord(landing, { tail_spec: spec.id });
   const tip = await checkOut(tick, base);
   if (!mergeCommit || !(await isAncestor(tick, mergeCommit, tip)))
-    return prNeedsHuman(`it is merged, and the origin's ${base} does not have its commit`);
+    return prNeedsHuman(`it is merged, but origin/${base} does not contain the merge commit`);
   const earlier = await releaseSoFar(landing, mergeCommit);
   await requireOwnCommits(tick, base, tip, earlier);
   await catchUpWithOrigin(tick, base, tip, earlier);
@@ -47,7 +47,7 @@ export async function finishAfterMerge(landing: Landing, pr: PullRequest): Promi
   if (typeof release === 'string') return label(landing, `it is merged, but ${release}`);
 
   const confirmed = await readPr(tick.tools, pr.number);
-  if (confirmed.state !== 'MERGED') return prNeedsHuman('GitHub no longer says that it is merged');
+  if (confirmed.state !== 'MERGED') return prNeedsHuman('GitHub no longer reports it as merged');
   return finishConfirmedMerge(landing, confirmed, release);
 }
 
@@ -64,7 +64,7 @@ async function finishConfirmedMerge(
     const ended = await tick.tools.tryGit(push);
     if (ended.code !== 0)
       return prNeedsHuman(
-        `it is merged, and the close of ${spec.id} waits on the local ${pr.base}: ${failureOf(['git', ...push], ended).message}`,
+        `it is merged, but the commit that closes ${spec.id} could not be pushed to ${pr.base}: ${failureOf(['git', ...push], ended).message}`,
       );
   }
   await deleteBranch(tick, pr);
@@ -74,7 +74,7 @@ async function finishConfirmedMerge(
     : { verdict: 'MERGED', why: 'merged and closed' };
 }
 
-/** The tail's push must not publish a person's commits. */
+/** The push after a merge must not publish a person's commits. */
 async function requireOwnCommits(tick: Tick, base: string, tip: string, release?: Release) {
   const known = [tip, ...(release ? [release.head] : [])];
   const subjects = await tick.tools.git(
@@ -83,7 +83,7 @@ async function requireOwnCommits(tick: Tick, base: string, tip: string, release?
   if (subjects.split('\n').some((subject) => subject && !CLOSE_SUBJECT.test(subject)))
     throw new Refusal(
       'base-ahead',
-      `It is merged, and the local ${base} has commits that land did not make.`,
+      `The pull request is merged, but the local ${base} has commits that land did not make.`,
       'Push them, or move them to another branch.',
     );
 }

@@ -30,16 +30,20 @@ export async function checkOut(tick: Tick, branch: string): Promise<string> {
 
 export function requireBranch(tick: Tick, branch: string): void {
   if (currentBranch(tick) !== branch)
-    throw new Refusal('branch-changed', `The agent left ${branch}.`, 'See what it did.');
+    throw new Refusal(
+      'branch-changed',
+      `The agent switched away from the branch ${branch}.`,
+      'Check its changes with "git status" and "git log".',
+    );
 }
 
-/** False if the origin's branch has moved on from the head that was gated. */
+/** False if the origin's branch has moved on from the head that was checked. */
 export async function checkOutHead(tick: Tick, pr: PullRequest): Promise<boolean> {
   if ((await checkOut(tick, pr.branch)) !== pr.head) return false;
   if ((await tick.tools.git('rev-parse', 'HEAD')) === pr.head) return true;
   throw new Refusal(
     'branch-diverged',
-    `The local ${pr.branch} has commits that the origin lacks.`,
+    `The local ${pr.branch} has commits that are not pushed.`,
     'Push them, or move them to another branch.',
   );
 }

@@ -39,7 +39,7 @@ type Case = Partial<Omit<Facts, 'pr'>> & {
   merge?: false;
 };
 
-/** With nothing changed it passes every gate: green, seen by a bot, and 30 minutes old. */
+/** With nothing changed it is ready to merge: green, seen by a bot, and 30 minutes old. */
 function decide({ pr, land, merge, ...changed }: Case) {
   const facts: Facts = {
     ...NO_FEEDBACK,
@@ -81,12 +81,12 @@ const PUSHED = { land_pushed_sha: HEAD, decision_at_push: 'APPROVED' };
 const ANSWERED = thread('a', false, REPLY_MARK, true);
 
 // prettier-ignore
-const GATES: [string, Case, RegExp][] = [
+const CASES: [string, Case, RegExp][] = [
   ['all is well', {}, /^merge/],
-  ['merging is off', { merge: false }, /^NEEDS_HUMAN.*passes every gate/],
-  ['no breadcrumb', { pr: { body: 'Mine' }, ...checks('fail') }, /^NEEDS_HUMAN.*breadcrumb/],
-  ['a breadcrumb that is only quoted', { pr: { body: `${BODY}\nSee above.` } }, /^NEEDS_HUMAN.*breadcrumb/],
-  ["another spec's breadcrumb", { spec: 'fn-2' }, /^NEEDS_HUMAN.*breadcrumb/],
+  ['merging is off', { merge: false }, /^NEEDS_HUMAN.*is ready to merge/],
+  ['no breadcrumb', { pr: { body: 'Mine' }, ...checks('fail') }, /^NEEDS_HUMAN.*footer/],
+  ['a breadcrumb that is only quoted', { pr: { body: `${BODY}\nSee above.` } }, /^NEEDS_HUMAN.*footer/],
+  ["another spec's breadcrumb", { spec: 'fn-2' }, /^NEEDS_HUMAN.*footer/],
   ['the label, even when merged', { pr: { labels: [LABEL], state: 'MERGED' } }, /^NEEDS_HUMAN.*label/],
   ['closed', { pr: { state: 'CLOSED' } }, /^NEEDS_HUMAN.*closed/],
   ['merged', { pr: { state: 'MERGED' }, merge: false, ...checks() }, /^resume-tail/],
@@ -99,17 +99,17 @@ const GATES: [string, Case, RegExp][] = [
   ['a pending check', { ...checks('pass', 'pending'), threads: [thread('a')] }, /^AWAITING_REVIEW/],
   ['an unknown kind of check', checks('other'), /^AWAITING_REVIEW/],
   ['a skipped check', checks('pass', 'skipping'), /^merge/],
-  ['no checks yet', { ...checks(), ...EARLY }, /^AWAITING_REVIEW.*no checks/],
-  ['no checks ever', checks(), /^NEEDS_HUMAN.*no checks/],
+  ['no checks yet', { ...checks(), ...EARLY }, /^AWAITING_REVIEW.*no CI checks/],
+  ['no checks ever', checks(), /^NEEDS_HUMAN.*no CI checks/],
   ['an open thread', { threads: [ANSWERED, thread('b')] }, /^resolve/],
   ['a resolved thread', { threads: [thread('a', true)] }, /^merge/],
-  ['an answered thread', { threads: [ANSWERED], ...EARLY }, /^AWAITING_REVIEW.*respond/],
-  ['an answer that is ignored', { threads: [ANSWERED] }, /^NEEDS_HUMAN.*respond/],
+  ['an answered thread', { threads: [ANSWERED], ...EARLY }, /^AWAITING_REVIEW.*reviewer's reply/],
+  ['an answer that is ignored', { threads: [ANSWERED] }, /^NEEDS_HUMAN.*reviewer's reply/],
   ["our mark in another's comment", { threads: [thread('a', false, REPLY_MARK)] }, /^resolve/],
   ['QA objects, before threads', { qa: { outcome: 'NEEDS_WORK' }, threads: [thread('a')] }, /^NEEDS_HUMAN.*QA/],
   ['QA cannot be fetched', { qa: { unreadable: 'HTTP 500' } }, /^NEEDS_HUMAN.*HTTP 500/],
   ['QA could not run', { qa: { outcome: 'BLOCKED' } }, /^merge/],
-  ['silence inside the window', EARLY, /^AWAITING_REVIEW.*time to object/],
+  ['silence inside the window', EARLY, /^AWAITING_REVIEW.*waiting for review comments/],
   ['no bot yet', { reviews: [], ...EARLY }, /^AWAITING_REVIEW/],
   ['a person is no bot', { reviews: [review('ada')] }, /^NEEDS_HUMAN.*no automated/],
   ['a listed bot', { reviews: [review('ada')], land: { automatedReviewers: 'x, Ada' } }, /^merge/],
@@ -140,7 +140,7 @@ const GATES: [string, Case, RegExp][] = [
   ['in conflict', { pr: { mergeStateStatus: 'DIRTY' } }, /^catch-up/],
 ];
 
-test.each(GATES)('gate: %s', (_, given, expected) => expect(decide(given)).toMatch(expected));
+test.each(CASES)('decision: %s', (_, given, expected) => expect(decide(given)).toMatch(expected));
 
 test.each<[PullRequest['state'][], unknown]>([
   [[], undefined],

@@ -23,10 +23,10 @@ export type LandDecision = PrVerdict | { readonly action: Action; readonly why: 
 
 export const MERGEABILITY_UNKNOWN: PrVerdict = {
   verdict: 'RESOLVING',
-  why: 'GitHub has not worked out whether it can be merged',
+  why: 'GitHub is still checking whether it can be merged',
 };
 
-/** The first gate that a pull request does not pass, or its merge. */
+/** What to do about the first condition that a pull request does not meet, or its merge. */
 export function decideLanding(
   facts: Facts,
   settings: LandSettings,
@@ -42,7 +42,7 @@ export function decideLanding(
   );
 }
 
-/** A wait that becomes a person's once patience has run out. */
+/** Waits for `land.patienceMinutes`, then asks for a person. */
 export const waitFor = (facts: Facts, settings: LandSettings, why: string): PrVerdict =>
   isWithinWaitTime(facts, settings)
     ? { verdict: 'AWAITING_REVIEW', why }
@@ -50,10 +50,12 @@ export const waitFor = (facts: Facts, settings: LandSettings, why: string): PrVe
 
 function checkEligibility({ pr, spec, unpushed }: Facts): LandDecision | undefined {
   if (!endsWithBreadcrumb(pr.body, spec))
-    return prNeedsHuman(`its body does not end with the breadcrumb of ${spec}`);
+    return prNeedsHuman(
+      `its body does not end with the footer that "specrill pr create" writes for ${spec}`,
+    );
   if (pr.labels.includes(LABEL)) return prNeedsHuman(`it has the label ${LABEL}`);
   if (pr.state === 'CLOSED') return prNeedsHuman('it was closed without a merge');
-  if (unpushed) return prNeedsHuman(`the local ${pr.branch} has commits that it lacks`);
+  if (unpushed) return prNeedsHuman(`the local ${pr.branch} has commits that are not pushed`);
   return pr.state === 'MERGED' ? { action: 'resume-tail', why: 'it is merged' } : undefined;
 }
 
@@ -63,14 +65,17 @@ function checkCi(facts: Facts, settings: LandSettings): LandDecision | undefined
   if (checks.some(isFailed))
     return (record.ci_fix_count ?? 0) < settings.ciFixBudget
       ? { action: 'ci-fix', why: `${failed} failed` }
-      : { action: 'label', why: `${failed} failed, and land.ciFixBudget is spent` };
+      : {
+          action: 'label',
+          why: `${failed} failed, and no fix attempts are left (land.ciFixBudget)`,
+        };
   const pending = checks.filter(({ bucket }) => bucket !== 'pass' && bucket !== 'skipping');
   if (pending.length > 0)
     return {
       verdict: 'AWAITING_REVIEW',
       why: `waiting for ${listed(pending.map(({ name }) => name))}`,
     };
-  return checks.length === 0 ? waitFor(facts, settings, 'it has no checks') : undefined;
+  return checks.length === 0 ? waitFor(facts, settings, 'no CI checks are reported') : undefined;
 }
 
 function checkQa({ qa }: Facts): LandDecision | undefined {
@@ -85,16 +90,16 @@ function checkThreads(facts: Facts, settings: LandSettings): LandDecision | unde
   const why = `it has ${counted(open.length, 'open thread')}`;
   return open.some(needsAnswer)
     ? { action: 'resolve', why }
-    : waitFor(facts, settings, `${why} where a reviewer must respond`);
+    : waitFor(facts, settings, `${why} waiting for a reviewer's reply`);
 }
 
 function checkReviews(facts: Facts, settings: LandSettings): LandDecision | undefined {
   const { pr, record } = facts;
   const { missing, needsPerson, botReviewed } = reviewStatusOf(facts, settings);
   if (pr.isDraft && !botReviewed && settings.reviewTrigger && record.triggerSha !== pr.head)
-    return { action: 'trigger-review', why: 'no automated reviewer has seen this draft' };
+    return { action: 'trigger-review', why: 'no automated reviewer has reviewed this draft' };
   const asks = needsPerson && settings.requestReviewers.length > 0;
-  const why = missing ?? 'its base requires a review';
+  const why = missing ?? 'its base branch requires a review';
   if (asks && record.reviewRequestSha !== pr.head) return { action: 'request-reviewers', why };
   if (
     record.land_pushed_sha === pr.head &&
@@ -113,6 +118,6 @@ function checkMergeability(
   if (mergeStateStatus === 'BEHIND') return { action: 'catch-up', why: `it is behind ${base}` };
   if (mergeStateStatus === 'DIRTY') return { action: 'catch-up', why: `it conflicts with ${base}` };
   return mayMerge
-    ? { action: 'merge', why: 'it passes every gate' }
-    : prNeedsHuman('it passes every gate, and merging is off: merge it, or pass --merge');
+    ? { action: 'merge', why: 'it is ready to merge' }
+    : prNeedsHuman('it is ready to merge, but merging is off: merge it, or pass --merge');
 }

@@ -19,7 +19,7 @@ import { prNeedsHuman, type PrVerdict } from './verdict';
 
 const MAX_LOG = 20_000;
 const FIX_CYCLES = 2;
-const MOVED: PrVerdict = { verdict: 'RESOLVING', why: 'its head moved after it was gated' };
+const MOVED: PrVerdict = { verdict: 'RESOLVING', why: 'it has new commits since it was checked' };
 
 export const askWorker = ({ tick, spec }: Landing, prompt: string): Promise<string> =>
   tick.ask('worker', chooseWorker(spec, undefined, tick.options.worker), prompt);
@@ -35,9 +35,10 @@ export async function fixCi(landing: Landing, why: string): Promise<PrVerdict> {
   const names = failed.map(({ name, link }) => `${name} ${link}`).join('\n');
   const answer = readAnswer(await askWorker(landing, ciFixPrompt(spec, names, logs)), ciFixSchema);
   if (typeof answer === 'string')
-    return prNeedsHuman(`${why}, and the diagnosis cannot be used: ${answer}`);
+    return prNeedsHuman(`${why}, and the agent's diagnosis is not valid: ${answer}`);
   const summary = excerpt(answer.summary, 200);
-  if (answer.diagnosis === 'unknown') return prNeedsHuman(`${why} for no known cause: ${summary}`);
+  if (answer.diagnosis === 'unknown')
+    return prNeedsHuman(`${why} and the agent found no cause: ${summary}`);
 
   const spent = (record.ci_fix_count ?? 0) + 1;
   const head = await pushEdits(tick, pr, pr.head, `fix(ci): ${excerpt(summary, 62)}`);
@@ -48,14 +49,14 @@ export async function fixCi(landing: Landing, why: string): Promise<PrVerdict> {
   if (answer.diagnosis === 'fixed')
     return prNeedsHuman(`${why}, and the agent's fix changed nothing`);
   if (runs.length === 0)
-    return prNeedsHuman(`${why} outside GitHub Actions, so it cannot be run again`);
+    return prNeedsHuman(`${why} outside GitHub Actions, so land cannot rerun it`);
   for (const run of runs) await tick.tools.gh('run', 'rerun', run, '--failed');
   const reruns = record.rerun_count ?? 0;
   await updateRecord(landing, {
     rerun_count: reruns + 1,
     ...(reruns > 0 && { ci_fix_count: spent }),
   });
-  return { verdict: 'FIXING_CI', why: `ran a flaky check again: ${summary}` };
+  return { verdict: 'FIXING_CI', why: `reran a flaky check: ${summary}` };
 }
 
 /** A log may have expired, or its run may still be going. The agent is then told so. */
@@ -81,7 +82,7 @@ export async function resolve(landing: Landing): Promise<PrVerdict> {
     if (open.length === 0) break;
     const answer = readAnswer(await askWorker(landing, resolvePrompt(spec, open)), resolveSchema);
     if (typeof answer === 'string')
-      return prNeedsHuman(`the answer to its threads cannot be used: ${answer}`);
+      return prNeedsHuman(`the agent's answer to the review threads is not valid: ${answer}`);
     const pushed = await pushEdits(tick, pr, head, `fix: address the review of PR #${pr.number}`);
     if (pushed) await updateRecord(landing, pushRecord(landing, (head = pushed)));
     for (const { id } of open) {

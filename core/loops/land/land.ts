@@ -135,6 +135,6 @@ async function act(tick: Tick, classified: Classified): Promise<PrVerdict> {
 /** One pull request's failure is its own verdict, so that the others are still served. */
 function failed(tick: Tick, error: unknown): PrVerdict {
   if (error instanceof Error && !(error instanceof Refusal || error instanceof UsageError))
-    tick.say(error.stack ?? '');
+    tick.say(error.stack ?? error.message);
   return prNeedsHuman(messageOf(error));
 }

@@ -12,7 +12,7 @@ import { prNeedsHuman, type PrVerdict } from './verdict';
 
 const VERDICT_TIMEOUT_MS = 600_000;
 
-/** Merges the head that was gated, or nothing. What happened is read again, whatever gh's exit code. */
+/** Merges the head that was checked, or nothing. What happened is read again, whatever gh's exit code. */
 export async function merge(landing: Landing): Promise<PrVerdict> {
   const { tools, session } = landing.tick;
   const { pr } = landing.facts;
@@ -28,10 +28,9 @@ export async function merge(landing: Landing): Promise<PrVerdict> {
   if (after.head !== pr.head)
     return {
       verdict: 'RESOLVING',
-      why: `its head moved from the gated ${shortCommit(pr.head)}, so it was not merged`,
+      why: `it has new commits since ${shortCommit(pr.head)} was checked, so it was not merged`,
     };
-  if (ended.code === 0)
-    return { verdict: 'RESOLVING', why: 'its merge is queued, and has not happened yet' };
+  if (ended.code === 0) return { verdict: 'RESOLVING', why: 'it is waiting in the merge queue' };
   const { message } = failureOf(command, ended);
   return isOutage(ended) ? prNeedsHuman(message) : { verdict: 'BLOCKED', why: message };
 }
@@ -41,13 +40,13 @@ function mergeCommand(env: Environment): string[] {
   if (words.some((word) => /^--auto(?:=|$)/.test(word)))
     throw new Refusal(
       'merge-auto',
-      'FLOW_PR_MERGE_CMD has --auto, which could merge a head that was never gated.',
-      'Take it out.',
+      'FLOW_PR_MERGE_CMD has --auto, which could merge commits that land has not checked.',
+      'Remove --auto from it.',
     );
   return words;
 }
 
-/** The command is read and run on the base, so that a pull request cannot rewrite its own last gate. */
+/** The command is read and run on the base, so that a pull request cannot rewrite the command that approves it. */
 async function askVerdictCommand({
   tick,
   facts,
@@ -65,7 +64,7 @@ async function askVerdictCommand({
       : undefined;
   if ((await tick.tools.git('rev-parse', 'HEAD')) !== base)
     return prNeedsHuman(
-      `land.mergeVerdictCommand cannot run while ${pr.base} differs from the origin's`,
+      `land.mergeVerdictCommand cannot run while ${pr.base} differs from origin/${pr.base}`,
     );
   await fetchBranch(tick, pr.branch);
   const { code, stdout, stderr } = await tick.tools.attempt(['bash', '-c', verdictCommand], {
@@ -81,7 +80,7 @@ async function askVerdictCommand({
   if (code !== 0) {
     const said = excerpt((stderr.trim() || stdout).slice(-200), 200);
     return prNeedsHuman(
-      `land.mergeVerdictCommand objects: ${said || `exit ${code ?? 'by a signal'}`}`,
+      `land.mergeVerdictCommand failed: ${said || (code === null ? 'it was killed' : `exit ${code}`)}`,
     );
   }
   return (await fetchBranch(tick, pr.base)) === base

@@ -16,7 +16,7 @@ export const ciFixPrompt = (spec: Spec, failed: string, logs: readonly string[])
     'ci-fix',
     spec.id,
     [
-      `Checks failed on this branch's pull request. Find the cause. If it is in the code, mend it with the smallest change, weaken no test, and say "fixed". If the same code would pass on another run, change nothing and say "flake". Otherwise change nothing and say "unknown". ${LEAVE_GIT}`,
+      `Checks failed on this branch's pull request. Find the cause. If it is in the code, fix it with the smallest change, weaken no test, and say "fixed". If the same code would pass on another run, change nothing and say "flake". Otherwise change nothing and say "unknown". ${LEAVE_GIT}`,
       quoted('The failed checks', failed),
       ...logs.map((log) => quoted('The end of a log', log)),
       quoted('The spec', spec.body?.text),
@@ -44,7 +44,7 @@ export const resolvePrompt = (spec: Spec, threads: readonly Thread[]): string =>
         quoted(
           'A thread',
           [
-            `id: ${id}\nat: ${path ?? ''}${line === null ? '' : `:${line}`}`,
+            `id: ${id}\nat: ${path ?? 'the pull request'}${line === null ? '' : `:${line}`}`,
             ...comments.map(({ author, body }) => `${author}: ${body}`),
           ].join('\n\n'),
         ),

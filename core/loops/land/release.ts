@@ -54,7 +54,7 @@ export async function followRelease(
   const tags = (await tagsHolding(tick, mergeCommit)).filter((tag) => !known.includes(tag));
   const findFault = () => {
     if (moved) return `the release moved or deleted the tag ${moved}`;
-    if (typeof answer === 'string') return `the release report cannot be used: ${answer}`;
+    if (typeof answer === 'string') return `the agent's release report is not valid: ${answer}`;
     if (answer.blocked) return `the release is blocked: ${excerpt(answer.blocked, 200)}`;
     if (dirty.some((file) => !file.startsWith('.flow/')))
       return 'the release left changes uncommitted';

@@ -22,8 +22,9 @@ export function reviewStatusOf(facts: Facts, settings: LandSettings): ReviewStat
   const unmet = (missing: string, needsPerson = false) => ({ missing, needsPerson, botReviewed });
   if (reviewDecision === 'CHANGES_REQUESTED') return unmet('a reviewer has requested changes');
   if (reviewSignal === 'silence') {
-    if (!botReviewed) return unmet('no automated reviewer has seen this head');
-    if (isWithinWaitTime(facts, settings)) return unmet('reviewers still have time to object');
+    if (!botReviewed) return unmet('no automated reviewer has reviewed the latest commit');
+    if (isWithinWaitTime(facts, settings))
+      return unmet('waiting for review comments until land.patienceMinutes have passed');
   } else if (reviewSignal === 'approve') {
     if (reviewDecision !== 'APPROVED') return unmet('it is not approved', true);
   } else {
@@ -31,7 +32,7 @@ export function reviewStatusOf(facts: Facts, settings: LandSettings): ReviewStat
       ({ login }) => plainLogin(login) === plainLogin(reviewSignal),
     );
     if (latest?.state !== 'APPROVED' && latest?.state !== 'COMMENTED')
-      return unmet(`${reviewSignal} has not passed it`, !isBot(reviewSignal, settings));
+      return unmet(`${reviewSignal} has not approved it`, !isBot(reviewSignal, settings));
   }
   return { missing: undefined, needsPerson: reviewDecision === 'REVIEW_REQUIRED', botReviewed };
 }

@@ -27,11 +27,11 @@ export interface Backlog {
   readonly isParked: (id: string) => boolean;
 }
 
-/** For an issue in the ready lane that has no spec. */
+/** For an issue that is marked ready and has no spec. */
 export const NEEDS_SPEC: TriageQuestion = {
   reason: 'needs-spec',
   slug: 'spec',
-  text: 'This is ready, and has no spec. Will you write one?',
+  text: 'This issue is marked ready but has no spec. Will you write one?',
 };
 
 /** All of triage that needs no judgement. An agent may still find that a `workable` spec is not. */
@@ -48,7 +48,7 @@ export function triage(item: BacklogItem, { blockersOf, isParked }: Backlog): Tr
       'its dependencies form a cycle',
       'dep-cycle',
       cycle.toSorted().join().slice(0, 256),
-      `These wait for each other: ${cycle.join(', ')}. Which dependency should go?`,
+      `These wait for each other: ${cycle.join(', ')}. Which dependency should be removed?`,
     );
   const parked = item.blockers.find(isParked);
   if (parked)

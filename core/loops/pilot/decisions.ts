@@ -9,7 +9,7 @@ export interface Candidate {
   /** The specs that it waits for. */
   readonly blockers: readonly string[];
   readonly parked: boolean;
-  /** Another actor who holds one of its tasks. */
+  /** Another actor who has claimed one of its tasks. */
   readonly heldBy: string | undefined;
   /** It has two strikes, and a tracker would only make it ready again. */
   readonly struckOut: boolean;
@@ -23,8 +23,9 @@ export function findSkip({
   struckOut,
 }: Candidate): string | undefined {
   if (parked) return 'it has an open question';
-  if (heldBy !== undefined) return `${heldBy} holds one of its tasks`;
-  if (struckOut) return `it has two strikes: see "specrill pilot strikes clear ${id}"`;
+  if (heldBy !== undefined) return `${heldBy} has claimed one of its tasks`;
+  if (struckOut)
+    return `it made no progress twice: to retry, run "specrill pilot strikes clear ${id}"`;
   return blockers.length > 0 ? `blocked by ${blockers.join(', ')}` : undefined;
 }
 
@@ -63,9 +64,12 @@ export function stageOf({
   if (tasks.includes('todo') || tasks.includes('blocked'))
     return { next: 'work', why: 'it has open tasks' };
   if (tasks.includes('in_progress'))
-    return { next: 'human', why: 'only tasks in progress remain, and no loop has them' };
+    return {
+      next: 'human',
+      why: 'its remaining tasks are in progress outside a loop: finish or reset them',
+    };
   if (reviews && !completionShipped)
-    return { next: 'work', why: 'it has not passed its completion review' };
+    return { next: 'work', why: 'it has not approved its completion review' };
   return { next: 'probe', why: 'its tasks are done' };
 }
 
@@ -88,13 +92,13 @@ export function afterProbe({ prs, tip, needsQa }: Probed): Decision {
   if (merged)
     return human(
       tip === undefined || tip === merged.headRefOid
-        ? `${merged.url} is merged, and the spec is still open: run "specrill land"`
-        : `its branch has work beyond the merged ${merged.url}: give it a new one with "specrill spec set-branch"`,
+        ? `${merged.url} is merged, but the spec is still open: run "specrill land"`
+        : `its branch has new commits since ${merged.url} was merged: set a new branch with "specrill spec set-branch"`,
     );
   if (prs[0]) return human(`${prs[0].url} was closed without a merge`);
-  if (tip === undefined) return human('its tasks are done, and its branch does not exist');
+  if (tip === undefined) return human('its tasks are done, but its branch does not exist');
   return needsQa
-    ? { next: 'qa', why: 'it has no fresh QA receipt' }
+    ? { next: 'qa', why: 'it has no current QA receipt' }
     : { next: 'make-pr', why: 'it has no pull request' };
 }
 

@@ -1,3 +1,4 @@
+import { Refusal, UsageError } from '../../base/errors';
 import { listed } from '../../base/prose';
 import { configOf, loadConfig } from '../../config/flow-config';
 import { isSamePlace } from '../../host/files';
@@ -16,8 +17,8 @@ import {
   needsHuman,
   requireCleanTree,
   runLoop,
-  type TickOutcome,
   type Tick,
+  type TickOutcome,
 } from '../shared/runner';
 import {
   currentBranch,
@@ -55,7 +56,7 @@ async function runTick(tick: Tick, input: Input<'pilot'>): Promise<TickOutcome> 
   const ready = (named ? [named] : project.specs).filter((spec) => !spec.done && spec.ready);
   if (resumed && !ready.includes(resumed))
     return needsHuman(
-      `the run of ${interrupted.task} holds this work tree: mark its spec ready, or cancel the run`,
+      `the run of ${interrupted.task} is using this work tree: mark its spec ready, or cancel the run`,
       { spec: resumed.id },
     );
   const actor = await findActor(session);
@@ -107,7 +108,10 @@ async function runTick(tick: Tick, input: Input<'pilot'>): Promise<TickOutcome> 
   if (waiting && session.dryRun)
     return {
       verdict: 'TRIAGED',
-      fields: { ...waiting.fields, reason: `dep-unsatisfied: ${waiting.fields.reason ?? ''}` },
+      fields: {
+        ...waiting.fields,
+        reason: `dep-unsatisfied: ${waiting.fields.reason ?? 'blocked'}`,
+      },
     };
   const reason =
     skipped.join('; ') || (named ? `${named.id} is not open and ready` : 'no spec is ready');
@@ -183,7 +187,11 @@ async function leaveOtherWork(tick: Tick, spec: Spec): Promise<void> {
   const hasOpenPr = () =>
     listPrs(tick.tools, branch).then(
       (prs) => prs.some(({ state }) => state === 'OPEN'),
-      () => true,
+      (error: unknown) => {
+        if (!(error instanceof Refusal || error instanceof UsageError)) throw error;
+        tick.say(`Assuming that ${branch} has an open pull request. ${error.message}`);
+        return true;
+      },
     );
   if (isOnAnotherSpec(tick, spec) || (await hasOpenPr())) await switchTo(tick, base);
 }

@@ -42,7 +42,7 @@ export async function qa(tick: Tick, id: string): Promise<string> {
   makeFolder(absolute);
   const backend = chooseWorker(spec, undefined, tick.options.worker);
   const report = readAnswer(await tick.ask('worker', backend, qaPrompt(spec, folder)), qaSchema);
-  if (typeof report === 'string') return `the QA report cannot be used: ${report}`;
+  if (typeof report === 'string') return `the agent's QA report is not valid: ${report}`;
   await requireCleanTree(tick);
   const captured = fs.readdirSync(absolute, { recursive: true, encoding: 'utf8' }).some((file) => {
     const stats = findStats(path.join(absolute, file));

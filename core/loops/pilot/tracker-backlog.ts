@@ -35,9 +35,7 @@ async function unlessRefused<T>(
 export const refreshBacklog = (tick: Tick): Promise<unknown> =>
   unlessRefused(tick, async (connection) => {
     const project = await readProject(tick.session);
-    const readyIssues = connection.settings.readyState
-      ? ((await connection.readyIssues()) ?? [])
-      : [];
+    const readyIssues = (await connection.readyIssues()) ?? [];
     const promoted = new Set(readyIssues.map((issue) => findLinked(project, issue)));
     for (const spec of project.specs) {
       const isParked = waitingIn(spec).length > 0;
@@ -57,16 +55,14 @@ export const refreshBacklog = (tick: Tick): Promise<unknown> =>
 export const askTrackerOnly = (tick: Tick, skipped: string[]): Promise<TickOutcome | undefined> =>
   unlessRefused(tick, async (connection) => {
     const project = await readProject(tick.session);
-    for (const issue of connection.settings.readyState
-      ? ((await connection.readyIssues()) ?? [])
-      : []) {
+    for (const issue of (await connection.readyIssues()) ?? []) {
       // The label is all that shows of a spec whose link is still on its own branch.
       if (findLinked(project, issue) || issue.labels.some((label) => label.startsWith('flow:')))
         continue;
       const [spec, id] = [issue.identifier, triageQuestionId(issue.id, NEEDS_SPEC)];
       const latest = latestOn(await commentsOn(connection, issue), id);
       if (latest) {
-        const next = `it is answered, and needs "specrill tracker pull ${spec}"`;
+        const next = `its question is answered: run "specrill tracker pull ${spec}"`;
         skipped.push(`${spec}: ${latest.kind === 'answer' ? next : 'it has an open question'}`);
         continue;
       }

@@ -86,8 +86,8 @@ async function askTriage(tick: Tick, spec: Spec, isPlanned: boolean): Promise<Tr
   if (typeof answer === 'string' || (answer.class !== 'workable' && answer.questions.length === 0))
     throw new Refusal(
       'answer-invalid',
-      `The triage cannot be used: ${typeof answer === 'string' ? answer : 'it asks nothing'}.`,
-      "See the tick's log.",
+      `The agent's triage is not valid: ${typeof answer === 'string' ? answer : 'it rejects the spec but asks no question'}.`,
+      'Read its answer in the log of this step.',
     );
   const reason = answer.class === 'ready-but-thin' ? 'thin' : answer.class;
   return {

@@ -32,9 +32,9 @@ export interface Ralph {
 
 type AgentStep = Step & { readonly kind: ReviewKind };
 
-export const STOPPED: Ending = { verdict: 'STOPPED', reason: 'it was told to stop' };
+export const STOPPED: Ending = { verdict: 'STOPPED', reason: 'a stop was requested' };
 
-/** Carries out one step and fingerprint it from the files. Returns an ending if the run cannot go on. */
+/** Carries out one step and judges it from the files. Returns an ending if the run cannot go on. */
 export async function iterate(
   state: Ralph,
   step: AgentStep,
@@ -82,7 +82,7 @@ export async function iterate(
     folder.setAttempts(id, judged.attempts);
     if (judged.reset) {
       await reset({ task: id }, tick.session);
-      tick.say(`${id} was marked done without a review that says SHIP, and is todo again.`);
+      tick.say(`${id} was marked done without a SHIP review, so it was reset to todo.`);
     }
     if (judged.block) await giveUp(tick, id, `Ralph used all ${judged.attempts} attempts: ${said}`);
     folder.record({ task_status: judged.block ? 'blocked' : judged.reset ? 'todo' : before });
@@ -127,7 +127,8 @@ function interruptionOf(error: unknown, { session }: Tick): Interruption {
 
 const RECORDS_CHANGED: Ending = {
   verdict: 'NEEDS_HUMAN',
-  reason: 'The review records or the settings changed while an agent ran. Look at them.',
+  reason:
+    'The review records or the settings changed while an agent ran. Check those changes before you run Ralph again.',
 };
 
 /** The flag, else the setting for this kind of review. With neither, the project's reviewer applies. */

@@ -48,5 +48,9 @@ export function requireRalphSettings(text: string): RalphSettings {
   );
   if (data) return data;
   const problems = error.issues.map(({ path, message }) => `${path.join()} must be ${message}`);
-  throw new Refusal('ralph-config', `In ${RALPH_CONFIG}, ${problems.join('; ')}.`, 'Correct it.');
+  throw new Refusal(
+    'ralph-config',
+    `In ${RALPH_CONFIG}, ${problems.join('; ')}.`,
+    'Fix the file, then try again.',
+  );
 }

@@ -69,7 +69,7 @@ export async function plan(tick: Tick, id: string, objection?: string): Promise<
       feedback = [objection, error.reason].filter(Boolean).join('\n');
     }
   }
-  return `no plan was fit: ${feedback ?? ''}`;
+  return `the agent proposed no valid plan${feedback ? `: ${feedback}` : ''}`;
 }
 
 const invalidPlan = (reason: string) => new Refusal('plan-unfit', reason, 'Plan again.');
@@ -82,8 +82,8 @@ export const writeTasks = ({ session }: Tick, id: string, { tasks }: Proposal, k
     if (replaced.some((task) => task.progress.status !== 'todo'))
       throw new Refusal(
         'plan-begun',
-        `The plan of ${id} needs work, and some of its tasks have begun.`,
-        'Revise it yourself.',
+        `The plan of ${id} needs changes, but some of its tasks have already started.`,
+        'Edit the tasks by hand.',
       );
     const saved = new Map(project.snapshot.saved);
     const old = replaced.flatMap(({ body, sidecar }) => [body ?? [], sidecar ?? []].flat());
@@ -96,7 +96,7 @@ export const writeTasks = ({ session }: Tick, id: string, { tasks }: Proposal, k
       { title, description, acceptance, satisfies, touches, after },
     ] of tasks.entries()) {
       if (after.some((place) => place > index))
-        throw invalidPlan(`Task ${index + 1} comes after a task that is not before it.`);
+        throw invalidPlan(`Task ${index + 1} depends on a task that is not listed before it.`);
       const draft = {
         title,
         satisfies,

@@ -76,7 +76,7 @@ export const workPrompt = (
     [
       'Carry out this task, and write only inside its run\'s scope. Do not commit, finish the task, advance its run or edit review records: the loop does that once the commands below pass and a reviewer agrees. If you cannot go on, undo your changes and say why under "blocked".',
       quoted('The commands that must pass', gates.join('\n')),
-      quoted('Mend this first', feedback),
+      quoted('Fix this first', feedback),
       anchor,
     ],
     '{"summary": "what changed, for a reviewer", "blocked": null}',

@@ -154,7 +154,7 @@ async function runTick(
   const outcome = await run(tick).catch((thrown: unknown) => {
     const error = explainDiskFault(thrown);
     if (!(error instanceof Refusal || error instanceof UsageError))
-      say(error instanceof Error ? (error.stack ?? '') : '');
+      say((error instanceof Error && error.stack) || messageOf(error));
     return needsHuman(messageOf(error), intent);
   });
   const verdict = { loop, verdict: outcome.verdict, fields: outcome.fields };

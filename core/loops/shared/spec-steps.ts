@@ -105,13 +105,13 @@ export function feedbackOf(receipt: Receipt | undefined): string {
   );
 }
 
-/** Only NEEDS_WORK is for an agent to mend. */
+/** Only NEEDS_WORK is for an agent to fix. */
 export function requireShipOrNeedsWork(id: string, verdict: string): void {
   if (verdict !== 'SHIP' && verdict !== 'NEEDS_WORK')
     throw new Refusal(
       'review-escalated',
       `The review of ${id} says ${verdict}.`,
-      'Read its receipt.',
+      'An agent cannot fix that. Read the review with "specrill receipts", then decide how to continue.',
     );
 }
 

@@ -61,7 +61,7 @@ export async function workTask(tick: Tick, id: string): Promise<TaskResult> {
   if (gates.length === 0)
     throw new Refusal(
       'gate-unset',
-      'No gate is set, so nothing could prove the work.',
+      'No gate is configured, so the work cannot be checked.',
       `Add one to ${SETTINGS_FILE}, such as "gates": {"test": "npm test"}.`,
     );
   chooseWorker(task.spec, task, tick.options.worker);
@@ -144,10 +144,10 @@ async function attempt(tick: Tick, id: string, gates: readonly string[]): Promis
 
 function requireAgentMayGoOn(current: RunContext): RunContext {
   const { stage, next } = reportOf(current.run, current.facts);
-  if (next?.who === 'person' || /^(?:REQUIREMENTS|DESIGN|TASKS)$/.test(stage))
+  if (next && (next.who === 'person' || /^(?:REQUIREMENTS|DESIGN|TASKS)$/.test(stage)))
     throw new Refusal(
       'run-blocked',
-      `${current.task.id}: ${next?.why.replace(/\.$/, '') ?? ''}.`,
+      `${current.task.id}: ${next.why.replace(/\.$/, '')}.`,
       `See "specrill run status ${current.task.id}".`,
     );
   return current;
@@ -179,12 +179,15 @@ async function askWorker(
     }));
     throw new Refusal(
       'records-changed',
-      `The run, the review records or the settings changed while the worker had ${id}.`,
-      `Look at them, then mark ${spec.id} ready again.`,
+      `The run, the review records or the settings changed while an agent worked on ${id}.`,
+      `Check those changes, then mark ${spec.id} ready again.`,
     );
   }
   const answer = readAnswer(text, workSchema);
-  return typeof answer === 'string' ? {} : answer;
+  if (typeof answer !== 'string') return answer;
+  // The gates judge the work, so it can do without the worker's report.
+  tick.say(`Ignoring the worker's report, which is not valid: ${answer}`);
+  return {};
 }
 
 async function findGateFailure(
@@ -196,7 +199,11 @@ async function findGateFailure(
     const { checks, blocker, message, next } = await checkGate(id, gate, session);
     say(message);
     if (blocker)
-      throw new Refusal('run-blocked', `${id}: ${next?.why ?? ''}`, 'Answer it in the Inbox.');
+      throw new Refusal(
+        'run-blocked',
+        `${id}: ${next?.why ?? blocker.message}`,
+        'Answer it in the Inbox.',
+      );
     const last = checks.at(-1);
     if (!last?.passed || !last.current) return `${message}\n${last?.tail ?? ''}`;
   }

@@ -22,14 +22,14 @@ import type { Tick } from '../shared/runner';
 import { commitRecords, currentBranch, readSpec } from '../shared/spec-steps';
 import { openTaskWorkTree, removeTaskWorkTree, tickIn, tipOf } from './work-trees';
 
-/** Merges each finished lane in task order, then runs the gates once on the result. */
+/** Merges the branch of each finished task in order, then runs the gates once on the result. */
 export async function mergeTaskWorkTrees(tick: Tick, id: string): Promise<void> {
   const { layout } = tick.session;
   for (const workTree of loadTaskWorkTrees(layout, id)) {
     if (currentBranch(tick) !== workTree.into)
       throw new Refusal(
         'branch-changed',
-        `${workTree.task} is to be merged into ${workTree.into}, which is not checked out.`,
+        `${workTree.task} must be merged into ${workTree.into}, which is not checked out.`,
         'Switch to it, and run this again.',
       );
     const settled =
@@ -69,7 +69,7 @@ async function mergeIfFinished(
   const task = requireTask((await readSpec(inner, id)).project, workTree.task);
   const isFinished =
     task.progress.status === 'done' && loadRun(layout, task.id)?.root === inner.session.layout.root;
-  // Code that has not passed its run stays where it is. Records, such as why a task is blocked, come back.
+  // Code that has not approved its run stays where it is. Records, such as why a task is blocked, come back.
   if (!isFinished && (await holdsCode(inner, workTree))) return workTree;
   await commitRecords(inner, id, `${isFinished ? 'finish' : 'record'} ${task.id}`);
   const tip = await tick.tools.git('rev-parse', `refs/heads/${workTree.branch}`);
@@ -101,7 +101,7 @@ async function holdsCode(
   return dirty.length > 0 || committed.some((file) => !file.startsWith('.flow/'));
 }
 
-/** Takes up a lane's merge that a killed command, or a person who resolved its conflict, left open. */
+/** Takes up a task's merge that a killed command, or a person who resolved its conflict, left open. */
 export async function resumeMerge(tick: Tick, id: string): Promise<void> {
   const head = await mergeHeadOf(tick);
   if (!head) return;

@@ -22,15 +22,15 @@ import { workTask, type TaskResult } from '../shared/task-steps';
 
 const topOf = ({ session: { layout } }: Tick) => layout.git?.top ?? layout.root;
 
-/** Records a lane for the task. `openLane` makes it. */
+/** Records a work tree for the task. `openTaskWorkTree` makes it. */
 export async function recordTaskWorkTree(tick: Tick, { id }: Task): Promise<TaskWorkTree> {
   const { layout, env } = tick.session;
-  // Without these the lane would run other gates, or skip its review.
+  // Without these the work tree would run other gates, or skip its review.
   for (const file of [CONFIG_FILE, SETTINGS_FILE, `${TASKS}/${id}.md`])
     if (await tick.tools.git('status', '--porcelain', '--ignored', '-uall', '--', file))
       throw new Refusal(
         'tree-dirty',
-        `${file} is not committed, so a task's work tree would lack it.`,
+        `${file} is not committed, so it would be missing from a task's work tree.`,
         'Commit it, or work without --parallel.',
       );
   const top = realPath(topOf(tick));
@@ -79,7 +79,7 @@ export async function openTaskWorkTree(tick: Tick, workTree: TaskWorkTree): Prom
   return isNew ? saveTaskWorkTree(layout, { ...workTree, state: 'working' }) : workTree;
 }
 
-/** The same tick, in the same project of the lane's work tree. */
+/** The same tick, in the same project of the task's work tree. */
 export function tickIn(tick: Tick, { folder, task }: TaskWorkTree): Tick {
   const { layout, signal } = tick.session;
   const root = path.join(folder, path.relative(topOf(tick), layout.root));
@@ -113,7 +113,7 @@ export async function workInOwnTree(tick: Tick, workTree: TaskWorkTree): Promise
   }
 }
 
-/** Removes a merged lane's work tree and branch, unless they hold something that is nowhere else. */
+/** Removes a merged task's work tree and branch, unless they hold something that is nowhere else. */
 export async function removeTaskWorkTree(tick: Tick, workTree: TaskWorkTree): Promise<void> {
   const { folder, branch } = workTree;
   const succeeds = async (...args: string[]) => (await tick.tools.tryGit(args)).code === 0;

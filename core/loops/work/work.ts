@@ -97,7 +97,7 @@ async function requireFreeTree(tick: Tick, spec: Spec): Promise<void> {
   if (holder)
     throw new Refusal(
       'work-tree-claimed',
-      `The run of ${holder.task} holds this work tree.`,
+      `The run of ${holder.task} is using this work tree.`,
       'Finish or cancel it first.',
     );
   await requireCleanTree(tick);

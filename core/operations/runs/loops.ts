@@ -71,9 +71,9 @@ export function control({ action }: Input<'loop.control'>, caller: Caller) {
   if (action === 'stop') setControl(layout, 'STOP', true);
   else setControl(layout, 'PAUSE', action === 'pause');
   const said = {
-    pause: 'pauses after its present step',
-    resume: 'goes on',
-    stop: 'stops after its present step',
+    pause: 'will pause after the current step',
+    resume: 'will continue',
+    stop: 'will stop after the current step',
   };
   return {
     loop: activity.loop,

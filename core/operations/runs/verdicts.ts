@@ -13,8 +13,8 @@ export function record({ transcript }: Input<'verdict.record'>, caller: Caller) 
   if (!verdict)
     throw new Refusal(
       'verdict-missing',
-      'No line of the transcript is a verdict.',
-      'One must start with PILOT_VERDICT=, LAND_VERDICT= or RESOLVE_PR_VERDICT=.',
+      'The transcript has no verdict line.',
+      'A verdict line starts with PILOT_VERDICT=, LAND_VERDICT= or RESOLVE_PR_VERDICT=.',
     );
   if (!dryRun) recordTick(layout, verdict, new Date());
   return { ...verdict, message: `Recorded ${verdict.loop} ${verdict.verdict}.` };

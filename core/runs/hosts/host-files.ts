@@ -122,7 +122,7 @@ const inBlock =
     if (clash.test(text))
       throw new Refusal(
         'host-file-invalid',
-        'It has an entry that ours would clash with.',
+        'It has an entry that conflicts with the one Specrill adds.',
         `Add this by hand: ${lines}.`,
       );
     return text + (text === '' || text.endsWith('\n') ? '' : matchLineEndings(text, '\n')) + block;

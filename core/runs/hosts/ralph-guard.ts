@@ -6,7 +6,8 @@ import type { ToolCall } from './hook-payload';
 // It reads commands as an honest agent writes them: a guardrail, and no sandbox.
 
 export function findRalphDenial({ targets, command }: ToolCall, cwd: string): string | undefined {
-  if (targets?.length === 0) return 'Under Ralph, a write must name its file.';
+  if (targets?.length === 0)
+    return 'Under Ralph, a write is denied when its target file cannot be determined.';
   const commands = typeof command === 'string' ? commandsIn(command) : [command ?? []];
   const reason = findProtected(targets ?? [], cwd) ?? judgeAll(commands, cwd);
   return reason && `Under Ralph, ${reason}.`;
@@ -30,7 +31,7 @@ function findProtected(files: readonly string[], cwd: string): string | undefine
       PROTECTED.test(each.replaceAll('\\', '/')),
     );
   });
-  return found && `${found} may not be changed: it guards or judges the work`;
+  return found && `${found} may not be changed: it is used to check the work`;
 }
 
 function realPlace(file: string): string {
@@ -91,12 +92,12 @@ function judgeFlow(args: readonly string[]): string | undefined {
   if (/^(?:review |(?:\w+ )?\w+-review\b)/.test(verbs) && has(/^--force$/)) return ROUNDS;
   if (/^(?:config set|setup)\b/.test(verbs)) return 'settings and hooks may not be changed';
   if (/^(?:\w+ set-\w+-review-status|review defer)\b/.test(verbs))
-    return 'only a reviewer decides a review';
+    return 'only a reviewer may set the result of a review';
   if (
     /^done\b/.test(verbs) &&
     !(has(/^--summary(?:-file)?(?:=|$)/) && has(/^--evidence(?:-json)?(?:=|$)/))
   )
-    return 'a task is not finished without a summary and evidence. Leave that to the loop';
+    return 'a task cannot be marked done without a summary and evidence. Leave that to the loop';
   return undefined;
 }
 

@@ -42,7 +42,7 @@ export function planHostSetup(
       message:
         files.length > 0
           ? `${remove ? 'Removed Specrill from' : 'Added Specrill to'} ${listed(files)}.`
-          : 'Nothing had to change.',
+          : 'Nothing to change.',
     },
   };
 }

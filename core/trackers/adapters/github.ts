@@ -174,7 +174,7 @@ function openRepository(plain: HttpConnection, project: string) {
   if (!repo || more.length > 0 || !isProjectPath(project))
     throw new TrackerFailure(
       'unresolved',
-      `${quote(project)} does not name a GitHub repository.`,
+      `${quote(project)} is not a valid GitHub repository name.`,
       'Write it as "owner/repo".',
     );
   const { accept } = endpoint.DEFAULTS.headers;

@@ -170,7 +170,7 @@ function openProject(connection: HttpConnection, project: string) {
   if (!isProjectPath(project))
     throw new TrackerFailure(
       'unresolved',
-      `${quote(project)} does not name a GitLab project.`,
+      `${quote(project)} is not a valid GitLab project name.`,
       'Write it as "group/project", or give its id.',
     );
   const root = `/api/v4/projects/${encodeURIComponent(project)}`;

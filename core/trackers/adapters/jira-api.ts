@@ -57,7 +57,7 @@ export function issuePath(keyOrId: string): string {
   throw new TrackerFailure(
     'unresolved',
     `${quote(keyOrId)} is not the key of a Jira issue.`,
-    'Give one such as WOR-12.',
+    'Use a key such as WOR-12.',
   );
 }
 

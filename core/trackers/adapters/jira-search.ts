@@ -36,7 +36,7 @@ export async function findLabelled(jira: Jira, label: string): Promise<Issue | u
     if (number > newest + MAX_UNINDEXED)
       throw new TrackerFailure(
         'truncated',
-        "Jira's search is too far behind to tell whether the issue exists.",
+        "Jira's search index is too far behind to tell whether the issue exists.",
         'Try again in a few minutes.',
       );
     const issue = known.get(number) ?? (await findByKey(jira, `${jira.project}-${number}`));

@@ -62,8 +62,8 @@ export const pageOf = <T>(node: z.ZodType<T>): z.ZodType<Page<T>> =>
 export const notFound = (what: string): TrackerFailure =>
   new TrackerFailure(
     'not-found',
-    `Linear has no such ${what}, or the key may not see it.`,
-    'Check both.',
+    `Linear has no such ${what}, or the API key has no access to it.`,
+    'Check that it exists and that you have access.',
   );
 
 const Problem = z.object({
@@ -91,7 +91,7 @@ const readFailure: FailureReader = ({ status, headers, body }) => {
   if (status >= 500) return undefined;
   if (!errors) {
     const results = Object.values(MutationResults.safeParse(body).data?.data ?? {});
-    return results.every(({ success }) => success) ? undefined : rejected('It gives no reason.');
+    return results.every(({ success }) => success) ? undefined : rejected('No reason was given.');
   }
   const [{ message, extensions }] = errors;
   const missing = /^entity not found(?:: (\w+))?/i.exec(message);
@@ -102,8 +102,8 @@ const readFailure: FailureReader = ({ status, headers, body }) => {
 const rejected = (said: string) =>
   new TrackerFailure(
     'rejected',
-    `Linear refuses the request: ${said}`,
-    "Check that and the key's permissions, then try again.",
+    `Linear rejected the request: ${said}`,
+    "Check the API key's permissions, then try again.",
   );
 
 /** Until the slowest of the empty buckets is refilled. The resets are in epoch milliseconds. */

@@ -64,7 +64,7 @@ export function openLinear(connection: HttpConnection, destination: Destination)
     verify: async () => (await readTeam(linear, project)).name,
     async get(id) {
       if (!UUID.test(id) && !/^[A-Z\d]+-\d+$/i.test(id))
-        throw malformed(id, 'issue', 'Give one such as WOR-12.');
+        throw malformed(id, 'issue', 'Use a key such as WOR-12.');
       const query = `query ($id: String!) { issue(id: $id) { ${ISSUE} } }`;
       return toIssue(linear, await linear.query(Row, query, { id }), statusMap);
     },

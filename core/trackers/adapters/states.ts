@@ -51,11 +51,11 @@ export function planMove(
   if (candidates.length === 0) {
     const fallback = FALLBACKS[slot];
     if (fallback) return planMove(current, fallback, states, statusMap);
-    throw unresolved(slot, `None of the states ${names(states)} stands for ${slot}.`);
+    throw unresolved(slot, `None of the states ${names(states)} matches the status ${slot}.`);
   }
   const usual = candidates.find((each) => CONVENTIONAL[slot].some((name) => isCalled(each, name)));
   if (usual) return usual;
-  throw unresolved(slot, `The states ${names(candidates)} could each stand for ${slot}.`);
+  throw unresolved(slot, `The states ${names(candidates)} all match the status ${slot}.`);
 }
 
 /** By its id, or by its name in any letter case. */

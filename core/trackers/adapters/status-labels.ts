@@ -74,7 +74,7 @@ export async function issueNumber(
   if (!number)
     throw new TrackerFailure(
       'unresolved',
-      `${quote(identifier)} does not name an issue.`,
+      `${quote(identifier)} is not a valid issue number.`,
       'Write it as "#12".',
     );
   if (!named || folded(named) === folded(project)) return Number(number);
@@ -82,7 +82,7 @@ export async function issueNumber(
   if (folded(named) === folded(name)) return Number(number);
   throw new TrackerFailure(
     'unresolved',
-    `${quote(identifier)} is an issue of another project than ${quote(name)}.`,
+    `${quote(identifier)} is not an issue of ${quote(name)}.`,
     'Link an issue of this project, or run "specrill tracker setup".',
   );
 }
@@ -130,6 +130,6 @@ export async function linkPrByComment(
 export const issuesOff = (project: string): TrackerFailure =>
   new TrackerFailure(
     'rejected',
-    `Issues are switched off in ${quote(project)}.`,
-    'Switch them on in its settings.',
+    `Issues are disabled in ${quote(project)}.`,
+    'Enable them in the project settings.',
   );

@@ -102,7 +102,7 @@ export async function pushBody(
   if (!isSame && theirs.text !== baseTracker)
     throw new Refusal(
       'tracker-ahead',
-      `${issue.identifier} has edits that the spec lacks.`,
+      `${issue.identifier} has edits that are not in the spec yet.`,
       `Run "specrill tracker sync ${sync.spec}".`,
     );
   const isAhead = text !== projectionOf(baseFlow);
@@ -143,6 +143,6 @@ export function requireSplit({ body, identifier }: Issue): SplitBody {
   throw new Refusal(
     'tracker-markers',
     `The flow:deps markers in ${identifier} are repeated or unbalanced.`,
-    'Leave one pair, or none.',
+    'Edit the issue so that it has one pair of markers, or none.',
   );
 }

@@ -68,7 +68,7 @@ async function fileAnswer(
     if (isRefusal(error, 'text-unclosed')) return false;
     throw error;
   }
-  sync.actions.add(`took the answer to ${id}`);
+  sync.actions.add(`pulled the answer to ${id}`);
   return true;
 }
 

@@ -21,19 +21,19 @@ const MAX_TITLE = 240;
 export async function findIssue(sync: Sync): Promise<Issue | undefined> {
   const { id, identifier, url } = requireLink(await specOf(sync));
   if (!identifier) return undefined;
-  const relink = `Run "specrill tracker link ${sync.spec}" for a new issue, or add the name of another.`;
+  const relink = `Run "specrill tracker link ${sync.spec}" to create a new issue, or add an existing issue's id to that command.`;
   const issue = await sync.tracker.get(identifier).catch((error: unknown) => {
     if (!isFailure(error, 'not-found')) throw error;
     throw new TrackerFailure(
       'not-found',
-      `${identifier} was deleted, or the token may not see it.`,
+      `${identifier} was deleted, or the token has no access to it.`,
       relink,
     );
   });
   if (id && id !== issue.id)
     throw new Refusal(
       'tracker-stale-id',
-      `${identifier} is now another issue than the linked one.`,
+      `${identifier} now refers to a different issue from the one that was linked.`,
       relink,
     );
   if (!id || identifier !== issue.identifier || !url)
@@ -82,8 +82,8 @@ export async function linkIssue(sync: Sync, issue: Issue): Promise<Issue> {
     if (other && other !== fresh)
       throw new Refusal(
         'tracker-linked',
-        `${issue.identifier} is the issue of ${other.id}.`,
-        'Link another.',
+        `${issue.identifier} is already linked to ${other.id}.`,
+        'Link a different issue.',
       );
     return updateLink(fresh, now, { ...NO_LINK, ...linkFields(issue) });
   });
@@ -102,7 +102,7 @@ export function requireWithinLimit({ tracker: { maxBody } }: Sync, body: string)
   if (body.length <= maxBody) return body;
   throw new Refusal(
     'tracker-too-long',
-    `The spec has ${body.length} characters, and the tracker takes ${maxBody}.`,
+    `The spec has ${body.length} characters, but the tracker's limit is ${maxBody}.`,
     'Shorten or split it.',
   );
 }

@@ -20,6 +20,8 @@ export async function trackerKeyOf(
     return { tracker: linkFields(await reserveIssue(await connectWithDeadline(session), named)) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { note: `\nTracker: it gave no key. ${error.message}` };
+    return {
+      note: `\nTracker: could not create an issue, so the spec has a local id. ${error.message}`,
+    };
   }
 }

@@ -1,3 +1,4 @@
+import { Refusal, UsageError } from '../../base/errors';
 import { quote } from '../../base/prose';
 import { writeReady } from '../../dialects/flow/spec-fields';
 import { listPrs, requireBranchName } from '../../host/gh';
@@ -47,7 +48,10 @@ async function probe({ session }: Sync, spec: Spec): Promise<PrEvidence> {
   try {
     const prs = await listPrs(sourcesOf(session).tools, requireBranchName(spec.branch));
     return evidenceOf(prs.map(({ state }) => state));
-  } catch {
+  } catch (error) {
+    if (!(error instanceof Refusal || error instanceof UsageError)) throw error;
+    // Reported as a status conflict if the answer matters.
+
     return 'unknown';
   }
 }

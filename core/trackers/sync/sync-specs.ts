@@ -60,7 +60,7 @@ export async function syncSpecs(
       const issue = direction === 'pull' ? await findIssue(each) : await ensureIssue(each);
       if (issue) await exchange(each, issue, direction);
       else if (direction === 'pull')
-        each.warnings.add(`It has no issue. "specrill tracker push ${id}" makes one.`);
+        each.warnings.add(`It has no issue. Run "specrill tracker push ${id}" to create one.`);
     });
     results.push(result);
     if (result.failure && FATAL.includes(result.failure.code)) break;
@@ -94,7 +94,7 @@ function report({ session }: TrackerConnection, results: SyncResult[], left = 0)
     ...(left > 0 ? [`${left} more were not tried.`] : []),
     ...(results.some(({ conflicts }) => conflicts.length > 0)
       ? [
-          'Make the sides agree, or run "specrill tracker sync <spec> --keep flow" or "--keep tracker".',
+          'Edit the spec or the issue until they match, or run "specrill tracker sync <spec> --keep flow" or "--keep tracker".',
         ]
       : []),
   ];
@@ -104,6 +104,6 @@ function report({ session }: TrackerConnection, results: SyncResult[], left = 0)
     message:
       results.length > 0
         ? lines.join('\n')
-        : 'No open spec has an issue. "specrill tracker link <spec>" makes one.',
+        : 'No open spec has an issue. Run "specrill tracker link <spec>" to create one.',
   };
 }

@@ -26,7 +26,7 @@ export interface TrackerConnection {
   readonly settings: TrackerSettings;
   readonly tracker: Tracker;
   readonly retry: RetrySettings;
-  /** The issues at `readyState`, asked for once. Absent if the tracker has no such label or state. */
+  /** The issues at `readyState`, asked for once. Absent if it is not set, or the tracker has no such label or state. */
   readyIssues(): Promise<Issue[] | undefined>;
 }
 
@@ -58,7 +58,10 @@ export async function connectToTracker(
     settings,
     tracker,
     retry,
-    readyIssues: () => (readyIssues ??= tracker.listOpenIssues(settings.readyState ?? '')),
+    readyIssues: async () =>
+      settings.readyState
+        ? (readyIssues ??= tracker.listOpenIssues(settings.readyState))
+        : undefined,
   };
 }
 
