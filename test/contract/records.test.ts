@@ -139,7 +139,7 @@ const withWork = (project: Project) => {
   return Promise.resolve();
 };
 
-testStored('receipts', 'receipts are current, and a green one is honoured for a day', {
+testStored('receipts', 'receipts are current, and a green one is used for a day', {
   prepare: withWork,
   write: (project) =>
     runAll(

@@ -36,6 +36,6 @@ journey(
 
     await editor.command('Tasks: Run Test Task');
     await editor.pick('gate unit');
-    await editor.row(/unit at \w{8}honoured/);
+    await editor.row(/unit at \w{8}used/);
   },
 );

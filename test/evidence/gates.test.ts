@@ -107,9 +107,9 @@ test('gate run runs a named gate once, then skips it loudly, and the view says w
     (
       await client.request<Row[]>('specrill/rows', { view: 'receipts', path: [repo.root, 'gates'] })
     ).map(({ description }) => description);
-  expect(await shown()).toEqual(['honoured']);
+  expect(await shown()).toEqual(['used']);
   repo.commit();
-  await expect.poll(shown).toEqual(['not honoured: the receipt is for another commit']);
+  await expect.poll(shown).toEqual(['not used: the receipt is for another commit']);
 });
 
 test.for([
