@@ -2,6 +2,8 @@ import type { Span } from './text';
 
 export interface TextEdit extends Span {
   readonly text: string;
+  /** Why this edit may be wrong. A person confirms it first, in the editor's refactor preview. */
+  readonly doubt?: string;
 }
 
 /** A change to the text of one file. `path` is relative to the project root. */

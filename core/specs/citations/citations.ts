@@ -11,6 +11,8 @@ import { covers, mentionsOf, type RidMention } from './mentions';
 export interface Citation {
   readonly file: SourceFile;
   readonly mention: RidMention;
+  /** Why it may mean something else, such as another spec's criterion or a product name. */
+  readonly doubt?: string;
 }
 
 /** The spec whose R-ID this is, for a mention in a file of `home`. */
