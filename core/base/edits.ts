@@ -19,6 +19,9 @@ export const insert = (offset: number, text: string): TextEdit => ({
   text,
 });
 
+export const hasDoubt = (change: FileEdit): boolean =>
+  'edits' in change && change.edits.some(({ doubt }) => doubt);
+
 /** Applies edits that do not overlap. Insertions at one offset keep their order. */
 export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   let result = '';

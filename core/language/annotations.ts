@@ -2,6 +2,8 @@ import path from 'node:path';
 import { excerpt, listed } from '../base/prose';
 import { findSpan, type Span } from '../base/text';
 import { linksTo } from '../rules/tasks/satisfies-links';
+import { findCitedSpec } from '../specs/citations/citations';
+import { findDoubt } from '../specs/citations/doubts';
 import { mentionsOf } from '../specs/citations/mentions';
 import { coverageOf } from '../specs/coverage';
 import { linksOf } from '../specs/task-body';
@@ -74,9 +76,12 @@ export function retiredSpans({ project, file }: Document): Span[] {
     (mention) =>
       mention.kind === 'rid' &&
       !mention.last &&
-      !mention.qualifier &&
+      !mention.inside &&
+      spec &&
+      findCitedSpec(spec, mention) === spec &&
       ids.has(mention.first) &&
-      !findSpan(entries, mention.start),
+      !findSpan(entries, mention.start) &&
+      !findDoubt(file, mention),
   );
   return [...entries, ...citations].sort((a, b) => a.start - b.start);
 }

@@ -76,5 +76,5 @@ const asOne = (mention: Mention, id: string) =>
 function partNaming(mention: Mention, id: string): Span {
   if (mention.kind !== 'rid') return mention;
   if (mention.first === id) return spanAt(mention.start, id.length);
-  return mention.last === id ? spanAt(mention.end - id.length, id.length) : mention;
+  return mention.last === id ? { start: mention.lastStart, end: mention.end } : mention;
 }

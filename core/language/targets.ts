@@ -4,6 +4,7 @@ import type { Term } from '../knowledge/glossary/glossary';
 import { findTermUses } from '../knowledge/glossary/term-uses';
 import { findHome } from '../knowledge/names';
 import { findCitedSpec } from '../specs/citations/citations';
+import { isSpecName } from '../specs/citations/doubts';
 import { covers, mentionsOf, type Mention, type RidMention } from '../specs/citations/mentions';
 import type { Criterion } from '../specs/criteria/criterion';
 import { globalCriteriaOf, type GlobalCriterion } from '../specs/criteria/global-criteria';
@@ -59,13 +60,13 @@ export function findReference(cursor: Cursor): Reference | undefined {
 }
 
 function narrow(mention: RidMention, offset: number): RidMention {
-  const { first, last, start, end } = mention;
+  const { first, last, start, lastStart } = mention;
   if (!last) return mention;
   if (offset < start + first.length)
     return { ...mention, ...spanAt(start, first.length), last: undefined };
-  return offset < end - last.length
+  return offset < lastStart
     ? mention
-    : { ...mention, start: end - last.length, first: last, last: undefined };
+    : { ...mention, start: lastStart, first: last, last: undefined };
 }
 
 /** The spec that a file belongs to. */
@@ -85,7 +86,8 @@ export function resolveMention(
   mention: Mention,
 ): Target[] {
   if (mention.kind === 'rid') {
-    const { qualifier = '' } = mention;
+    const { qualifier = '', inside } = mention;
+    if (inside) return [];
     const spec = home
       ? findCitedSpec(home, mention)
       : findSpec(project, parseTaskId(qualifier)?.spec ?? qualifier);
@@ -96,13 +98,16 @@ export function resolveMention(
       : [byId.get(mention.first) ?? []].flat();
     return cited.map((criterion) => ({ kind: 'criterion', spec, criterion }));
   }
-  const { text } = mention;
+  const { text, qualifier } = mention;
   if (/^G\d+$/.test(text))
     return globalCriteriaOf(project).flatMap((criterion) =>
       criterion.id === text ? [{ kind: 'global', criterion }] : [],
     );
-  if (text.includes('.'))
-    return [findTask(project, text, home) ?? []].flat().map((task) => ({ kind: 'task', task }));
+  if (text.includes('.')) {
+    const isTied = qualifier && (isSpecName(qualifier) || findSpec(project, qualifier));
+    const task = findTask(project, isTied ? qualifier + text : text, home);
+    return task ? [{ kind: 'task', task }] : [];
+  }
   const specs = matchSpecs(project, text);
   return (home && specs.includes(home) ? [home] : specs).map((spec) => ({ kind: 'spec', spec }));
 }

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import type { FileEdit } from '../../core/base/edits';
+import type { FileEdit, TextEdit } from '../../core/base/edits';
 import { historyPaths, replayHistory } from '../../core/dialects/flow/spec-history';
 import { openProject } from '../../core/dialects/open';
 import { commitsTouching } from '../../core/history/file-log';
@@ -31,14 +31,24 @@ export function expectFindings(source: string): Finding[] {
   return findings;
 }
 
-/** Applies the fix with this title. `after` holds every file that it changes, and marks what is left. */
-export function expectFix(before: string, title: string, after: string): void {
+/**
+ * Applies the fix with this title. `after` holds every file that it changes, and marks what is left.
+ * `tick` chooses among its edits, as a person does in the refactor preview.
+ */
+export function expectFix(
+  before: string,
+  title: string,
+  after: string,
+  tick: (edit: TextEdit) => boolean = () => true,
+): void {
   const fixes = expectFindings(before).flatMap((finding) => finding.fixes?.() ?? []);
   expect(fixes.map((fix) => fix.title)).toContain(title);
   const opened = openFixture(before);
   const project = expectChanges(
     opened,
-    fixes.find((fix) => fix.title === title)?.changes ?? [],
+    (fixes.find((fix) => fix.title === title)?.changes ?? []).map((change) =>
+      'edits' in change ? { ...change, edits: change.edits.filter(tick) } : change,
+    ),
     after,
   );
   expect(checkProject(project, opened.history).map(markOf).sort()).toEqual(

@@ -34,6 +34,7 @@ test('closing the gap renumbers the spec and its tasks, but not code or another 
     satisfies: [R1, R2, R3]
     ---
     Unlike fn-9 R3, R4 is optional; see R3.`,
+    ({ doubt }) => !doubt,
   );
 });
 

@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/collections';
+import { hasDoubt } from '../../base/edits';
 import { once } from '../../base/memo';
 import { listed, quote, shortCommit } from '../../base/prose';
 import { planRenumbering } from '../../specs/citations/citations';
@@ -78,9 +79,10 @@ function closeGaps(spec: Spec, numbers: readonly number[]): Fix {
   const newIds = new Map(
     moving.map(({ id }) => [id, id.replace(/\d+/, String(rank.get(ridNumber(id)) ?? 0))]),
   );
+  const changes = planRenumbering(spec, newIds);
   return {
     title: 'Close the gap, in the spec and its tasks',
-    safe: true,
-    changes: planRenumbering(spec, newIds),
+    safe: !changes.some(hasDoubt),
+    changes,
   };
 }

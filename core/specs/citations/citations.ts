@@ -1,11 +1,13 @@
-import { groupBy } from '../../base/collections';
+import { groupBy, unique } from '../../base/collections';
 import { replace, type FileEdit, type TextEdit } from '../../base/edits';
 import { slice } from '../../base/text';
 import type { SourceFile } from '../../workspace/source-file';
-import { compareRids, handleOf, parseTaskId, ridNumber } from '../ids';
+import { compareRids, handleOf, isNativeId, parseTaskId, ridNumber } from '../ids';
 import type { Spec } from '../project';
 import { matchSpecs } from '../resolve';
+import { findDoubt, isSpecName } from './doubts';
 import { covers, mentionsOf, type RidMention } from './mentions';
+import type { Qualifiers } from './qualifiers';
 
 /** A mention of one or more of a spec's R-IDs, its definitions included. */
 export interface Citation {
@@ -15,18 +17,40 @@ export interface Citation {
   readonly doubt?: string;
 }
 
-/** The spec whose R-ID this is, for a mention in a file of `home`. */
-export function findCitedSpec(
+type Cited = Qualifiers & { readonly first?: string };
+
+/** The spec whose R-ID this most likely is, for a mention in a file of `home`. */
+export const findCitedSpec = (home: Spec, mention: Cited): Spec | undefined =>
+  readOwners(home, mention).likely;
+
+/** Every spec that a mention may mean. It is sure when `likely` is the only one. */
+function readOwners(
   home: Spec,
-  { qualifier }: Pick<RidMention, 'qualifier'>,
-): Spec | undefined {
-  if (!qualifier) return home;
-  const matches = matchSpecs(home.project, parseTaskId(qualifier)?.spec ?? qualifier);
-  if (matches.includes(home)) return home;
-  if (matches.length > 0 || /^(?:fn|[A-Z]{2,})-\d/.test(qualifier))
-    return matches.length === 1 ? matches[0] : undefined;
-  // Just a word with a number in it, as in "phase-2 R3".
-  return home;
+  { first = '', qualifier, loose, nearby = [] }: Cited,
+): { likely: Spec | undefined; possible: Spec[] } {
+  const named = qualifier ? specsNamed(home, qualifier) : [];
+  if (named.length > 0 && !loose)
+    return { likely: named.length === 1 ? named[0] : undefined, possible: named };
+  if (named.length === 0 && qualifier) {
+    if (isNativeId(qualifier.toLowerCase()))
+      return { likely: undefined, possible: loose ? [home] : [] };
+    // An issue that has no spec, or a name such as UTF-8. A word such as "phase-2" ties nothing.
+    if (!loose && isSpecName(qualifier)) return { likely: undefined, possible: [home] };
+  }
+  const others = nearby.flatMap((name) => specsNamed(home, name));
+  if (named.length + others.length === 0) return { likely: home, possible: [home] };
+  const possible = unique([...named, home, ...others]).filter(({ criteria }) =>
+    criteria.byId.has(first),
+  );
+  // An id that the file's own spec lacks may be one that it has lost.
+  if (!possible.some((spec) => named.includes(spec)) && !possible.includes(home))
+    possible.push(home);
+  return { likely: possible[0], possible };
+}
+
+function specsNamed(home: Spec, name: string): Spec[] {
+  const matches = matchSpecs(home.project, (parseTaskId(name)?.spec ?? name).toLowerCase());
+  return matches.includes(home) ? [home] : matches;
 }
 
 /** The files of `home` and its tasks that could mention `spec`. A text search, so most are never parsed. */
@@ -51,16 +75,25 @@ export const namesOf = (spec: Spec): string[] =>
 
 const namePattern = (spec: Spec) => new RegExp(`(?:${namesOf(spec).join('|')})(?!\\d)`, 'i');
 
-/** The citations of `spec`'s criteria in the files of `home`. */
+/** The citations of `spec`'s criteria in the files of `home`, the doubtful ones included. */
 export function citationsIn(spec: Spec, home: Spec): Citation[] {
-  return filesNaming(spec, home, ['body']).flatMap((file) =>
-    mentionsOf(file).flatMap((mention) =>
-      mention.kind === 'rid' && findCitedSpec(home, mention) === spec ? [{ file, mention }] : [],
-    ),
-  );
+  return filesNaming(spec, home, ['body']).flatMap((file) => {
+    const definitions = new Set(
+      file === home.body ? home.criteria.all.map(({ idSpan }) => idSpan.start) : [],
+    );
+    return mentionsOf(file).flatMap((mention): Citation[] => {
+      if (mention.kind !== 'rid') return [];
+      if (definitions.has(mention.start)) return home === spec ? [{ file, mention }] : [];
+      const { likely, possible } = readOwners(home, mention);
+      if (!possible.includes(spec)) return [];
+      const rival = likely ? possible.find((other) => other !== spec)?.id : mention.qualifier;
+      const doubt = findDoubt(file, mention) ?? (rival && `May belong to ${rival}`);
+      return [doubt ? { file, mention, doubt } : { file, mention }];
+    });
+  });
 }
 
-/** Gives criteria new ids, in their definitions and wherever they are cited. */
+/** Gives criteria new ids, in their definitions and wherever they are cited. A doubtful citation gives a doubtful edit. */
 export function planRenumbering(spec: Spec, newIds: ReadonlyMap<string, string>): FileEdit[] {
   const { body, criteria } = spec;
   const citations = spec.project.specs.flatMap((home) => citationsIn(spec, home));
@@ -69,13 +102,15 @@ export function planRenumbering(spec: Spec, newIds: ReadonlyMap<string, string>)
     citations.flatMap(({ file, mention }) => (file === body ? [mention.start] : [])),
   );
   const rewritten = new Map<string, string>();
-  const edits = citations.flatMap(({ file, mention }) => {
+  const edits = citations.flatMap(({ file, mention, doubt }) => {
     const written = slice(file.text, mention);
     const text = rewritten.get(written) ?? rewrite(written, mention, defined, newIds);
     rewritten.set(written, text);
-    return text === written ? [] : [{ file, edit: replace(mention, text) }];
+    return text === written
+      ? []
+      : [{ file, edit: { ...replace(mention, text), ...(doubt && { doubt }) } }];
   });
-  // A definition such as `r3` or one in a code span is no mention.
+  // A definition such as `r3` is no mention.
   const unmentioned = criteria.all.flatMap(({ id, idSpan }) => {
     const newId = newIds.get(id);
     return body && newId && !cited.has(idSpan.start)
@@ -117,6 +152,6 @@ function rewrite(
   const consecutive =
     ridNumber(to) - ridNumber(from) < members.length && same({ ...mention, first: from, last: to });
   return consecutive && from !== to
-    ? from + written.slice(first.length, -last.length) + to
+    ? from + written.slice(first.length, mention.lastStart - mention.start) + to
     : members.join(', ') || written;
 }

@@ -21,7 +21,10 @@ export function citesCriterion({ message }: LoggedCommit, spec: Spec, id: string
     home !== undefined &&
     mentions.some(
       (mention) =>
-        mention.kind === 'rid' && covers(mention, id) && findCitedSpec(home, mention) === spec,
+        mention.kind === 'rid' &&
+        !mention.inside &&
+        covers(mention, id) &&
+        findCitedSpec(home, mention) === spec,
     )
   );
 }

@@ -1,7 +1,8 @@
-import { findSpan, spanAt, type Span } from '../../base/text';
+import { findSpan, slice, spanAt, type Span } from '../../base/text';
 import type { SourceFile } from '../../workspace/source-file';
-import { ridNumber } from '../ids';
+import { compareRids, ridNumber } from '../ids';
 import { linksOf } from '../task-body';
+import { readQualifiers, type Qualifiers, type Token } from './qualifiers';
 
 /** An id as it stands in a file. Resolving it needs the project; finding it does not. */
 export type Mention = IdMention | RidMention;
@@ -10,70 +11,88 @@ export interface IdMention extends Span {
   /** Shaped like a spec id, task id, `.3`, tracker handle or G-ID. Words such as `utf-8` resolve to nothing. */
   readonly kind: 'id';
   readonly text: string;
+  /** For a short task id, the spec in front of it: `fn-9` for the `.2` of `fn-9.1/.2`. */
+  readonly qualifier?: string;
 }
 
-export interface RidMention extends Span {
+export interface RidMention extends Span, Qualifiers {
   readonly kind: 'rid';
   readonly first: string;
-  /** The end of a range such as `R1-R3`. */
+  /** The end of a range such as `R1-R3` or `R1-3`. */
   readonly last: string | undefined;
-  /** The id directly in front, as in `fn-9 R2`, `fn-9's R2` or `fn-9.3/R2`. */
-  readonly qualifier: string | undefined;
+  /** Where the end of the range is written. */
+  readonly lastStart: number;
+  /** Set outside prose. A code span that holds nothing but the citation counts as prose. */
+  readonly inside: 'code' | 'comment' | undefined;
 }
 
-/** In document order. Comments and code blocks hold none; a code span holds ids but no R-IDs. */
+/** In document order. Comments and code blocks hold R-IDs, marked as such, but no other ids. */
 export const mentionsOf = (file: SourceFile): readonly Mention[] => file.derive(parseMentions);
 
-const TOKEN =
-  /(?<![\w-])(?:(R\d{1,6}[a-z]?)(?:(?:[-–]|\.{2,3}|…| to | through )(R\d{1,6}[a-z]?))?(?!\w|\.\d)|[A-Za-z][A-Za-z0-9]{0,9}-\d+(?:-[a-z0-9]+){0,40}(?:\.\d+)?(?!\w)|G\d{1,3}(?!\w)|(?<=[\s|,([/+*`])\.\d{1,3}(?![\w%]|\.\d))/g;
-const QUALIFIES = /^[`*]{0,2}(?:['’]s |\/| |#)[*]{0,2}$/;
-const CONTINUES = /^(?:\/|, ?| and | ?\+ ?| & )$/;
+const RID = String.raw`R\d{1,6}[a-z]?`;
+const BLANK = String.raw`(?: |[ \t]{0,2}\r?\n[ \t>]{0,12})`;
+const UP_TO = String.raw`(?:[-–…]|\.{2,3}| [-–] |${BLANK}(?:to|through)${BLANK})`;
+const RANGE_END = String.raw`(?<mark>\x60|\*\*)?${UP_TO}\k<mark>(?<last>${RID})|[-–](?<short>\d{1,3})`;
+const TOKEN = new RegExp(
+  [
+    String.raw`(?<!\w)_{0,2}(?<first>${RID})(?:${RANGE_END})?(?=_{0,2}(?!\w))(?!\.\d)`,
+    String.raw`(?<![\w-])[A-Za-z][A-Za-z0-9]{0,9}-\d+(?:-[a-z0-9]+){0,40}(?:\.\d+)?(?!\w)`,
+    String.raw`(?<![\w-])G\d{1,3}(?!\w)`,
+    String.raw`(?<=[\s|,([/+*\x60]|\.\d{1,3}[-–])\.\d{1,3}(?![\w%]|\.\d)`,
+  ].join('|'),
+  'g',
+);
 
 function parseMentions(file: SourceFile): Mention[] {
-  const { text } = file;
+  const found = [...file.text.matchAll(TOKEN)].flatMap(tokensOf);
   if (!file.isMarkdown)
-    return [...text.matchAll(TOKEN)].flatMap(({ 0: whole, 1: rid, index }) =>
-      rid ? [] : [{ start: index, end: index + whole.length, kind: 'id' as const, text: whole }],
+    return found.flatMap(({ start, end, text, isRid }) =>
+      isRid ? [] : [{ start, end, kind: 'id' as const, text }],
     );
-  const { literals, outline } = file;
   const { satisfies, requires } = linksOf(file);
   const fields = [satisfies?.value, requires?.value].flatMap((value) => value ?? []);
-  const mentions: Mention[] = [];
-  for (const match of text.matchAll(TOKEN)) {
-    const [whole, first, last] = match;
-    const span = spanAt(match.index, whole.length);
-    // Spreading `span` would make each mention several times larger, and slower to build.
-    const { start, end } = span;
-    const literal = findSpan(literals, span.start)?.kind;
-    if (literal && (first || literal !== 'code-span')) continue;
-    if (
-      span.start < (outline.frontmatter?.end ?? 0) &&
-      !fields.some((field) => findSpan([field], span.start))
-    )
-      continue;
-    mentions.push(
-      first
-        ? {
-            start,
-            end,
-            kind: 'rid',
-            first,
-            last,
-            qualifier: qualifierOf(text, span, mentions.at(-1)),
-          }
-        : { start, end, kind: 'id', text: whole },
-    );
-  }
-  return mentions;
+  const bodyStart = file.outline.frontmatter?.end ?? 0;
+  const tokens = found.filter(
+    ({ start }) => start >= bodyStart || fields.some((field) => findSpan([field], start)),
+  );
+  const qualifiers = readQualifiers(file, tokens);
+  return tokens.flatMap((token): Mention[] => {
+    // Spreading would make each mention several times larger, and slower to build.
+    const { start, end, text, last, lastStart = end } = token;
+    const { qualifier, loose, nearby } = qualifiers.get(token) ?? {};
+    const literal = findSpan(file.literals, start);
+    if (!token.isRid)
+      return literal && literal.kind !== 'code-span'
+        ? []
+        : [{ start, end, kind: 'id', text, qualifier }];
+    const isProse = !literal || (literal.kind === 'code-span' && isOnlyIds(file.text, literal));
+    const inside = isProse ? undefined : literal.kind === 'comment' ? 'comment' : 'code';
+    return [
+      { start, end, kind: 'rid', first: text, last, lastStart, inside, qualifier, loose, nearby },
+    ];
+  });
 }
 
-function qualifierOf(text: string, span: Span, previous: Mention | undefined): string | undefined {
-  if (!previous || span.start - previous.end > 8) return undefined;
-  const between = text.slice(previous.end, span.start);
-  if (previous.kind === 'id')
-    return QUALIFIES.test(between) && previous.text.includes('-') ? previous.text : undefined;
-  return CONTINUES.test(between) ? previous.qualifier : undefined;
+type Found = Token & { readonly last?: string; readonly lastStart?: number };
+
+function tokensOf({ 0: whole, index, groups = {} }: RegExpExecArray): Found[] {
+  const end = index + whole.length;
+  const { first, short } = groups;
+  if (!first) return [{ start: index, end, text: whole, isRid: false }];
+  const start = index + whole.indexOf(first);
+  const one = (text: string, at: number) => ({ ...spanAt(at, text.length), text, isRid: true });
+  const last = short ? `R${short}` : groups.last;
+  if (!last) return [one(first, start)];
+  const lastStart = end - (short ?? last).length;
+  if (compareRids(first, last) < 0)
+    return [{ start, end, text: first, isRid: true, last, lastStart }];
+  // "R5 to R2" is no range.
+  return short ? [one(first, start)] : [one(first, start), one(last, lastStart)];
 }
+
+const isOnlyIds = (text: string, span: Span) =>
+  span.end - span.start < 200 &&
+  /^(?:[`\s,/&+:#()]|['’]s|and|or|of)*$/.test(slice(text, span).replace(TOKEN, ''));
 
 /** Whether the mention names `id`, itself or inside its range. */
 export function covers({ first, last }: RidMention, id: string): boolean {
