@@ -23,6 +23,8 @@ export interface ListEntry extends Span {
   readonly outer: Span;
 }
 
+const SECTION = /(?:\n\r?|^# .*\r?)\n## \w/m;
+
 export function findFrontmatter(text: string): Frontmatter | undefined {
   // Blank lines or comments may come first, but then a key must follow, or this is a ruler.
   const opening =
@@ -32,7 +34,8 @@ export function findFrontmatter(text: string): Frontmatter | undefined {
   const fence = /^---[ \t]*$/gm;
   fence.lastIndex = opening[0].length;
   const closing = fence.exec(text);
-  if (!closing) return undefined;
+  // Past a section's heading, `---` is a ruler, and the closing fence is missing.
+  if (!closing || SECTION.test(text.slice(opening[0].length, closing.index))) return undefined;
   return {
     start: opening[0].lastIndexOf('---'),
     end: fence.lastIndex,
@@ -50,21 +53,31 @@ export function findListField(
   name: string,
 ): ListField | undefined {
   const offset = frontmatter.content.start;
-  // Comments become spaces, so offsets hold.
-  const source = slice(text, frontmatter.content).replace(/(?<!\S)#.*/g, (comment) =>
-    ' '.repeat(comment.length),
+  const place = findKey(withoutComments(slice(text, frontmatter.content)), name);
+  return (
+    place &&
+    readListField(text, spanAt(offset + place.keyAt, name.length), {
+      start: offset + place.start,
+      end: offset + place.end,
+    })
   );
-  const place = findKey(source, name);
-  if (!place) return undefined;
+}
 
-  const found = trimSpan(source, place);
+/** Comments become spaces, so offsets hold. */
+const withoutComments = (source: string) =>
+  source.replace(/(?<!\S)#.*/g, (comment) => ' '.repeat(comment.length));
+
+/** `place` is all that follows the key's colon. */
+export function readListField(text: string, key: Span, place: Span): ListField {
+  const source = withoutComments(slice(text, place));
+  const found = trimSpan(source, spanAt(0, source.length));
   const raw = slice(source, found);
-  const value = spanAt(offset + (raw === '' ? place.start : found.start), raw.length);
+  const value = spanAt(place.start + (raw === '' ? 0 : found.start), raw.length);
   const style = raw.startsWith('[') ? 'brackets' : /^-(?:\s|$)/.test(raw) ? 'block' : 'bare';
   const isList = style === 'brackets' ? /^\[[^[\]{}]*\]$/.test(raw) : !/[[\]{}:]/.test(raw);
   const listing = style === 'block' ? raw.replace(/(?<!\S)-(?!\S)/g, ',') : raw;
   const entries = /^(?:null|~)$/i.test(raw) ? [] : readEntries(text, listing, value.start);
-  return { key: spanAt(offset + place.keyAt, name.length), value, style, entries, isList };
+  return { key, value, style, entries, isList };
 }
 
 /** The span is what follows the colon, up to the next key that is indented no further. */
@@ -111,9 +124,11 @@ export function removeEntry(text: string, field: ListField, entry: ListEntry): T
 /** Adds `id` to the field, creating the field or the whole frontmatter if need be. `known` spares reading it again. */
 export function addEntry(text: string, name: string, id: string, known?: ListField): TextEdit {
   const frontmatter = findFrontmatter(text);
-  if (!frontmatter) return insert(0, `---\n${name}: [${id}]\n---\n`);
-  const field = known ?? findListField(text, frontmatter, name);
-  if (!field) return insert(frontmatter.content.end, `${name}: [${id}]\n`);
+  const field = known ?? (frontmatter && findListField(text, frontmatter, name));
+  if (!field)
+    return frontmatter
+      ? insert(frontmatter.content.end, `${name}: [${id}]\n`)
+      : insert(0, `---\n${name}: [${id}]\n---\n`);
   const last = field.entries.at(-1);
   if (!last) return replace({ start: field.key.end, end: field.value.end }, `: [${id}]`);
   if (field.style !== 'block') return insert(last.outer.end, `, ${id}`);

@@ -1,26 +1,14 @@
 import { unique } from '../base/collections';
 import { slice, type Span } from '../base/text';
-import { findFrontmatter, findListField, type ListField } from '../formats/frontmatter';
 import type { Section } from '../formats/sections';
 import type { SourceFile } from '../workspace/source-file';
 import { withoutComments } from './criteria/criterion-label';
-
-export interface TaskLinks {
-  readonly satisfies?: ListField;
-  readonly requires?: ListField;
-}
+import { parseLinks, type TaskLinks } from './task-links';
 
 /** Reads only the frontmatter, so most task bodies are never scanned. */
-export const linksOf = (file: SourceFile | undefined): TaskLinks => file?.derive(parseLinks) ?? {};
+export const linksOf = (file: SourceFile | undefined): TaskLinks => file?.derive(readLinks) ?? {};
 
-function parseLinks({ text, isReadable }: SourceFile): TaskLinks {
-  const frontmatter = isReadable ? findFrontmatter(text) : undefined;
-  if (!frontmatter) return {};
-  const written = slice(text, frontmatter.content).toLowerCase();
-  const field = (name: string) =>
-    written.includes(name) ? findListField(text, frontmatter, name) : undefined;
-  return { satisfies: field('satisfies'), requires: field('requires') };
-}
+const readLinks = ({ text, isReadable }: SourceFile) => (isReadable ? parseLinks(text) : {});
 
 /** The sections that flowctl requires, in order, with what it puts in an empty one. */
 export const TASK_SECTIONS = {
@@ -72,12 +60,11 @@ export function doneSummary(file: SourceFile | undefined): string {
   const [, after, again] = file?.text.split(/done summary/i) ?? [];
   if (again === undefined && /^\s+TBD\s+## Evidence/.test(after ?? '')) return '';
   const summary = sectionText(file, 'Done summary');
-  return /^[-*_(\s]*(?:tbd|todo|pending|n\/a)?[.*_)\s]*$/i.test(
-    withoutComments(summary).slice(0, 200),
-  )
-    ? ''
-    : summary;
+  return isPlaceholder(summary) ? '' : summary;
 }
+
+export const isPlaceholder = (text: string): boolean =>
+  /^[-*_(\s]*(?:tbd|todo|pending|n\/a)?[.*_)\s]*$/i.test(withoutComments(text).slice(0, 200));
 
 export interface Evidence {
   readonly commits: readonly string[];

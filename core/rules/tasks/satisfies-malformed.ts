@@ -6,13 +6,15 @@ import { isRid, ridNumber } from '../../specs/ids';
 import type { Spec } from '../../specs/project';
 import { linksOf } from '../../specs/task-body';
 import type { Rule } from '../engine/rule';
+import { reportSlips } from './frontmatter-slips';
 import { removeLink, satisfiesLinks } from './satisfies-links';
 
 export const satisfiesMalformed: Rule = {
   id: 'satisfies-malformed',
   severity: 'error',
-  summary: '`satisfies` is not a list, or holds something that is not an R-ID.',
+  summary: "A task's frontmatter has a slip, or `satisfies` is not a list of R-IDs.",
   *check({ spec }) {
+    for (const { body } of spec.tasks) if (body) yield* reportSlips(body, spec.done);
     for (const { body: file } of spec.tasks) {
       const field = linksOf(file).satisfies;
       if (!file || !field || field.isList) continue;
