@@ -11,6 +11,21 @@ import { linkStatusOf } from '../trackers/link-status';
 
 export const inboxOf = (project: Project): InboxItem[] => project.specs.flatMap(waitingIn);
 
+/** The open specs whose questions cannot be listed, such as one that is too large. */
+export const unreadableOf = (project: Project) =>
+  project.specs.flatMap(({ id, done, body }) =>
+    !done && body?.problem
+      ? [
+          {
+            kind: 'unreadable' as const,
+            id: body.path,
+            spec: id,
+            text: `It ${body.problem.reason}, so its questions are not listed.`,
+          },
+        ]
+      : [],
+  );
+
 /** The runs, of every work tree, that are blocked on a person's decision. */
 export function requestsOf({ snapshot }: Project): Request[] {
   return loadLiveRuns(snapshot.layout).flatMap((run) =>

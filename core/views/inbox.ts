@@ -1,7 +1,14 @@
 import path from 'node:path';
 import { relativePath } from '../base/paths';
 import { excerpt } from '../base/prose';
-import { conflictsOf, inboxOf, requestsOf, stallsOf, syncConflictsOf } from '../inbox/inbox';
+import {
+  conflictsOf,
+  inboxOf,
+  requestsOf,
+  stallsOf,
+  syncConflictsOf,
+  unreadableOf,
+} from '../inbox/inbox';
 import { handleOf } from '../specs/ids';
 import type { Project } from '../specs/project';
 import { facts, type Node } from './node';
@@ -10,6 +17,14 @@ export const inboxView = (project: Project): Node[] => [
   ...requestNodes(project),
   ...conflictNodes(project),
   ...syncNodes(project),
+  ...unreadableOf(project).map(({ id, spec, text }): Node => ({
+    key: id,
+    label: text,
+    description: handleOf(spec),
+    icon: 'error',
+    tone: 'bad',
+    place: { path: id, line: 1 },
+  })),
   ...questionNodes(project),
   ...stallsOf(project).map(({ id, spec, text, file }): Node => ({
     key: `loop ${id}`,
@@ -55,14 +70,14 @@ function conflictNodes(project: Project): Node[] {
 }
 
 export function questionNodes(project: Project): Node[] {
-  return inboxOf(project).map(({ id, spec, question: { text, anchor } }) => ({
+  return inboxOf(project).map(({ id, spec, question: { text, anchor, isUnread } }) => ({
     key: `${spec.id} ${id}`,
     label: excerpt(text, 200) || 'A question without text',
     description: handleOf(spec.id),
     tooltip: `${excerpt(text, 1000)}\nParks ${spec.id}`,
     icon: 'question',
     tone: 'warning',
-    context: 'question',
+    context: isUnread ? undefined : 'question',
     subject: { root: project.root, spec: spec.id, question: id },
     place: spec.body && { file: spec.body, span: anchor },
   }));

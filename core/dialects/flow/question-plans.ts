@@ -1,8 +1,9 @@
 import { Refusal } from '../../base/errors';
 import { quote, requireLine } from '../../base/prose';
 import type { Spec } from '../../specs/project';
+import { MAX_MARKERS, renderMarker, withoutMarkers } from '../../specs/questions/markers';
 import { addToQuestions, answerQuestion } from '../../specs/questions/question-edits';
-import { questionId, questionsOf, renderMarker } from '../../specs/questions/questions';
+import { questionId, questionsOf } from '../../specs/questions/questions';
 import { waitingIn } from '../../specs/questions/waiting';
 import { writeEdits, type Write } from '../../store/write';
 import { SourceFile } from '../../workspace/source-file';
@@ -10,7 +11,7 @@ import { requireOpenBody } from './spec-plans';
 
 /** Asking the same thing again while it is open changes nothing. `stable` is an id to use for it. */
 export function planQuestion(spec: Spec, asked: string, stable?: string) {
-  const body = requireOpenBody(spec);
+  const body = requireWholeBody(spec);
   const text = asProse(requireLine('question', asked));
   const same = waitingIn(spec).find(({ question, id }) => question.text === text || id === stable);
   const id =
@@ -31,7 +32,7 @@ export function planQuestion(spec: Spec, asked: string, stable?: string) {
 }
 
 export function planAnswer(spec: Spec, input: { readonly id: string; readonly answer: string }) {
-  const body = requireOpenBody(spec);
+  const body = requireWholeBody(spec);
   const item = waitingIn(spec).find(({ id }) => id === input.id);
   if (!item)
     throw new Refusal(
@@ -53,9 +54,19 @@ export function planAnswer(spec: Spec, input: { readonly id: string; readonly an
   };
 }
 
+function requireWholeBody(spec: Spec): SourceFile {
+  const body = requireOpenBody(spec);
+  if (!spec.questions[0]?.isUnread) return body;
+  throw new Refusal(
+    'text-invalid',
+    `${body.path} has more than ${MAX_MARKERS} question and answer markers.`,
+    'Remove some, then try again.',
+  );
+}
+
 /** Text that opens no comment, fence or heading, and so cannot forge an anchor or end the section. */
 const asProse = (text: string) =>
-  text
+  withoutMarkers(text)
     .replace(/\r\n?/g, '\n')
     .replace(/<(?=!?[-–—]{0,3}\s*flow-next|!--)/gi, '&lt;')
     .replace(/^ *(?=#|```|~~~|[-=]+ *$)/gm, '\\');

@@ -1,5 +1,12 @@
 import { planAnswer, planQuestion } from '../../dialects/flow/question-plans';
-import { conflictsOf, inboxOf, requestsOf, stallsOf, syncConflictsOf } from '../../inbox/inbox';
+import {
+  conflictsOf,
+  inboxOf,
+  requestsOf,
+  stallsOf,
+  syncConflictsOf,
+  unreadableOf,
+} from '../../inbox/inbox';
 import { change } from '../../session/change';
 import { openSession, readProject, type Caller } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
@@ -18,6 +25,7 @@ export async function inbox(_input: Input<'inbox'>, caller: Caller) {
     ...requestsOf(project),
     ...conflictsOf(project),
     ...syncConflictsOf(project),
+    ...unreadableOf(project),
     ...questions,
     ...stallsOf(project),
   ];

@@ -1,12 +1,8 @@
 import { replace, type TextEdit } from '../../base/edits';
 import { slice, wholeLines, type Span } from '../../base/text';
 import type { Spec } from '../../specs/project';
-import {
-  questionId,
-  renderMarker,
-  type Marker,
-  type QuestionStatus,
-} from '../../specs/questions/questions';
+import { renderMarker, type Marker, type QuestionStatus } from '../../specs/questions/markers';
+import { questionId } from '../../specs/questions/questions';
 import type { SourceFile } from '../../workspace/source-file';
 import type { Fix } from '../engine/rule';
 

@@ -38,3 +38,40 @@ test('the syntax quoted in code is no anchor', () => {
   expectFindings(`${QUESTIONS}
     Park it with \`${anchor('<hash>', 'open|answered')}\`.`);
 });
+
+test.for([
+  '<!-- flow-next: question id=a1 status=open -->',
+  '<!-- flow-next :Question id=a1 status=open -->',
+  '<!-- flownext:question id=a1 status=open -->',
+  '<!-- flow_next question status=open id=a1 -->',
+  '<!-- flow-nxet:question id=a1 status=open -->',
+  '<!-- flow-next：question id=a1 status=open -->',
+  '<!-- flow-next:questoin id=a1 status=open -->',
+  '<!-- flow-next:questions id=a1 status=open -->',
+  '<!-- question id=a1 status=open -->',
+  '<!-- flownext:question id=a1 status=open',
+  '< !-- flow-next:question id=a1 status=open -->',
+  '!-- flow-next:question id=a1 status=open -->',
+  '-- flow-next:question id=a1 status=open -->',
+  'flow-next:question id=a1 status=open -->',
+])('%s is an anchor all the same, beside its question or above it', (comment) => {
+  const rules = ['question-malformed', 'question-open'];
+  expectFix(asked(comment, ...rules), 'Fix it', asked(anchor('a1', 'open'), 'question-open'));
+  const above = (line: string, ...marks: string[]) =>
+    `${QUESTIONS}${marked(line, line, ...marks)}
+    - Which bulb? <!-- a note -->`;
+  expectFix(above(comment, ...rules), 'Fix it', above(anchor('a1', 'open'), 'question-open'));
+});
+
+test.for([
+  'Each flow-next question has an id.',
+  'Reply with flow-next:answer id=a1 on the issue.',
+  '<!-- flow-next questions go here -->',
+  '<!-- flow-next:status id=a1 status=open -->',
+  '<!-- question id=7 -->',
+  '<question id=7 status=open>',
+  'Quoted: &lt;!-- flow-next:question id=a1 status=open -->',
+  'Quoted: `!-- flownext:question id=a1 status=open -->`',
+])('%s is no marker', (line) => {
+  expectFindings(`${QUESTIONS}\n    ${line}`);
+});

@@ -5,10 +5,18 @@ import { freshId, removeMarker, rewriteMarker } from './question-fixes';
 export const questionMalformed: Rule = {
   id: 'question-malformed',
   severity: 'error',
-  summary: 'A question anchor has a bad id, status or delimiter.',
+  summary: 'A question anchor has a bad name, id, status or delimiter.',
   *check({ spec, body }) {
     if (!body) return;
-    for (const marker of questionsOf(body).markers) {
+    const { markers, questions } = questionsOf(body);
+    const [first] = questions;
+    if (first?.isUnread)
+      yield {
+        file: body,
+        span: first.anchor,
+        message: `${first.text} Until then the spec stays parked.`,
+      };
+    for (const marker of markers) {
       if (!marker.problem) continue;
       const isQuestion = marker.kind === 'question';
       // An answer cannot be given a new id: it would answer nothing.

@@ -11,7 +11,7 @@ export const questionOpen: Rule = {
     if (!body) return;
     for (const question of spec.questions) {
       const { anchor, status, text, answer } = question;
-      if (status !== 'open') continue;
+      if (status !== 'open' || question.isUnread) continue;
       yield {
         file: body,
         span: anchor,

@@ -1,4 +1,5 @@
-import { questionsOf, type Marker } from '../../specs/questions/questions';
+import type { Marker } from '../../specs/questions/markers';
+import { questionsOf } from '../../specs/questions/questions';
 import type { Rule } from '../engine/rule';
 import { freshId, removeMarker, rewriteMarker } from './question-fixes';
 

@@ -1,7 +1,8 @@
 import { appendBlock, insert, replace, type TextEdit } from '../../base/edits';
 import { lineAround, trimSpan } from '../../base/text';
 import type { SourceFile } from '../../workspace/source-file';
-import { findQuestionsSection, renderMarker, type Question } from './questions';
+import { renderMarker } from './markers';
+import { findQuestionsSection, type Question } from './questions';
 
 /** Puts an entry at the end of Open Questions, and adds that section if there is none. */
 export function addToQuestions(body: SourceFile, entry: string): TextEdit {

@@ -1,7 +1,7 @@
 import { markdownText } from '../../formats/markdown-text';
-import { renderMarker } from '../../specs/questions/questions';
-import { comparable } from './sync-log';
+import { renderMarker } from '../../specs/questions/markers';
 import type { Comment } from '../tracker';
+import { comparable } from './sync-log';
 import { withoutIssueTags } from './units';
 
 /** A comment, with what its marker says. `text` is the rest. */
