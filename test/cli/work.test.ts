@@ -127,7 +127,7 @@ test('claims, blocks and resets', () => {
 });
 
 test('in a fresh clone, status is what flowctl prints, and work goes by what the files show', () => {
-  const repo = Repo.of(CHAINED).edit(TASK_1, 'summary\nTBD', 'summary\nWired.');
+  const repo = Repo.of(CHAINED).edit(TASK_1, 'summary\nTBD\n', 'summary\nWired.');
   expect(repo.must('tasks')).toMatchObject({
     tasks: [{ status: 'todo', effective_status: 'done' }, { effective_status: 'todo' }],
   });

@@ -1,14 +1,19 @@
 import { isRecord } from '../../base/collections';
+import { replace } from '../../base/edits';
 import { Refusal } from '../../base/errors';
 import { listed } from '../../base/prose';
 import { slice } from '../../base/text';
 import { waitingFor } from '../../specs/dependencies';
+import { requireBody } from '../../specs/lookup';
 import type { Task } from '../../specs/project';
 import { taskBlockers } from '../../specs/readiness';
 import { describeProgress } from '../../specs/status';
 import { findTaskSection, sectionText, TASK_SECTIONS } from '../../specs/task-body';
 import type { Fields } from '../../store/record-write';
-import type { Write } from '../../store/write';
+import { writeEdits, type Write } from '../../store/write';
+import { SourceFile } from '../../workspace/source-file';
+import { DEFAULT_SUMMARY } from './done-trace';
+import { readsAsDone } from './progress';
 import { requireOpen, stateFields, taskFields, updateTask, writeState } from './record-plans';
 import { requireSection, writeSections } from './section-edits';
 
@@ -97,11 +102,15 @@ export function planDone(
     const { assignee } = task;
     if (assignee && assignee !== actor) throw claimedBy(task, assignee, '--force');
   }
+  const write = writeSections(task, {
+    'Done summary': summary?.trim() ? summary : DEFAULT_SUMMARY,
+    Evidence: renderEvidence(evidence),
+  });
+  // flowctl leaves the sidecar alone. So do we, unless the body would not tell a fresh clone.
+  const isPlain = task.broken || readsAsDone(task, SourceFile.of(write.path, write.after));
   return [
-    writeSections(task, {
-      'Done summary': summary?.trim() ? summary : '- Task completed',
-      Evidence: renderEvidence(evidence),
-    }),
+    write,
+    ...(isPlain ? [] : [updateTask(task, now, { status: 'done' })]),
     writeState(task, now, {
       ...stateFields(task),
       status: 'done',
@@ -147,7 +156,7 @@ export function planUnblock(task: Task, { now }: Stamp): Write[] {
   const [summary, note] = [ownSummary(task), reason && `Blocked:\n${reason}`];
   return [
     ...(note && summary.endsWith(note)
-      ? [writeSections(task, { 'Done summary': summary.slice(0, -note.length).trim() || 'TBD' })]
+      ? [restoreSummary(task, summary.slice(0, -note.length).trim() || 'TBD')]
       : []),
     writeState(task, now, {
       ...stateFields(task),
@@ -155,6 +164,12 @@ export function planUnblock(task: Task, { now }: Stamp): Write[] {
       blocked_reason: undefined,
     }),
   ];
+}
+
+/** With a blank line after it, or it would look like the work of `done`. */
+function restoreSummary(task: Task, summary: string): Write {
+  const body = requireBody(task);
+  return writeEdits(body, [replace(requireSection(body, 'Done summary'), `\n${summary}\n\n`)]);
 }
 
 function ownSummary({ body }: Task): string {

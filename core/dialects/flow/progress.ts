@@ -1,5 +1,6 @@
 import type { Progress, Task, TaskStatus } from '../../specs/project';
-import { doneSummary, writtenEvidence } from '../../specs/task-body';
+import type { SourceFile } from '../../workspace/source-file';
+import { findTraceOfDone } from './done-trace';
 import { readStateFile, readTaskSidecar, taskRecordOf, type RuntimeState } from './sidecars';
 
 /** The status that flowctl would print, which is `todo` for most finished tasks in a fresh clone. */
@@ -33,18 +34,24 @@ export function readProgress(task: Task): Progress {
   if (task.sidecar && !taskRecordOf(task))
     return { status: 'unknown', source: 'committed', reason: 'its sidecar cannot be read' };
   if (recorded.status !== 'todo') return recorded;
-  const reason = findTraceOfDone(task);
+  const reason = whyDone(task);
   return reason ? { status: 'done', source: 'inferred', reason } : recorded;
 }
 
-function findTraceOfDone(task: Task): string | undefined {
+function whyDone(task: Task): string | undefined {
   if (task.spec.done) return 'its spec is closed';
-  const summary = doneSummary(task.body);
-  if (summary === '' || /^Blocked:/m.test(summary)) return undefined;
-  const { commits, tests, prs } = writtenEvidence(task.body);
-  return commits.length + tests.length + prs.length > 0 || !wasReset(task)
-    ? 'its Done summary is filled in'
-    : undefined;
+  return showsDone(task, task.body) ? 'its Done summary is filled in' : undefined;
+}
+
+/** Whether a fresh clone would read the task as done if it had this body. */
+export function readsAsDone(task: Task, body: SourceFile): boolean {
+  const status = taskRecordOf(task)?.status ?? 'todo';
+  return status === 'done' || (status === 'todo' && showsDone(task, body));
+}
+
+function showsDone(task: Task, body: SourceFile | undefined): boolean {
+  const trace = body && findTraceOfDone(body);
+  return trace === 'evidence' || (trace === 'summary' && !wasReset(task));
 }
 
 /** A reset keeps the Done summary. It blanks the evidence and takes the claim keys out of the sidecar. */

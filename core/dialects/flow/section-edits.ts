@@ -8,7 +8,10 @@ import { wholeText, writeText, type Write } from '../../store/write';
 import { SourceFile } from '../../workspace/source-file';
 
 /** Replaces the content of some sections of a task, spaced as flowctl spaces them. */
-export function writeSections(task: Task, contents: Partial<Record<TaskSection, string>>): Write {
+export function writeSections(
+  task: Task,
+  contents: Partial<Record<TaskSection, string>>,
+): Write & { after: string } {
   const body = requireBody(task);
   wholeText(body);
   const edits = TASK_SECTION_NAMES.flatMap((name) => {
