@@ -86,9 +86,8 @@ export function renderReady({
   ready,
   in_progress,
   blocked,
-  blocked_by_specs,
+  waiting = [],
 }: Output<'ready.tasks'>): string {
-  if (blocked_by_specs) return `${spec} waits for ${blocked_by_specs.join(', ')}.`;
   return (
     [
       ...ready.map(({ id, title }) => `ready        ${id}  ${excerpt(title)}`),
@@ -100,6 +99,7 @@ export function renderReady({
         ({ id, title, blocked_by }) =>
           `blocked      ${id}  ${excerpt(title)} (${blocked_by.join(', ')})`,
       ),
+      ...waiting.map(({ text }) => text),
     ].join('\n') || `${spec} has no unfinished task.`
   );
 }
@@ -107,12 +107,19 @@ export function renderReady({
 export const renderReadySpecs = ({ specs }: Output<'ready.specs'>): string =>
   specs
     .map(
-      ({ id, ready, blockedBy }) =>
-        `${id}${ready ? '  ready' : ''}${blockedBy.length > 0 ? `  waits for ${blockedBy.join(', ')}` : ''}`,
+      ({ id, ready, waiting = [] }) =>
+        `${id}${ready ? '  ready' : ''}${waiting.map(({ text }) => ` ${text.slice(id.length)}`).join('')}`,
     )
     .join('\n') || 'No spec is open.';
 
-export const renderNext = ({ status, spec, task, reason }: Output<'next'>): string =>
-  spec
-    ? `${status} ${task ?? spec} (${reason.replaceAll('_', ' ')})`
-    : `Nothing to do${reason === 'none' ? '' : ': the open specs depend on unfinished specs'}.`;
+const MAX_HOLDS = 10;
+
+export function renderNext({ status, spec, task, reason, waiting = [] }: Output<'next'>): string {
+  const more = waiting.length - MAX_HOLDS;
+  return [
+    spec ? `${status} ${task ?? spec} (${reason.replaceAll('_', ' ')})` : 'Nothing to do.',
+    ...waiting.slice(0, MAX_HOLDS).map(({ text }) => `  ${text}`),
+    ...(more > 0 ? [`  And ${more} more: see "specrill brief --full".`] : []),
+    ...(reason === 'open_question' ? ['See "specrill inbox".'] : []),
+  ].join('\n');
+}

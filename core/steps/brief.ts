@@ -5,7 +5,7 @@ import { loadMemory } from '../knowledge/memory/memory';
 import { filesOf } from '../rules/engine/files';
 import { goalOf } from '../specs/handovers';
 import type { Project, Task } from '../specs/project';
-import { inWorkOrder, isRunnable, specBlockers } from '../specs/readiness';
+import { holdsIn, holdsOf, inWorkOrder, isRunnable } from '../specs/readiness';
 import { doneSummary, writtenEvidence } from '../specs/task-body';
 
 const BUDGET = 8000;
@@ -17,10 +17,8 @@ export function briefOf(project: Project, full: boolean) {
   const tasks = project.specs.flatMap((spec) => spec.tasks);
   const having = (status: string) => tasks.filter((task) => task.progress.status === status);
   const actionable = [
-    ...open
-      .filter((spec) => specBlockers(spec).length === 0)
-      .flatMap((spec) => inWorkOrder(spec).filter(isRunnable)),
-    ...having('in_progress'),
+    ...open.flatMap((spec) => inWorkOrder(spec).filter(isRunnable)),
+    ...having('in_progress').filter((task) => holdsOf(task).length === 0),
   ];
   const unreadable = [
     ...project.specs.flatMap(({ broken, sidecar }) => (broken && sidecar ? [sidecar] : [])),
@@ -47,6 +45,7 @@ export function briefOf(project: Project, full: boolean) {
       status: task.progress.status,
       assignee: task.assignee ?? null,
     })),
+    waiting: holdsIn(open).filter(({ kind }) => kind !== 'unreadable'),
     completions: having('done')
       .reverse()
       .sort((a, b) => compareText(b.updatedAt ?? '', a.updatedAt ?? ''))
@@ -69,6 +68,7 @@ export function briefOf(project: Project, full: boolean) {
         () => data.memory.pop(),
         dropGoal,
         () => data.tasks.pop(),
+        () => data.waiting.pop(),
         () => data.specs.pop(),
         () => data.unreadable.pop(),
       ]) {
@@ -97,6 +97,10 @@ export function briefOf(project: Project, full: boolean) {
           ({ id, title, status, assignee }) =>
             `${id}: ${title}${status === 'in_progress' ? ` (in progress, ${assignee ?? 'unclaimed'})` : ''}`,
         ),
+      ),
+      ...part(
+        'Waiting',
+        data.waiting.map(({ text }) => text),
       ),
       ...part(
         'Recently done',

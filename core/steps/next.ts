@@ -1,5 +1,5 @@
 import type { Spec, Task } from '../specs/project';
-import { inWorkOrder, isRunnable, specBlockers } from '../specs/readiness';
+import { holdsOf, inWorkOrder, isRunnable } from '../specs/readiness';
 
 export interface NextOptions {
   readonly actor: string | undefined;
@@ -24,8 +24,7 @@ export type NextStep =
 /** The first thing to do in these specs. The CLI, the tree and the status bar all show this one answer. */
 export function findNextStep(specs: readonly Spec[], options: NextOptions): NextStep | undefined {
   for (const spec of specs) {
-    const step =
-      spec.done || spec.broken || specBlockers(spec).length > 0 ? undefined : stepIn(spec, options);
+    const step = holdsOf(spec).length > 0 ? undefined : stepIn(spec, options);
     if (step) return step;
   }
   return undefined;
@@ -39,7 +38,10 @@ function stepIn(
     return { status: 'plan', reason: 'needs_plan_review', spec };
   const tasks = inWorkOrder(spec);
   const own = tasks.find(
-    (task) => task.progress.status === 'in_progress' && task.assignee === actor,
+    (task) =>
+      task.progress.status === 'in_progress' &&
+      task.assignee === actor &&
+      holdsOf(task).length === 0,
   );
   if (own) return { status: 'work', reason: 'resume_in_progress', spec, task: own };
   const task = tasks.find(isRunnable);

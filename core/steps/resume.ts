@@ -10,6 +10,7 @@ import { loadLiveRuns } from '../runs/record';
 import { loadRunStatus } from '../runs/run-status';
 import { readProject, type Caller, type Session } from '../session/session';
 import type { Task } from '../specs/project';
+import { holdsOf, type Hold } from '../specs/readiness';
 import { wordsOf, type Words } from '../specs/similarity';
 
 export interface Unfinished {
@@ -20,6 +21,8 @@ export interface Unfinished {
   /** The words of the message that led to it. */
   readonly keywords: readonly string[];
   readonly remaining: readonly string[];
+  /** Why it cannot go on now. */
+  readonly waiting: readonly Hold[];
   readonly linkedSkill: string | null;
   readonly next: string;
 }
@@ -77,7 +80,8 @@ export async function findUnfinished(session: Session, message: string) {
       .slice(0, MAX_MATCHES)
       .map(async ({ keywords, describe }) => ({ ...(await describe()), keywords })),
   );
-  const action = matches.length === 0 ? 'none' : matches.length === 1 ? 'continue' : 'ask';
+  const isClear = matches.length === 1 && matches[0]?.waiting.length === 0;
+  const action = matches.length === 0 ? 'none' : isClear ? 'continue' : 'ask';
   return { action, matches, count: best.length, markdown: render(matches) };
 }
 
@@ -95,6 +99,8 @@ async function describeTask(task: Task, hasRun: boolean, caller: Caller): Promis
   const acceptance = body?.sections.find(({ name }) => name.startsWith('acceptance'));
   const step =
     hasRun && caller.trusted ? (await loadRunStatus({ task: id }, caller)).next : undefined;
+  const waiting = holdsOf(task);
+  const [hold] = step?.who === 'person' ? [] : waiting;
   return {
     kind: hasRun ? 'run' : 'task',
     id,
@@ -104,9 +110,24 @@ async function describeTask(task: Task, hasRun: boolean, caller: Caller): Promis
       ...(step ? [step.why] : []),
       ...(acceptance ? uncheckedOf(checkboxesOf(body, acceptance)) : []),
     ],
+    waiting,
     linkedSkill: 'specrill-work',
-    next: step?.command ?? `specrill anchor ${id}`,
+    next: hold ? wayPast(hold) : (step?.command ?? `specrill anchor ${id}`),
   };
+}
+
+function wayPast({ kind, spec, task, ids: [first] }: Hold): string {
+  switch (kind) {
+    case 'question':
+      return `ask the user, then: specrill question answer ${spec} ${first ?? ''} "<answer>"`;
+    case 'blocked':
+      return `once the user says that it is settled: specrill unblock ${task ?? spec}`;
+    case 'unreadable':
+      return 'specrill check';
+    case 'dependency':
+    case 'finished':
+      return 'specrill next';
+  }
 }
 
 function describeChecklist(checklist: Checklist): Described {
@@ -118,6 +139,7 @@ function describeChecklist(checklist: Checklist): Described {
     title,
     path: file.path,
     remaining: [...open, ...forUser.map((text) => `For the user: ${text}`)],
+    waiting: [],
     linkedSkill,
     next:
       open.length > 0 ? `read ${file.path}` : 'every step is ticked: "specrill checklist archive"',
@@ -125,9 +147,10 @@ function describeChecklist(checklist: Checklist): Described {
 }
 
 function render(matches: readonly Unfinished[]): string {
-  const blocks = matches.map(({ kind, id, title, remaining, linkedSkill, next }) =>
+  const blocks = matches.map(({ kind, id, title, remaining, waiting, linkedSkill, next }) =>
     [
       `${id} (${kind}): ${excerpt(title, 120)}`,
+      ...waiting.map(({ text }) => `  ${text}`),
       ...remaining.map((step) => `  - ${excerpt(step, 200)}`),
       ...(linkedSkill ? [`  Skill: ${excerpt(linkedSkill)}`] : []),
       `  Next: ${next}`,

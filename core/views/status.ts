@@ -5,13 +5,14 @@ import type { RunReport } from '../runs/report';
 import { handleOf } from '../specs/ids';
 import type { Project } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
+import { holdsIn, holdsOf } from '../specs/readiness';
 import { findSpec } from '../specs/resolve';
 import { findNextStep } from '../steps/next';
 import { facts, topOf, type Node } from './node';
 import type { Summary } from './row';
 import { describeStage } from './runs';
 
-/** A loop at work, else a live run, else the latest verdict of any project, else the user's current task, else the next one. */
+/** A loop at work, else a live run, else the latest verdict of any project, else the user's current task, else the next one, else what holds work back. */
 export function statusOf(
   projects: readonly { project: Project; actor: string | undefined; runs: readonly RunReport[] }[],
 ): Summary['status'] {
@@ -42,30 +43,47 @@ export function statusOf(
   const [own] = projects.flatMap(({ project, actor }) =>
     project.specs
       .flatMap((spec) => (spec.done ? [] : spec.tasks))
-      .filter((task) => task.progress.status === 'in_progress' && task.assignee === actor),
+      .filter((task) => task.progress.status === 'in_progress' && task.assignee === actor)
+      .filter((task) => holdsOf(task).length === 0),
   );
   const task =
     own ??
     projects.flatMap(({ project, actor }) => findNextStep(project.specs, { actor })?.task ?? [])[0];
   const aboutTask = task && `${own ? 'In progress' : 'Next'}: ${task.id} ${excerpt(task.title)}`;
+  const [held] = task ? [] : projects.flatMap(({ project }) => heldIn(project) ?? []);
   if (latest) {
     const { label, icon, tooltip } = tickNode(latest.project, latest.tick, 0);
     return {
       label,
       icon,
-      tooltip: [tooltip, aboutTask].filter(Boolean).join('\n\n'),
+      tooltip: [tooltip, aboutTask ?? held?.tooltip].filter(Boolean).join('\n\n'),
       attention: needsPerson(latest.project, latest.tick),
     };
   }
-  return (
-    task && {
-      label: own ? `${task.shortId} ${excerpt(task.title, 30)}` : `Next: ${task.shortId}`,
-      icon: own ? 'play-circle' : 'arrow-circle-right',
-      tooltip: aboutTask,
-      attention: false,
-      subject: { root: task.spec.project.root, spec: task.spec.id, task: task.id },
-    }
-  );
+  if (!task) return held;
+  return {
+    label: own ? `${task.shortId} ${excerpt(task.title, 30)}` : `Next: ${task.shortId}`,
+    icon: own ? 'play-circle' : 'arrow-circle-right',
+    tooltip: aboutTask,
+    attention: false,
+    subject: { root: task.spec.project.root, spec: task.spec.id, task: task.id },
+  };
+}
+
+/** The first question or block, which only a person can lift. */
+function heldIn({ specs, root }: Project): Summary['status'] {
+  const hold = holdsIn(specs).find(({ kind }) => kind === 'question' || kind === 'blocked');
+  if (!hold) return undefined;
+  const { spec, task, text } = hold;
+  return {
+    label: task
+      ? `${handleOf(spec)}${task.slice(spec.length)}: blocked`
+      : `${handleOf(spec)}: open question`,
+    icon: task ? 'stop-circle' : 'question',
+    tooltip: text,
+    attention: true,
+    subject: { root, spec, ...(task && { task }) },
+  };
 }
 
 /** A question that has been answered since needs nobody. */

@@ -1,7 +1,7 @@
 import type { Receipt } from '../../evidence/receipts';
 import { planDigest, type ReviewKind } from '../../evidence/review/subject';
 import type { Progress, Spec, Task } from '../../specs/project';
-import { specBlockers } from '../../specs/readiness';
+import { holdsOf, isParked } from '../../specs/readiness';
 import { findNextStep } from '../../steps/next';
 
 // Ralph's decisions. Nothing here reads a file or starts a program.
@@ -22,9 +22,9 @@ export interface PickFacts {
   readonly completionReceipt: (spec: Spec) => ReviewRecord | undefined;
 }
 
-/** Finished specs are closed first, since others may wait for them. A spec without tasks is passed over. */
+/** Finished specs are closed first, since others may wait for them. A spec without tasks, or a parked one, is passed over. */
 export function pickStep(specs: readonly Spec[], facts: PickFacts): Step | undefined {
-  const planned = specs.filter(({ done, broken, tasks }) => !done && !broken && tasks.length > 0);
+  const planned = specs.filter((spec) => isPlanned(spec) && !isParked(spec));
   const closable = planned.find(
     (spec) => isFinished(spec) && (!facts.reviewsCompletion(spec) || hasShipped(spec, facts)),
   );
@@ -32,11 +32,14 @@ export function pickStep(specs: readonly Spec[], facts: PickFacts): Step | undef
   for (const spec of planned) {
     const next = findNextStep([spec], facts);
     if (next) return { ...next, kind: next.status === 'work' ? 'impl' : 'plan' };
-    if (isFinished(spec) && specBlockers(spec).length === 0)
+    if (isFinished(spec) && holdsOf(spec).length === 0)
       return { kind: 'completion', spec, reason: 'needs_completion_review' };
   }
   return undefined;
 }
+
+export const isPlanned = ({ done, broken, tasks }: Spec): boolean =>
+  !done && !broken && tasks.length > 0;
 
 const isFinished = ({ tasks }: Spec) => tasks.every((task) => task.progress.status === 'done');
 

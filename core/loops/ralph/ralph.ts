@@ -7,12 +7,13 @@ import { close } from '../../operations/specs/specs';
 import { findActor, readProject, type Caller } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
+import { holdsIn } from '../../specs/readiness';
 import { wholeText } from '../../store/write';
 import { loadFile } from '../../workspace/loose-files';
 import { requireCleanTree, runLoop, type LoopResult, type Tick } from '../shared/runner';
 import { commitRecords, latestReceipt, reviewsAreOn } from '../shared/spec-steps';
 import { isResumable } from '../shared/task-steps';
-import { exitCodeOf, findCapEnding, pickStep, type Ending } from './decisions';
+import { exitCodeOf, findCapEnding, isPlanned, pickStep, type Ending } from './decisions';
 import { RalphFolder } from './folder';
 import { iterate, STOPPED, withReviewer, type Ralph } from './iteration';
 import { RALPH_CONFIG, requireRalphSettings } from './settings';
@@ -60,7 +61,11 @@ async function run(state: Ralph, input: Input<'ralph'>): Promise<Ending> {
     });
     if (!step) {
       tick.intend({});
-      return { verdict: 'NO_WORK', reason: summaryOf(specs, closed) };
+      const parked = holdsIn(specs.filter(isPlanned)).filter(({ kind }) => kind === 'question');
+      return {
+        verdict: parked.length > 0 ? 'NEEDS_HUMAN' : 'NO_WORK',
+        reason: [summaryOf(specs, closed), ...parked.map(({ text }) => text)].join('; '),
+      };
     }
     const { kind, spec, task } = step;
     const capped =

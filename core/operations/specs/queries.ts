@@ -11,7 +11,14 @@ import { findActor, openSession, readProject, type Caller } from '../../session/
 import { parseTaskId } from '../../specs/ids';
 import { requireSpec, requireTask } from '../../specs/lookup';
 import { TASK_STATUSES, type Project, type Task } from '../../specs/project';
-import { inWorkOrder, isRunnable, specBlockers, taskBlockers } from '../../specs/readiness';
+import {
+  holdsIn,
+  holdsOf,
+  inWorkOrder,
+  isRunnable,
+  specBlockers,
+  type Hold,
+} from '../../specs/readiness';
 import { findNextStep } from '../../steps/next';
 import { findRoot } from '../../workspace/layout';
 import type { Input } from '../contracts';
@@ -94,12 +101,14 @@ export async function cat({ id }: Input<'cat'>, caller: Caller) {
 export async function readyTasks(input: Input<'ready.tasks'>, caller: Caller) {
   const session = openSession(caller);
   const spec = requireSpec(await readProject(session), input.spec);
-  const waiting = specBlockers(spec);
+  const awaited = specBlockers(spec);
   const all =
-    waiting.length > 0 ? [] : inWorkOrder(spec).filter((task) => task.progress.status !== 'done');
+    awaited.length > 0 ? [] : inWorkOrder(spec).filter((task) => task.progress.status !== 'done');
   const started = all.filter((task) => task.progress.status === 'in_progress');
   const blockers = (task: Task) =>
-    task.progress.status === 'todo' ? taskBlockers(task) : [`status=${task.progress.status}`];
+    task.progress.status === 'todo'
+      ? holdsOf(task).flatMap(namesOf)
+      : [`status=${task.progress.status}`];
   return {
     spec: spec.id,
     actor: await findActor(session),
@@ -115,9 +124,17 @@ export async function readyTasks(input: Input<'ready.tasks'>, caller: Caller) {
     blocked: all
       .filter((task) => !isRunnable(task) && !started.includes(task))
       .map((task) => ({ id: task.id, title: task.title, blocked_by: blockers(task) })),
-    ...(waiting.length > 0 && { blocked_by_specs: waiting }),
+    ...(awaited.length > 0 && { blocked_by_specs: awaited }),
+    ...waitingKey(holdsIn([spec])),
   };
 }
+
+const namesOf = ({ kind, ids }: Hold): readonly string[] =>
+  kind === 'dependency' ? ids : [kind === 'question' ? `question=${ids[0] ?? ''}` : kind];
+
+/** Absent when empty, so that the result is then flowctl's. */
+const waitingKey = (waiting: readonly Hold[]): { waiting?: readonly Hold[] } =>
+  waiting.length > 0 ? { waiting } : {};
 
 export async function readySpecs(_input: Input<'ready.specs'>, caller: Caller) {
   const all = (await open(caller)).specs
@@ -130,6 +147,7 @@ export async function readySpecs(_input: Input<'ready.specs'>, caller: Caller) {
         readySignal: ready ? 'local' : 'none',
         blockedBy: specBlockers(spec),
         hasSpec: spec.body !== undefined,
+        ...waitingKey(holdsOf(spec)),
       };
     });
   return { specs: all, count: all.length };
@@ -149,17 +167,21 @@ export async function next(input: Input<'next'>, caller: Caller) {
       spec: step.spec.id,
       task: step.task?.id ?? null,
       reason: step.reason,
+      ...waitingKey(holdsIn(chosen.slice(0, chosen.indexOf(step.spec)))),
     };
-  const blocked = chosen
-    .filter((spec) => !spec.done && specBlockers(spec).length > 0)
-    .map((spec) => [spec.id, specBlockers(spec)] as const);
+  const waiting = holdsIn(chosen);
+  const blocked = waiting.filter(({ kind }) => kind === 'dependency');
   return {
     status: 'none',
     spec: null,
     task: null,
     ...(blocked.length > 0
-      ? { reason: 'blocked_by_spec_deps', blocked_specs: Object.fromEntries(blocked) }
-      : { reason: 'none' }),
+      ? {
+          reason: 'blocked_by_spec_deps',
+          blocked_specs: Object.fromEntries(blocked.map(({ spec, ids }) => [spec, ids])),
+        }
+      : { reason: waiting.some(({ kind }) => kind === 'question') ? 'open_question' : 'none' }),
+    ...waitingKey(waiting),
   };
 }
 
