@@ -105,6 +105,12 @@ export function planNewCriterion(spec: Spec, id: string, text: string): Write[] 
       `With that line added, the criteria of ${spec.id} would not all be read.`,
       'List them under "## Acceptance Criteria" first, and close any open fence or comment.',
     );
+  if (after.byId.get(id)?.retired)
+    throw new Refusal(
+      'text-invalid',
+      `${quote(text)} would be read as a note that ${id} is retired.`,
+      'Reword it to say what must be true.',
+    );
   return [writeEdits(body, [edit])];
 }
 

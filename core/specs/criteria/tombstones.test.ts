@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { isTombstone } from './tombstones';
+
+test.for([
+  'SUPERSEDED by R9',
+  'Superseded by the new login flow.',
+  'SUPERSEDED (v1 has no such setting).',
+  'Superseded: the dial does this.',
+  'Dropped',
+  'Dropped. The dial does this.',
+  '**Cancelled.**',
+  'DROPPED: too slow to build',
+  '**DROPPED** - it needed R2',
+  'Dropped: no longer needed',
+  'Removed (see R4)',
+  'Withdrawn, see R4.',
+  'Removed 2026-03-01',
+  'Dropped in favour of R4',
+  'Removed by fn-9',
+  '*(withdrawn)*',
+  '*(withdrawn during planning - too costly)*',
+  '[DROPPED] lamp dims',
+  '(dropped): Lamp dims.',
+  '~~Lamp dims.~~',
+  '~~Lamp dims.~~ **DROPPED**',
+  'Lamp dims. *(Superseded by R4.)*',
+  'Lamp dims. _(superseded by R4 and R5)_',
+  'Lamp dims. (Superseded by fn-9 R2: the dial does this.)',
+  'Lamp dims (replaced by R4)',
+  'Lamp dims. Superseded by R4.',
+  'Lamp dims — superseded by **R4**',
+  'Lamp dims. [Withdrawn]',
+  'Lamp dims. **DROPPED**',
+  '灯可以调暗。*(Superseded by R4.)*',
+])('%s is retired', (text) => {
+  expect(isTombstone(text)).toBe(true);
+});
+
+test.for([
+  'Cancelled, expired or lapsed reservations free their dates.',
+  'CANCELLED, EXPIRED and LAPSED are final.',
+  'CANCELLED (by anyone) orders are refunded.',
+  'Dropped: frames are counted',
+  '**Dropped:** frames are counted',
+  'Dropped frames are logged.',
+  'Cancelled: no longer billed.',
+  'Cancelled - the dates are free again.',
+  'Deleted (soft) rows are hidden.',
+  'Cut, copy and paste work.',
+  'Cut/paste works.',
+  'Removed; restored; both are logged.',
+  'Deleted.txt is ignored.',
+  'Superseded by a newer draft, a draft is hidden.',
+  '[deleted] is shown in place of a comment.',
+  '(Cancelled, expired) bookings are hidden.',
+  'Stale carts are removed.',
+  '~~Lamp dims.~~ Lamp fades.',
+  'The list shows the state (cancelled)',
+  'The badge reads **DELETED**',
+  'The old switch is superseded by R4.',
+  'Lamp keeps the old switch (superseded by R4).',
+  'Lamp dims. (Superseded by R4 for admins.)',
+  'Lamp dims. *(Partly superseded by R4.)*',
+  'Lamp dims. *(Supersedes R1.)*',
+  'Lamp dims: - by dial. - by remote. *(Superseded by R4.)*',
+])('%s is live', (text) => {
+  expect(isTombstone(text)).toBe(false);
+});
