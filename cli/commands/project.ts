@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { UsageError } from '../../core/base/errors';
 import { addChange, addQuery } from '../operation';
 import { exclusiveOption } from '../options';
+import { renderValidation } from '../render/validate';
 
 export function addProjectCommands(program: Command): void {
   addChange(program, 'init', 'create the .flow folder, or add its missing files', 'init');
@@ -48,11 +49,7 @@ export function addProjectCommands(program: Command): void {
         const parts = result.specs
           ? [{ errors: result.root_errors, warnings: result.root_warnings }, ...result.specs]
           : [result];
-        const lines = parts.flatMap(({ errors, warnings }) => [
-          ...errors.map((text) => `error: ${text}`),
-          ...warnings.map((text) => `warning: ${text}`),
-        ]);
-        return [...lines, result.valid ? 'Valid.' : 'Not valid.'].join('\n');
+        return renderValidation(parts, result.valid);
       },
       exitCode: ({ valid }) => (valid ? 0 : 1),
     },

@@ -45,6 +45,9 @@ export const sameTerm = (a: string, b: string): boolean => termKey(a) === termKe
 
 const LIST_LINE = /^[*_]*(avoid|relates to)[*_]*\s?[:：](?:[*_]+(?=\s))?(.*)$/gim;
 
+/** An `_Avoid_:` or `_Relates to_:` line. */
+export const isListLine = (line: string): boolean => line.search(LIST_LINE) === 0;
+
 function parseTerms(file: SourceFile): Term[] {
   const { text } = file;
   return (file.isReadable ? file.sections : [])

@@ -57,3 +57,29 @@ test('the nearest glossary wins', () => {
     _Avoid_: bulb`);
   expect([finding?.related?.[0]?.file.path, others]).toEqual(['.flow/GLOSSARY.md', []]);
 });
+
+test('a word that the glossary needs to define another term is an everyday word', () => {
+  expectFindings(`
+    === GLOSSARY.md
+    ## Lamp
+    A torch for one desk.
+
+    _Avoid_: torch, light
+    ## Shade
+    It softens the light.
+    === specs/fn-1-lamp.md
+    The light of a torch.
+    #              ^^^^^ glossary-avoid`);
+});
+
+test('where many are, only phrases are marked', () => {
+  expectFindings(`
+    === GLOSSARY.md
+    ## Lamp
+    _Avoid_: torch, light, bulb, glow, desk fixture
+    ## Shade
+    It softens the light and the glow of a bulb.
+    === specs/fn-1-lamp.md
+    A torch is a desk fixture.
+    #            ^^^^^^^^^^^^ glossary-avoid`);
+});

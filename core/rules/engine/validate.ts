@@ -1,3 +1,5 @@
+import { unique } from '../../base/collections';
+import { listed } from '../../base/prose';
 import { readObjectFile } from '../../config/flow-config';
 import { isDoubled } from '../../dialects/flow/section-edits';
 import { evidenceCommits } from '../../evidence/commits';
@@ -5,7 +7,7 @@ import { findUnreachable } from '../../history/refs';
 import type { Git } from '../../host/git';
 import { isNativeId } from '../../specs/ids';
 import { requireSpec } from '../../specs/lookup';
-import type { Project, Spec } from '../../specs/project';
+import type { Project, Spec, Task } from '../../specs/project';
 import { describeProgress } from '../../specs/status';
 import { TASK_SECTION_NAMES } from '../../specs/task-body';
 import { META_FILE } from '../../workspace/layout';
@@ -30,15 +32,13 @@ export async function validateProject(
   const specs = typed
     ? [requireSpec(project, typed)]
     : project.specs.filter(({ sidecar }) => sidecar);
-  const hashes = specs.flatMap(({ tasks }) => tasks.flatMap(evidenceCommits));
+  // A squash merge leaves a closed spec's commits behind, and nobody goes back to cite the new one.
+  const citing = new Set(typed ? specs : specs.filter(({ done }) => !done));
+  const hashes = [...citing].flatMap(({ tasks }) => tasks.flatMap(evidenceCommits));
   const unreachable = git ? await findUnreachable(git, hashes) : new Set<string>();
   const results = specs.map((spec) => {
     const errors = errorsOf(spec);
-    const warnings = spec.tasks.flatMap((task) =>
-      evidenceCommits(task)
-        .filter((hash) => unreachable.has(hash))
-        .map((hash) => `${task.id} cites the commit ${hash}, which HEAD does not contain.`),
-    );
+    const warnings = citing.has(spec) ? evidenceWarnings(spec, unreachable) : [];
     return {
       spec: spec.id,
       valid: errors.length === 0,
@@ -65,6 +65,17 @@ export async function validateProject(
     total_errors: errorCount,
     total_warnings: warnings.length + total((result) => result.warnings.length),
   };
+}
+
+/** One for the spec, since one rebase or squash is the cause of them all. */
+function evidenceWarnings({ id, tasks }: Spec, unreachable: ReadonlySet<string>): string[] {
+  const lostBy = (task: Task) => evidenceCommits(task).filter((hash) => unreachable.has(hash));
+  const citing = tasks.filter((task) => lostBy(task).length > 0);
+  const hashes = unique(citing.flatMap(lostBy));
+  if (hashes.length === 0) return [];
+  return [
+    `${id}: HEAD does not contain ${listed(hashes, 3)}, cited by ${listed(citing.map(({ shortId }) => shortId))}. After a rebase or a squash, cite the new commits.`,
+  ];
 }
 
 function errorsOf(spec: Spec): string[] {
