@@ -41,6 +41,7 @@ const HANDLERS = {
   'spec.add-dep': async () => (await import('./operations/specs/specs')).addDependency,
   'spec.rm-dep': async () => (await import('./operations/specs/specs')).removeDependency,
   'spec.review-status': async () => (await import('./operations/specs/specs')).setReviewStatus,
+  'spec.number': async () => (await import('./operations/specs/specs')).numberCriteria,
   'spec.add-criterion': async () => (await import('./operations/specs/specs')).addCriterion,
   'task.create': async () => (await import('./operations/specs/tasks')).create,
   'task.set-section': async () => (await import('./operations/specs/tasks')).setSection,

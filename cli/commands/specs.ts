@@ -45,6 +45,7 @@ export function addSpecCommands(program: Command): void {
     'add an acceptance criterion with the next unused R-ID',
     'spec.add-criterion',
   );
+  addChange(spec, 'number <spec>', 'give R-IDs to the criteria that have none', 'spec.number');
   addChange(
     spec,
     'ready <spec>',

@@ -14,22 +14,37 @@ export function renderCoverage(specs: readonly SpecCoverage[]): string {
   const shown =
     specs.length === 1
       ? specs
-      : specs.filter(({ criteria, broken }) => criteria.length > 0 || broken);
-  return shown.map(renderSpec).join('\n') || 'No spec has numbered criteria yet.';
+      : specs.filter(
+          ({ criteria, unnumbered, broken }) => criteria.length + unnumbered.length > 0 || broken,
+        );
+  return shown.map(renderSpec).join('\n') || 'No spec has criteria yet.';
 }
 
-function renderSpec({ id, title, broken, criteria, inferredDone }: SpecCoverage): string {
+function renderSpec(spec: SpecCoverage): string {
+  const { id, title, broken, criteria, unnumbered, inferredDone } = spec;
   const live = criteria.filter(({ state }) => state !== 'retired');
   const done = live.filter(({ state }) => state === 'done');
-  const width = criteria.reduce((widest, criterion) => Math.max(widest, criterion.id.length), 0);
+  const width = criteria.reduce((widest, criterion) => Math.max(widest, criterion.id.length), 1);
   const rows = criteria.map((criterion) => {
     const tasks = criterion.tasks.map((task) => task.slice(id.length)).join(' ');
     return `  ${criterion.id.padEnd(width)}  ${TINTS[criterion.state](criterion.state.padEnd(11))}  ${excerpt(criterion.text, 70)}  ${colours.dim(tasks)}`.trimEnd();
   });
+  const counts = [
+    ...(live.length > 0 || unnumbered.length === 0
+      ? [`${done.length} of ${live.length} done`]
+      : []),
+    ...(unnumbered.length > 0 ? [`${unnumbered.length} unnumbered`] : []),
+  ];
   return [
-    `${colours.bold(id)} ${excerpt(title)} ${colours.dim(`(${done.length} of ${live.length} done)`)}`,
+    `${colours.bold(id)} ${excerpt(title)} ${colours.dim(`(${counts.join(', ')})`)}`,
     ...(broken ? [colours.red(`  Broken: ${broken}. Run "specrill check".`)] : []),
     ...rows,
+    ...unnumbered.map(
+      ({ text }) => `  ${'-'.padEnd(width)}  ${colours.dim('unnumbered ')}  ${excerpt(text, 70)}`,
+    ),
+    ...(unnumbered.length > 0 && criteria.length === 0
+      ? [colours.dim(`  To link them to tasks, run "specrill spec number ${id}".`)]
+      : []),
     ...(inferredDone.length > 0
       ? [
           colours.dim(

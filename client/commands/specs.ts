@@ -27,6 +27,11 @@ export const SPEC_COMMANDS: Commands = {
     });
   },
 
+  async numberCriteria(invocation) {
+    const subject = await invocation.spec();
+    await invocation.change(subject, 'spec.number', { spec: subject.spec });
+  },
+
   async markReady(invocation) {
     const subject = await invocation.spec();
     await invocation.change(subject, 'spec.ready', { spec: subject.spec, ready: true });

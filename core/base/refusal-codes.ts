@@ -22,6 +22,7 @@ export type RefusalCode =
   | 'config-invalid'
   | 'criterion-unknown'
   | 'criterion-unreadable'
+  | 'numbering-unclear'
   | 'decision-invalid'
   | 'delta-invalid'
   | 'dependency-cycle'

@@ -1,5 +1,7 @@
 import { spanAt, type Span } from '../base/text';
 import { coverageOf } from '../specs/coverage';
+import { isNumberedByTable } from '../specs/criteria/numbering';
+import { unnumberedOf } from '../specs/criteria/unnumbered';
 import type { Spec, Task } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
 import type { Subject } from '../views/row';
@@ -27,6 +29,12 @@ export function actionLensesOf({ project, file }: Document): ActionLens[] {
   if (task) return atTitle;
   return [
     ...atTitle,
+    ...(isNumberedByTable(file) ? [] : unnumberedOf(file).slice(0, 1)).map((first) => ({
+      span: first.span,
+      title: 'Number these criteria',
+      command: 'numberCriteria',
+      subject,
+    })),
     ...coverageOf(spec)
       .filter(({ state }) => state === 'unplanned')
       .map(({ criterion }) => ({

@@ -3,6 +3,7 @@ import { h, type Child } from 'hastscript';
 import { excerpt } from '../base/prose';
 import { coverageOf, type CoverageState } from '../specs/coverage';
 import type { Criterion } from '../specs/criteria/criterion';
+import { unnumberedOf } from '../specs/criteria/unnumbered';
 import type { Spec, Task } from '../specs/project';
 import type { SourceFile } from '../workspace/source-file';
 import { chip, table, toSource, type Tone } from './page';
@@ -19,21 +20,33 @@ const STATE_TONES: Record<CoverageState, Tone> = {
 
 /** Every definition is listed, so that a duplicated id hides nothing. */
 export function criteriaList({ criteria }: Spec, body: SourceFile): Child {
-  if (criteria.all.length === 0) return h('p.flag', 'This spec has no numbered criterion.');
+  const numbered = criteria.all.map((criterion) => {
+    const { id, source, retired, span } = criterion;
+    const row = h('li', { className: retired ? 'retired' : null }, [
+      criterionLink(body, criterion),
+      h('.text', exactProse(writtenText(body, criterion), body.path)),
+      h('.chips', [
+        source && chip(source, /^inferred$/i.test(source) ? 'warning' : 'muted'),
+        retired ? chip('retired') : null,
+        criteria.byId.get(id) === criterion ? null : chip('duplicate id', 'bad'),
+      ]),
+    ]);
+    return { span, row };
+  });
+  const unnumbered = unnumberedOf(body).map(({ span, textStart }) => {
+    const source = toSource(body.path, body.lines.rangeOf(span).start.line);
+    const row = h('li', [
+      h('a.rid', { ...source, ariaLabel: 'Unnumbered criterion' }, '–'),
+      h('.text', exactProse(unindented(body.text.slice(textStart, span.end)), body.path)),
+      h('.chips', chip('unnumbered')),
+    ]);
+    return { span, row };
+  });
+  const rows = [...numbered, ...unnumbered].sort((a, b) => a.span.start - b.span.start);
+  if (rows.length === 0) return h('p.flag', 'This spec has no criteria.');
   return h(
     'ul.criteria',
-    criteria.all.map((criterion) => {
-      const { id, source, retired } = criterion;
-      return h('li', { className: retired ? 'retired' : null }, [
-        criterionLink(body, criterion),
-        h('.text', exactProse(writtenText(body, criterion), body.path)),
-        h('.chips', [
-          source && chip(source, /^inferred$/i.test(source) ? 'warning' : 'muted'),
-          retired ? chip('retired') : null,
-          criteria.byId.get(id) === criterion ? null : chip('duplicate id', 'bad'),
-        ]),
-      ]);
-    }),
+    rows.map(({ row }) => row),
   );
 }
 
@@ -90,7 +103,11 @@ function writtenText({ text }: SourceFile, criterion: Criterion): string {
     ? text.slice(label.idSpan.end, label.close.start) + text.slice(label.close.end, span.end)
     : '';
   if (!/\n\s*(?:\n|[-*+] |\d+\. |```)/.test(written)) return criterion.text;
-  const indent = /\n( *)\S/.exec(written)?.[1] ?? '';
-  const flush = written.replaceAll(`\n${indent}`, '\n').replace(/^\s*[:：–—.)-]?\s*/, '');
+  const flush = unindented(written).replace(/^\s*[:：–—.)-]?\s*/, '');
   return source ? flush.replace(/\[[^[\]]*\]\.?\s*$/, '') : flush;
+}
+
+function unindented(entry: string): string {
+  const indent = /\n( *)\S/.exec(entry)?.[1] ?? '';
+  return entry.replaceAll(`\n${indent}`, '\n');
 }

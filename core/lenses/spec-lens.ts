@@ -3,6 +3,7 @@ import type { RootContent } from 'mdast';
 import { excerpt } from '../base/prose';
 import { slice, type Span } from '../base/text';
 import { coverageOf } from '../specs/coverage';
+import { unnumberedOf } from '../specs/criteria/unnumbered';
 import type { Spec } from '../specs/project';
 import type { SourceFile } from '../workspace/source-file';
 import { findArtifactLinks } from './artifact-link';
@@ -57,7 +58,7 @@ function partsOf(spec: Spec, body: SourceFile): Part[] {
   const thesis = others.filter(({ name }) => name === '' || THESIS.test(name));
   const remarks = withoutSpans(
     acceptance?.nodes ?? [],
-    all.map(({ span }) => span),
+    [...all, ...unnumberedOf(body)].map(({ span }) => span),
   );
   const isPlanned = spec.tasks.length > 0;
 
@@ -109,16 +110,19 @@ function countersOf(spec: Spec): Counter[] {
   const covered = live.filter(({ tasks }) => tasks.length > 0).length;
   const done = spec.tasks.filter((task) => task.progress.status === 'done').length;
   const open = spec.questions.filter(({ status }) => status === 'open').length;
+  const unnumbered = unnumberedOf(spec.body).length;
+  const linked: Counter = {
+    label: 'Criteria with a task',
+    value: `${covered}/${live.length}`,
+    tone: covered < live.length ? 'warning' : undefined,
+  };
   const plan: Counter[] = [
-    {
-      label: 'Criteria with a task',
-      value: `${covered}/${live.length}`,
-      tone: covered < live.length ? 'warning' : undefined,
-    },
+    ...(live.length > 0 || unnumbered === 0 ? [linked] : []),
     { label: 'Tasks done', value: `${done}/${spec.tasks.length}` },
   ];
   return [
-    { label: 'Criteria', value: live.length },
+    { label: 'Criteria', value: live.length + unnumbered },
+    ...(unnumbered > 0 ? [{ label: 'Unnumbered', value: unnumbered }] : []),
     { label: 'Inferred', value: inferred.length },
     ...(spec.tasks.length > 0 ? plan : []),
     { label: 'Parked questions', value: open, tone: open > 0 ? 'warning' : undefined },

@@ -85,6 +85,7 @@ export const CONTRACTS = {
       kind: z.enum(['plan', 'completion']),
       status: z.enum(['ship', 'needs_work', 'needs_human', 'unknown']),
     }),
+  'spec.number': () => forSpec({}),
   'spec.add-criterion': () => forSpec({ text: z.string() }),
 
   'task.create': () =>

@@ -1,5 +1,6 @@
 import { slice } from '../base/text';
 import { withoutComments } from './criteria/criterion-label';
+import { unnumberedOf } from './criteria/unnumbered';
 import type { Spec } from './project';
 
 export interface Handover {
@@ -17,7 +18,7 @@ export function handoversOf(spec: Spec): Handover[] {
     { name: 'Business spec', reached: goalOf(spec) !== '', test: 'the goal is written' },
     {
       name: 'Full spec',
-      reached: spec.criteria.all.length > 0 && !parked,
+      reached: spec.criteria.all.length + unnumberedOf(spec.body).length > 0 && !parked,
       test: 'it has criteria and no open question',
     },
     { name: 'Plan', reached: tasks.length > 0 || spec.skipsPlan, test: 'it has tasks' },

@@ -82,7 +82,10 @@ const projectSettings = (project: Project) => settingsOf(project.snapshot);
 const existingSpecs = (project: Project) =>
   [...project.catalog.tasksBySpec.keys()].flatMap((id) => project.spec(id) ?? []);
 
+export type Format = 'flow';
+
 export abstract class Spec extends Derivable {
+  abstract readonly format: Format;
   abstract readonly body: SourceFile | undefined;
   /** The file that holds its status. Only its dialect looks inside. */
   abstract readonly sidecar: SourceFile | undefined;

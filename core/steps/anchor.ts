@@ -11,6 +11,7 @@ import { recall } from '../knowledge/memory/recall';
 import { loadMemory, type MemoryEntry } from '../knowledge/memory/memory';
 import { workOf } from '../knowledge/task-work';
 import { readTask, type Session } from '../session/session';
+import { unnumberedOf } from '../specs/criteria/unnumbered';
 import type { Spec, Task } from '../specs/project';
 import { doneSummary } from '../specs/task-body';
 import { MANIFEST_FILE, runsFolder } from '../workspace/layout';
@@ -85,12 +86,15 @@ export async function loadAnchor(session: Session, typed: string) {
         ),
       ]
     : [];
+  const unnumbered = await section('unnumbered_criteria', `specrill coverage ${spec.id}`, () =>
+    renderUnnumbered(spec),
+  );
   const routed = await Promise.all(routedSections(task, memory));
   const sections = [
     ...own,
     ...(await ofGit),
     ...context,
-    ...routed.filter(({ output }) => output !== ''),
+    ...[unnumbered, ...routed].filter(({ output }) => output !== ''),
     ...run,
   ];
   const dependencies = [...new Set(task.edges.flatMap(({ target }) => target ?? []))].map(
@@ -112,6 +116,17 @@ export async function loadAnchor(session: Session, typed: string) {
     ),
   ].join('\n\n');
   return { task: task.id, spec: spec.id, sections, dependencies, markdown };
+}
+
+/** No task can cite these, so an agent that goes by `satisfies` would miss them. */
+function renderUnnumbered({ body }: Spec): string {
+  const lines = unnumberedOf(body).map(({ text }) => `- ${text}`);
+  return lines.length > 0
+    ? [
+        'These criteria of the spec have no R-ID. Any of them may bear on this task.',
+        ...lines,
+      ].join('\n')
+    : '';
 }
 
 /** The topics, the memory entries and the feature slices that bear on this task. */

@@ -1,7 +1,9 @@
 import { counted, excerpt } from '../base/prose';
+import { spanAt } from '../base/text';
 import { evidenceCommits } from '../evidence/commits';
 import type { RunReport } from '../runs/report';
 import { coverageOf, type Coverage } from '../specs/coverage';
+import { unnumberedOf, type Unnumbered } from '../specs/criteria/unnumbered';
 import { handoversOf } from '../specs/handovers';
 import { handleOf } from '../specs/ids';
 import type { Project, Spec, Task } from '../specs/project';
@@ -56,7 +58,7 @@ function isShown(spec: Spec, { search = '', show = 'all' }: Filter): boolean {
     spec.title,
     spec.issue?.identifier,
     ...spec.tasks.map(({ title }) => title),
-    ...spec.criteria.all.map((each) => each.text),
+    ...[...spec.criteria.all, ...unnumberedOf(spec.body)].map((each) => each.text),
   ]
     .join('\n')
     .toLowerCase();
@@ -142,15 +144,29 @@ function partsOf(spec: Spec, next: Task | undefined, runs: readonly RunReport[])
     expanded: true,
     children: all > 0 ? children : undefined,
   });
+  const unnumbered = unnumberedOf(spec.body);
+  const criteria = group(
+    'Criteria',
+    'checklist',
+    live.filter(({ state }) => state === 'done').length,
+    live.length,
+    () => coverage.map((each) => criterionNode(spec, each)),
+  );
   return [
     handoverNode(spec),
-    group(
-      'Criteria',
-      'checklist',
-      live.filter(({ state }) => state === 'done').length,
-      live.length,
-      () => coverage.map((each) => criterionNode(spec, each)),
-    ),
+    unnumbered.length === 0
+      ? criteria
+      : {
+          ...criteria,
+          description: facts(
+            live.length > 0 && criteria.description,
+            `${unnumbered.length} unnumbered`,
+          ),
+          children: () => [
+            ...coverage.map((each) => criterionNode(spec, each)),
+            ...unnumbered.map((each, index) => unnumberedNode(spec, each, index)),
+          ],
+        },
     group('Tasks', 'tasklist', spec.tasks.filter(isDone).length, spec.tasks.length, () =>
       spec.tasks.map((task) =>
         taskNode(
@@ -212,6 +228,20 @@ export function criterionNode(
     context: spec.done || state === 'retired' ? undefined : 'criterion',
     subject: { root: spec.project.root, spec: spec.id, criterion: id },
     place: spec.body && { file: spec.body, span: idSpan },
+  };
+}
+
+function unnumberedNode(spec: Spec, { span, text }: Unnumbered, index: number): Node {
+  return {
+    key: `unnumbered ${index}`,
+    label: excerpt(text, 70),
+    description: 'unnumbered',
+    tooltip: `${excerpt(text, 1000)}\nIt has no R-ID, so no task can satisfy it.`,
+    icon: 'circle-small',
+    tone: 'muted',
+    context: spec.done ? undefined : 'unnumbered',
+    subject: { root: spec.project.root, spec: spec.id },
+    place: spec.body && { file: spec.body, span: spanAt(span.start, 0) },
   };
 }
 

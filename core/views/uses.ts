@@ -6,6 +6,7 @@ import { inboxOf, syncConflictsOf } from '../inbox/inbox';
 import { findActivity, isSet } from '../loop-state/lease';
 import { loadTicks } from '../loop-state/ticks';
 import { loadLiveRuns } from '../runs/record';
+import { unnumberedOf } from '../specs/criteria/unnumbered';
 import type { Project } from '../specs/project';
 import { isActive } from '../trackers/settings';
 import { MANIFEST_FILE } from '../workspace/layout';
@@ -24,6 +25,7 @@ const USES: Record<string, (project: Project, evidence: EvidenceFacts) => unknow
   hasTracker: ({ snapshot }) => isActive(snapshot),
   hasConflict: (project) => syncConflictsOf(project).length,
   hasQuestion: (project) => inboxOf(project).length,
+  hasUnnumbered: (project) => openSpecs(project).some(({ body }) => unnumberedOf(body).length > 0),
   hasReady: (project) => openSpecs(project).some(({ ready }) => ready),
   hasBlocked: (project) =>
     openSpecs(project).some(({ tasks }) =>

@@ -46,11 +46,16 @@ describeCorpus('real repositories', () => {
     expect(found()).toEqual(first);
   });
 
-  test.for(['containai', 'miobridge'] as const)('%s has no findings', (name) => {
-    const { findings, checked } = repos[name].check('--all');
-    expect(findings).toEqual([]);
-    expect(checked.tasks).toBeGreaterThan(15);
-  });
+  test.for(['containai', 'miobridge'] as const)(
+    '%s has no findings but hints to number its criteria',
+    (name) => {
+      const { findings, checked } = repos[name].check('--all');
+      expect(findings.map(({ rule, severity }) => `${rule} ${severity}`)).toEqual(
+        name === 'containai' ? ['rid-missing hint'] : [],
+      );
+      expect(checked.tasks).toBeGreaterThan(15);
+    },
+  );
 
   test('coverage finds exactly the labelled R-IDs', () => {
     const labelled = readCorpus('criteria.json') as Record<string, Record<string, string[]>>;

@@ -42,6 +42,7 @@ export const OPERATIONS: {
   'spec.add-dep': { refused: { spec, on: 'fn-2' } },
   'spec.rm-dep': { refused: { spec, on: 'fn-2' } },
   'spec.review-status': { refused: { spec, kind: 'plan', status: 'ship' } },
+  'spec.number': { refused: { spec } },
   'spec.add-criterion': { refused: { spec, text: 'It is red.' } },
   'task.create': { refused: { spec, title: 'Paint' } },
   'task.set-section': { refused: { task, section: 'Description', text: 'Paint it.' } },

@@ -29,6 +29,7 @@ export const flow: Dialect = {
 };
 
 class FlowSpec extends Spec {
+  readonly format = 'flow';
   readonly body: SourceFile | undefined;
   readonly sidecar: SourceFile | undefined;
 

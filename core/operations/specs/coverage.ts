@@ -1,12 +1,15 @@
+import type { Span } from '../../base/text';
 import { openSession, readProject, type Caller } from '../../session/session';
 import { coverageOf, type CoverageState } from '../../specs/coverage';
+import { unnumberedOf } from '../../specs/criteria/unnumbered';
 import { requireSpec } from '../../specs/lookup';
-import type { Spec } from '../../specs/project';
+import type { Format, Spec } from '../../specs/project';
 import type { Input } from '../contracts';
 
 export interface SpecCoverage {
   readonly id: string;
   readonly title: string;
+  readonly format: Format;
   /** Why the spec's files cannot be relied on, if so. */
   readonly broken?: string;
   readonly criteria: readonly {
@@ -16,6 +19,8 @@ export interface SpecCoverage {
     readonly state: CoverageState;
     readonly tasks: readonly string[];
   }[];
+  /** The criteria that have no R-ID. */
+  readonly unnumbered: readonly { readonly line: number; readonly text: string }[];
   /** The tasks that count as done on the word of committed files, with no runtime state. */
   readonly inferredDone: readonly string[];
 }
@@ -34,9 +39,11 @@ export async function coverage(
 
 function describe(spec: Spec): SpecCoverage {
   const { body } = spec;
+  const lineOf = ({ start }: Span) => (body?.lines.positionAt(start).line ?? 0) + 1;
   return {
     id: spec.id,
     title: spec.title,
+    format: spec.format,
     broken: spec.broken
       ? 'its sidecar is missing or cannot be read'
       : body?.isReadable
@@ -44,11 +51,12 @@ function describe(spec: Spec): SpecCoverage {
         : 'its body is missing or cannot be read',
     criteria: coverageOf(spec).map(({ criterion: { id, idSpan, text }, state, tasks }) => ({
       id,
-      line: (body?.lines.positionAt(idSpan.start).line ?? 0) + 1,
+      line: lineOf(idSpan),
       text,
       state,
       tasks: tasks.map((task) => task.id),
     })),
+    unnumbered: unnumberedOf(body).map(({ span, text }) => ({ line: lineOf(span), text })),
     inferredDone: spec.tasks
       .filter((task) => task.progress.source === 'inferred')
       .map(({ id }) => id),

@@ -1,5 +1,5 @@
-import { UsageError } from '../../base/errors';
-import { requireLine } from '../../base/prose';
+import { Refusal, UsageError } from '../../base/errors';
+import { listed, requireLine } from '../../base/prose';
 import { nextSpecNumber } from '../../dialects/flow/allocation';
 import { loadHistory } from '../../dialects/flow/history';
 import { planRetitle } from '../../dialects/flow/retitle';
@@ -21,12 +21,13 @@ import { requireNoRun } from '../../runs/record';
 import { change, type Plan } from '../../session/change';
 import { requirePerson } from '../../session/guards';
 import { openSession, type Caller, type Session } from '../../session/session';
+import { nextNewNumber, planNumbering } from '../../specs/criteria/numbering';
 import { refuseCycle } from '../../specs/dependencies';
-import { nextUnusedNumber } from '../../specs/freeze/freeze';
-import { requireSpec } from '../../specs/lookup';
+import { requireBody, requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
 import { findSpec } from '../../specs/resolve';
 import { reviewLock, SPEC_NUMBER_LOCK, taskLock, taskNumberLock } from '../../store/flowctl-locks';
+import { writeEdits } from '../../store/write';
 import { withEvent } from '../../trackers/sync/notify';
 import { trackerKeyOf } from '../../trackers/sync/spec-key';
 import { SPECS } from '../../workspace/layout';
@@ -205,9 +206,29 @@ export const setReviewStatus = (
 
 export const addCriterion = ({ spec: typed, text }: Input<'spec.add-criterion'>, caller: Caller) =>
   changeSpec(caller, typed, async (spec, _now, { git }) => {
-    const criterion = `R${nextUnusedNumber(spec, await loadHistory(spec.project, git, { also: [spec.id] }))}`;
+    const criterion = `R${nextNewNumber(spec, await loadHistory(spec.project, git, { also: [spec.id] }))}`;
     return {
       writes: planNewCriterion(spec, criterion, text),
       result: { criterion, message: `Added ${criterion} to ${spec.id}.` },
+    };
+  });
+
+export const numberCriteria = ({ spec: typed }: Input<'spec.number'>, caller: Caller) =>
+  changeSpec(caller, typed, async (spec, _now, { git }) => {
+    const body = requireBody(spec);
+    const history = await loadHistory(spec.project, git, { also: [spec.id] });
+    const plan = planNumbering(spec, body, history);
+    if (plan instanceof Refusal) throw plan;
+    const { criteria, edits } = plan;
+    const message =
+      criteria.length === 0
+        ? `${spec.id} has no unnumbered criteria.`
+        : `Numbered ${listed(criteria.map(({ id }) => id))} in ${spec.id}.`;
+    const advice = plan.flowctlReads
+      ? ''
+      : '\nflowctl skips checkboxes and numbered lists. In an open spec, "specrill check --fix" turns them into bullets.';
+    return {
+      writes: edits.length > 0 ? [writeEdits(body, edits)] : [],
+      result: { criteria, message: message + advice },
     };
   });

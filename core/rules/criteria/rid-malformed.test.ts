@@ -14,10 +14,12 @@ test('whatever looks like a criterion and cannot be read is marked on its line',
     #   ^^ rid-malformed`);
 });
 
-test('plain bullets and prose that starts with an id are fine', () => {
+test('plain bullets and prose that starts with an id are not malformed', () => {
   expectFindings(`${LAMP_SPEC}
     - Runs on batteries.
+    # ^^^^^^^^^^^^^^^^^^ rid-missing
     - R1 and R2 hold outdoors too.
+    # ^^^^^^^^^^^^^^^^^^^^^^^^^^^^ rid-missing
 
     R2 is the hard one.`);
 });

@@ -15,6 +15,9 @@ import { requiresMismatch } from '../tasks/requires-mismatch';
 import { ridDuplicate } from '../criteria/rid-duplicate';
 import { ridGap } from '../criteria/rid-gap';
 import { ridMalformed } from '../criteria/rid-malformed';
+import { ridMissing } from '../criteria/rid-missing';
+import { criterionHidden } from '../criteria/criterion-hidden';
+import { criterionVague } from '../criteria/criterion-vague';
 import { ridRenumbered } from '../criteria/rid-renumbered';
 import { ridReused } from '../criteria/rid-reused';
 import { ridStyle } from '../criteria/rid-style';
@@ -48,8 +51,11 @@ export const RULES: readonly Rule[] = [
   ridDuplicate,
   ridGap,
   ridMalformed,
+  ridMissing,
   ridStyle,
   ridUncovered,
+  criterionHidden,
+  criterionVague,
   satisfiesUnknown,
   satisfiesMalformed,
   satisfiesRetired,

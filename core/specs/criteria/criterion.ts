@@ -34,10 +34,13 @@ export class Criterion {
 
   private read() {
     if (this.words) return this.words;
-    const written = this.written();
-    const tag = SOURCE_TAG.exec(written.slice(-200));
-    const text = tag ? written.slice(0, -tag[0].length).trimEnd() : written;
+    const { text, source } = splitSourceTag(this.written());
     const struck = this.label?.emphasis.includes('~~') ?? false;
-    return (this.words = { text, source: tag?.[1], retired: struck || isTombstone(text) });
+    return (this.words = { text, source, retired: struck || isTombstone(text) });
   }
+}
+
+export function splitSourceTag(written: string): { text: string; source: string | undefined } {
+  const tag = SOURCE_TAG.exec(written.slice(-200));
+  return { text: tag ? written.slice(0, -tag[0].length).trimEnd() : written, source: tag?.[1] };
 }
