@@ -24,6 +24,7 @@ import {
   type ServerNotifications,
   type ServerRequests,
 } from '../core/protocol';
+import { keepRefusals } from './rename';
 import type { Tokens } from './tokens';
 
 export const FLOW_FILES = [{ scheme: 'file', pattern: '**/{.flow,.Knowledge}/**/*.{md,json}' }];
@@ -50,6 +51,7 @@ export class Server {
       {
         documentSelector: [...FLOW_FILES, { scheme: 'file', pattern: '**/GLOSSARY.md' }],
         middleware: {
+          ...keepRefusals,
           executeCommand: (command, args, next) =>
             command === SHOW_TASKS
               ? this.showTasks(...(args as [string, Position, Location[]]))

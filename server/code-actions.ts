@@ -1,17 +1,22 @@
 import {
   CodeActionKind,
+  type CancellationToken,
   type ClientCapabilities,
   type CodeAction,
+  type CodeActionParams,
   type Connection,
   type ServerCapabilities,
 } from 'vscode-languageserver';
+import { hasDoubt } from '../core/base/edits';
 import { quickFixes } from '../core/language/actions';
-import { retirements } from '../core/language/rename';
+import { retirements } from '../core/language/retire';
+import { editSupportOf } from './translate';
 import type { Workspace } from './workspace';
 
+/** Editors ask for actions whenever the caret moves. A `slow` one searches the project for its edit. */
 const SOURCES = [
-  { kind: CodeActionKind.QuickFix, find: quickFixes },
-  { kind: CodeActionKind.RefactorRewrite, find: retirements },
+  { kind: CodeActionKind.QuickFix, find: quickFixes, slow: false },
+  { kind: CodeActionKind.RefactorRewrite, find: retirements, slow: true },
 ];
 
 export function serveCodeActions(
@@ -19,32 +24,41 @@ export function serveCodeActions(
   workspace: Workspace,
   client: ClientCapabilities,
 ): ServerCapabilities {
-  const documentChanges = client.workspace?.workspaceEdit?.documentChanges ?? false;
+  const support = editSupportOf(client);
+  const { dataSupport, resolveSupport } = client.textDocument?.codeAction ?? {};
+  // Without a preview, only the edit tells whether the action can be offered.
+  const canDefer = support.preview && dataSupport && resolveSupport?.properties.includes('edit');
 
-  connection.onCodeAction(async ({ textDocument, range, context: { only } }, token) => {
+  async function findActions(params: CodeActionParams, token: CancellationToken, defer = false) {
+    const { textDocument, range, context } = params;
     const document = await workspace.open(textDocument.uri, token);
     if (!document) return [];
     const { file, translate } = document;
     return SOURCES.filter(
-      ({ kind }) => only?.some((wanted) => kind.startsWith(wanted)) ?? true,
-    ).flatMap(({ kind, find }) =>
-      find(document, translate.span(file, range)).flatMap(
-        ({ title, changes, finding, preferred }): CodeAction[] => {
-          const edit = translate.edit(changes, documentChanges);
-          return edit
-            ? [
-                {
-                  title,
-                  edit,
-                  kind,
-                  isPreferred: preferred,
-                  diagnostics: finding && [translate.diagnostic(finding)],
-                },
-              ]
-            : [];
-        },
-      ),
+      ({ kind }) => context.only?.some((wanted) => kind.startsWith(wanted)) ?? true,
+    ).flatMap(({ kind, find, slow }) =>
+      find(document, translate.span(file, range)).flatMap((action): CodeAction[] => {
+        const { title, finding, preferred } = action;
+        if (slow && defer) {
+          const data = { textDocument, range, context: { diagnostics: [], only: [kind] } };
+          return [{ title, kind, data }];
+        }
+        const { changes } = action;
+        const edit = translate.edit(changes, support);
+        const isPreferred = preferred && !changes.some(hasDoubt);
+        const diagnostics = finding && [translate.diagnostic(finding)];
+        return edit ? [{ title, edit, kind, isPreferred, diagnostics }] : [];
+      }),
     );
+  }
+
+  connection.onCodeAction((params, token) => findActions(params, token, canDefer));
+  connection.onCodeActionResolve(async (action, token) => {
+    const params = action.data as CodeActionParams | undefined;
+    const actions = params ? await findActions(params, token) : [];
+    return actions.find(({ title }) => title === action.title) ?? action;
   });
-  return { codeActionProvider: { codeActionKinds: SOURCES.map(({ kind }) => kind) } };
+  return {
+    codeActionProvider: { codeActionKinds: SOURCES.map(({ kind }) => kind), resolveProvider: true },
+  };
 }

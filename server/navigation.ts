@@ -12,11 +12,17 @@ import { slice } from '../core/base/text';
 import { renderHover, type HoverFacts } from '../core/language/hover';
 import { planKnowledgeRename } from '../core/language/knowledge-names';
 import { referencesIn, searchReferences } from '../core/language/references';
-import { planRename, requireRenamable } from '../core/language/rename';
+import {
+  planRename,
+  refuseOtherIds,
+  requireNoDoubt,
+  requireRenamable,
+} from '../core/language/rename';
 import { findDefinition, findReference, type Target } from '../core/language/targets';
 import type { Place } from '../core/workspace/source-file';
 import type { LiveProject } from './live-project';
 import { withReadableErrors, gather } from './requests';
+import { editSupportOf } from './translate';
 import type { Workspace } from './workspace';
 
 /** A hover waits no longer than this for the log of a large repository. The next one has it. */
@@ -88,14 +94,18 @@ export function serveNavigation(
     }));
   });
 
-  /** Throws a refusal for a name that is frozen. */
+  /** Throws a refusal for an id that cannot be renamed. */
   async function renamableAt(params: TextDocumentPositionParams, token: CancellationToken) {
     const found = await at(params, token);
-    if (!found || found.reference.targets.length > 1) return undefined;
-    const { project, target, live } = found;
-    if (target.kind === 'knowledge')
+    const target = found?.reference.targets.length === 1 ? found.target : undefined;
+    if (found && target?.kind === 'knowledge')
       return { ...found, plan: (to: string) => planKnowledgeRename(target, to) };
-    if (target.kind !== 'criterion') return undefined;
+    if (!found || target?.kind !== 'criterion') {
+      const cursor = found ?? (await workspace.cursor(params, token));
+      if (cursor) await withReadableErrors(() => refuseOtherIds(cursor));
+      return undefined;
+    }
+    const { project, live } = found;
     const history = await live.historyWith(target.spec);
     await withReadableErrors(() => requireRenamable(target.spec, target.criterion, history));
     const plan = async (to: string) => {
@@ -118,8 +128,12 @@ export function serveNavigation(
   connection.onRenameRequest(async (params, token) => {
     const found = await renamableAt(params, token);
     if (!found) return null;
-    const changes = await withReadableErrors(() => found.plan(params.newName));
-    return found.translate.edit(changes, client.workspace?.workspaceEdit?.documentChanges ?? false);
+    const support = editSupportOf(client);
+    return withReadableErrors(async () => {
+      const changes = await found.plan(params.newName);
+      if (!support.preview) requireNoDoubt(found.project, changes);
+      return found.translate.edit(changes, support);
+    });
   });
 
   return {

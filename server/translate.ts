@@ -2,12 +2,14 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import {
   DiagnosticSeverity,
+  type ChangeAnnotation,
+  type ClientCapabilities,
   type Diagnostic,
   type Location,
   type Range,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
-import type { FileEdit } from '../core/base/edits';
+import { hasDoubt, type FileEdit } from '../core/base/edits';
 import type { Position, Span } from '../core/base/text';
 import { knowledgeOf } from '../core/knowledge/knowledge';
 import type { Finding } from '../core/rules/engine/rule';
@@ -23,6 +25,18 @@ const SEVERITIES = {
 
 /** How the client names a file, and which version of it is open. */
 export type Identify = (absolute: string) => { uri: string; version: number | null };
+
+/** What a client can do with a workspace edit. */
+export interface EditSupport {
+  readonly documentChanges: boolean;
+  /** It can ask a person about each edit. */
+  readonly preview: boolean;
+}
+
+export function editSupportOf({ workspace }: ClientCapabilities): EditSupport {
+  const { documentChanges = false, changeAnnotationSupport } = workspace?.workspaceEdit ?? {};
+  return { documentChanges, preview: documentChanges && Boolean(changeAnnotationSupport) };
+}
 
 /** Turns the core's offsets and relative paths into the protocol's positions and URIs. */
 export class Translator {
@@ -70,8 +84,16 @@ export class Translator {
     };
   }
 
-  /** Only `documentChanges` can create a file, so other clients get no edit that needs to. */
-  edit(changes: readonly FileEdit[], documentChanges: boolean): WorkspaceEdit | undefined {
+  /** Nothing, if the client would have to create a file or ask about a doubtful edit, and cannot. */
+  edit(changes: readonly FileEdit[], support: EditSupport): WorkspaceEdit | undefined {
+    const asks = changes.some(hasDoubt);
+    if (asks && !support.preview) return undefined;
+    const changeAnnotations: Record<string, ChangeAnnotation> = {};
+    const annotate = (doubt: string | undefined) => {
+      const label = doubt ?? 'Sure changes';
+      changeAnnotations[label] = { label, needsConfirmation: doubt !== undefined };
+      return { annotationId: label };
+    };
     const top = { line: 0, character: 0 };
     const edits = changes.map((change) => {
       // A topic may lie outside the snapshot.
@@ -83,12 +105,21 @@ export class Translator {
           'create' in change
             ? [{ range: { start: top, end: top }, newText: change.create }]
             : change.edits.flatMap((edit) =>
-                file ? [{ range: this.range(file, edit), newText: edit.text }] : [],
+                file
+                  ? [
+                      {
+                        range: this.range(file, edit),
+                        newText: edit.text,
+                        ...(asks && annotate(edit.doubt)),
+                      },
+                    ]
+                  : [],
               ),
       };
     });
-    if (documentChanges) {
+    if (support.documentChanges) {
       return {
+        ...(asks && { changeAnnotations }),
         documentChanges: edits.flatMap(({ creates, ...edit }) =>
           creates ? [{ kind: 'create' as const, uri: edit.textDocument.uri }, edit] : [edit],
         ),

@@ -1,40 +1,16 @@
-import { insert, replace, type FileEdit } from '../base/edits';
+import type { FileEdit } from '../base/edits';
 import { Refusal } from '../base/errors';
-import { quote } from '../base/prose';
-import { lineAround, type Span } from '../base/text';
+import { listed, quote } from '../base/prose';
+import { findSpan, slice, touches } from '../base/text';
 import { linksTo } from '../rules/tasks/satisfies-links';
-import { editsByFile, planRenumbering } from '../specs/citations/citations';
+import { citationsIn, planRenumbering } from '../specs/citations/citations';
+import { mentionsOf } from '../specs/citations/mentions';
 import type { Criterion } from '../specs/criteria/criterion';
 import { describeFreeze, findFreeze, nextUnusedNumber } from '../specs/freeze/freeze';
 import type { History } from '../specs/freeze/history';
-import type { Spec } from '../specs/project';
-import type { Action } from './actions';
-import type { Document } from './cursor';
-import { homeOf } from './targets';
-
-/** Refuses unless the criterion's number may still change. */
-export function requireRenamable(spec: Spec, { id }: Criterion, history: History): void {
-  const freeze = findFreeze(spec, history);
-  if (freeze?.baseline.some((frozen) => frozen.id === id))
-    throw new Refusal(
-      'rid-frozen',
-      `${id} cannot be renamed: ${spec.id} is frozen, since ${describeFreeze(freeze)}.`,
-      `Use the action "Retire ${id}" on its line to replace it with a new criterion.`,
-    );
-  const unreadable = [spec, ...spec.tasks].find(({ body }) => body && !body.isReadable);
-  if (unreadable)
-    throw new Refusal(
-      'file-unreadable',
-      `${unreadable.id} cannot be read, so its citations would be missed.`,
-      'Fix that file first.',
-    );
-  if (spec.criteria.all.filter((other) => other.id === id).length > 1)
-    throw new Refusal(
-      'rid-duplicate',
-      `${id} is defined twice, so a citation could mean either.`,
-      'Use the quick fix on the duplicate first.',
-    );
-}
+import type { Project, Spec } from '../specs/project';
+import { linksOf } from '../specs/task-body';
+import type { Cursor } from './cursor';
 
 /** Renames an R-ID in its spec, its tasks, and wherever another spec cites it. */
 export function planRename(
@@ -46,39 +22,94 @@ export function planRename(
   requireRenamable(spec, criterion, history);
   const id = typed.trim().toLowerCase().replace(/^r?/, 'R');
   if (id === criterion.id) return [];
-  const next = `R${nextUnusedNumber(spec, history)} is free.`;
+  const next = `${findFreeId(spec, history)} is free.`;
   if (!/^R[1-9]\d{0,5}[a-z]?$/.test(id))
     throw new Refusal('rid-malformed', `${quote(typed)} is not an R-ID such as R7 or R7a.`, next);
   const taken =
     spec.criteria.byId.has(id) ||
     linksTo(spec, [id]).length > 0 ||
+    spec.derive(citedIdsOf).has(id) ||
     findFreeze(spec, history)?.baseline.some((frozen) => frozen.id === id);
   if (taken) throw new Refusal('rid-taken', `${id} is in use in ${spec.id}.`, next);
   return planRenumbering(spec, new Map([[criterion.id, id]]));
 }
 
-/**
- * What a frozen spec offers in place of a rename: the old number becomes a tombstone, and the text
- * goes on under a new one. Tasks that have not started follow it; the others were done for the old one.
- */
-export function retirements({ project, history, file }: Document, { start }: Span): Action[] {
-  const spec = homeOf(project, file);
-  const criterion =
-    spec?.body === file
-      ? spec.criteria.all.findLast(({ span }) => span.start <= start && start <= span.end)
-      : undefined;
-  if (!spec || !criterion?.label || criterion.retired) return [];
-  if (!findFreeze(spec, history)?.baseline.some(({ id }) => id === criterion.id)) return [];
-  const id = `R${nextUnusedNumber(spec, history)}`;
-  const line = lineAround(file.text, criterion.span.start);
-  const indent = /^[ \t]*/.exec(file.text.slice(line.start, line.end))?.[0] ?? '';
-  const following = linksTo(spec, [criterion.id]).filter(
-    ({ task }) => task.progress.status === 'todo',
+/** Refuses unless the criterion's number may still change. */
+export function requireRenamable(spec: Spec, criterion: Criterion, history: History): void {
+  const { id } = criterion;
+  const freeze = findFreeze(spec, history);
+  if (freeze?.baseline.some((frozen) => frozen.id === id))
+    throw new Refusal(
+      'rid-frozen',
+      `${id} cannot be renamed: ${spec.id} is frozen, since ${describeFreeze(freeze)}.`,
+      `Use the action "Retire ${id}" on its line to replace it with a new criterion.`,
+    );
+  const obstacle = findObstacle(spec, criterion);
+  if (obstacle) throw obstacle;
+}
+
+/** Why the criterion's citations cannot all be found. */
+export function findObstacle(spec: Spec, { id }: Criterion): Refusal | undefined {
+  const unreadable = [spec, ...spec.tasks].find(({ body }) => body && !body.isReadable);
+  if (unreadable)
+    return new Refusal(
+      'file-unreadable',
+      `${unreadable.id} cannot be read, so its citations would be missed.`,
+      'Fix that file first.',
+    );
+  if (spec.criteria.all.filter((other) => other.id === id).length > 1)
+    return new Refusal(
+      'rid-duplicate',
+      `${id} is defined twice, so a citation could mean either.`,
+      'Use the quick fix on the duplicate first.',
+    );
+  return undefined;
+}
+
+/** A number that is still cited is not free: those citations would gain another meaning. */
+export function findFreeId(spec: Spec, history: History): string {
+  let number = nextUnusedNumber(spec, history);
+  while (spec.derive(citedIdsOf).has(`R${number}`)) number++;
+  return `R${number}`;
+}
+
+const citedIdsOf = (spec: Spec) =>
+  new Set(
+    citationsIn(spec, spec).flatMap(({ mention: { first, last }, doubt }) =>
+      doubt ? [] : [first, last],
+    ),
   );
-  const changes = editsByFile([
-    { file, edit: insert(line.start, `${indent}- **${criterion.id}:** SUPERSEDED by ${id}\n`) },
-    { file, edit: replace(criterion.idSpan, id) },
-    ...following.map((link) => ({ file: link.file, edit: replace(link.entry, id) })),
-  ]);
-  return [{ title: `Retire ${criterion.id} and add ${id} in its place`, changes }];
+
+/**
+ * For a caret that is on no single criterion. In a list of ids, saying nothing would leave the
+ * rename to the editor's Markdown support, which takes the list for a link and replaces all of it.
+ */
+export function refuseOtherIds({ file, offset }: Cursor): void {
+  const mention = findSpan(mentionsOf(file), offset) ?? findSpan(mentionsOf(file), offset - 1);
+  const next = 'Put the caret on the R-ID of one criterion.';
+  if (mention?.kind === 'rid')
+    throw new Refusal(
+      'rid-not-renamable',
+      `${quote(slice(file.text, mention))} does not name one criterion here.`,
+      next,
+    );
+  const { satisfies, requires } = linksOf(file);
+  if ([satisfies, requires].some((field) => field?.value && touches(field.value, offset)))
+    throw new Refusal('rid-not-renamable', 'Only an R-ID can be renamed here.', next);
+}
+
+/** For an editor that cannot ask before it applies an edit. */
+export function requireNoDoubt(project: Project, changes: readonly FileEdit[]): void {
+  const places = changes.flatMap((change) =>
+    ('edits' in change ? change.edits : []).flatMap(({ start, end, doubt }) => {
+      const range = doubt && project.snapshot.file(change.path)?.lines.rangeOf({ start, end });
+      return range ? `${change.path}:${range.start.line + 1} (${doubt})` : [];
+    }),
+  );
+  if (places.length > 0)
+    throw new Refusal(
+      'citation-doubtful',
+      `Nothing was renamed, since this editor cannot ask about doubtful citations: ${listed(places, 20)}.`,
+      'Change or reword those places first, or rename in an editor with a refactor preview.',
+    );
 }

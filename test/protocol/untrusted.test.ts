@@ -96,6 +96,10 @@ function standardRequests(client: EditorClient, file: string): Record<string, [s
     onRenameRequest: ['textDocument/rename', { ...at, newName: 'R9' }],
     onCompletion: ['textDocument/completion', at],
     onCodeAction: ['textDocument/codeAction', { ...at, range, context: { diagnostics: [] } }],
+    onCodeActionResolve: [
+      'codeAction/resolve',
+      { title: 'Retire', data: { ...at, range, context: { diagnostics: [] } } },
+    ],
     onCodeLens: ['textDocument/codeLens', at],
     onDocumentLinks: ['textDocument/documentLink', at],
     onDocumentSymbol: ['textDocument/documentSymbol', at],
