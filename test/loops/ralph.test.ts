@@ -126,3 +126,12 @@ test.for(['STOP file', 'loop stop'])('a run waits on PAUSE, and ends on %s', asy
   expect(await running).toMatchObject({ code: 0, verdict: 'STOPPED' });
   expect([crew.calls.length, lastRun(crew).fields?.completion_reason]).toEqual([1, 'STOPPED']);
 });
+
+test('a parked spec is passed over, and its question is named', async () => {
+  const crew = await crewWith(NO_REVIEWS);
+  crew.repo.must('question', 'ask', LAMP, 'Which bulb?');
+  crew.repo.commit();
+  const { code, verdict, output } = await crew.run(['ralph']);
+  expect([code, verdict, crew.calls], output).toEqual([1, 'NEEDS_HUMAN', []]);
+  expect(output).toContain('Which bulb?');
+});
