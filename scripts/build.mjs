@@ -17,10 +17,11 @@ for (const file of sources.sort()) digest.update(readFileSync(path.join('core', 
 const lensesApart = {
   name: 'lenses-apart',
   setup: (build) =>
-    build.onResolve({ filter: /\/lenses\/render$/ }, () => ({
-      path: './lenses.js',
-      external: true,
-    })),
+    build.onResolve({ filter: /\/render$/ }, ({ resolveDir, path: imported }) =>
+      path.resolve(resolveDir, imported) === path.resolve('core/lenses/render')
+        ? { path: './lenses.js', external: true }
+        : undefined,
+    ),
 };
 
 const common = {
