@@ -31,8 +31,9 @@ export function serveCodeActions(
 
   async function findActions(params: CodeActionParams, token: CancellationToken, defer = false) {
     const { textDocument, range, context } = params;
-    const document = await workspace.open(textDocument.uri, token);
-    if (!document) return [];
+    const opened = await workspace.open(textDocument.uri, token);
+    if (!opened) return [];
+    const document = { ...opened, history: await opened.live.historyForFixes(opened) };
     const { file, translate } = document;
     return SOURCES.filter(
       ({ kind }) => context.only?.some((wanted) => kind.startsWith(wanted)) ?? true,

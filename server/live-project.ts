@@ -3,6 +3,7 @@ import { Refusal } from '../core/base/errors';
 import { once } from '../core/base/memo';
 import { isInside } from '../core/base/paths';
 import { ownerOf } from '../core/dialects/flow/catalog';
+import { withEarlierFiles } from '../core/dialects/flow/earlier-files';
 import { loadHistory } from '../core/dialects/flow/history';
 import { openProject } from '../core/dialects/open';
 import { dispatch } from '../core/dispatch';
@@ -13,6 +14,7 @@ import { searchLog, type LoggedCommit } from '../core/history/messages';
 import { realPath } from '../core/host/files';
 import { FolderWatcher } from '../core/host/folder-watcher';
 import type { Git } from '../core/host/git';
+import type { Document } from '../core/language/cursor';
 import { loadLiveRuns } from '../core/runs/record';
 import type { RunReport } from '../core/runs/report';
 import { findActor, finishInterrupted } from '../core/session/session';
@@ -92,6 +94,9 @@ export class LiveProject {
   async historyWith({ id }: Spec): Promise<History> {
     if (this.history.specs.has(id) || !this.history.head) return this.history;
     return loadHistory(this.project, this.git, { also: [id] });
+  } /** The history, with what a fix in this file may need to know about earlier commits. */
+  historyForFixes({ project, history, file }: Document): Promise<History> {
+    return withEarlierFiles(project, this.git, history, [ownerOf(file.path)?.spec ?? []].flat());
   }
 
   /** What receipts are judged against. Git is asked once for each scan, and only if there are any. */

@@ -60,14 +60,15 @@ export function commitsTouching(
   return byPath;
 }
 
-/** The bytes of each blob, from one git process. Missing and oversized blobs are left out. */
+/** The bytes of each blob, by its id or as `commit:./path`, from one git process. Missing and oversized blobs are left out. */
 export async function loadBlobs(git: Git, ids: readonly string[]): Promise<Map<string, Buffer>> {
   const blobs = new Map<string, Buffer>();
   if (ids.length === 0) return blobs;
   const stdout = await git.bytes(['cat-file', '--batch'], `${ids.join('\n')}\n`);
-  for (let at = 0; at < stdout.length;) {
+  let at = 0;
+  for (const id of ids) {
     const start = stdout.indexOf('\n', at) + 1 || stdout.length;
-    const [id = '', , size] = stdout.toString('utf8', at, start).split(' ');
+    const size = / (\d+)\n$/.exec(stdout.toString('utf8', at, start))?.[1];
     at = size === undefined ? start : start + Number(size) + 1;
     if (size !== undefined && Number(size) <= MAX_FILE_BYTES)
       blobs.set(id, stdout.subarray(start, at - 1));

@@ -5,13 +5,13 @@ import type { SourceFile } from '../workspace/source-file';
 import { cleanPath, type Knowledge } from './knowledge';
 import { topicFields } from './topic-file';
 
-export interface Citation extends FileLink {
+export interface DocumentLink extends FileLink {
   /** From the root. */
   readonly path: string;
 }
 
 /** A document's links, and its `sourceDoc`. A link with a `<placeholder>` or a wildcard is an example. */
-export function citationsOf(knowledge: Knowledge, file: SourceFile): Citation[] {
+export function citationsOf(knowledge: Knowledge, file: SourceFile): DocumentLink[] {
   return file.derive(linksOf).map((link) => {
     const target = cleanPath(link.target);
     // People write paths from the document's folder, and also from the root.

@@ -46,3 +46,13 @@ export function similarity(a: Words, b: Words): number {
   for (const word of a) if (b.has(word)) shared++;
   return (2 * shared) / (a.size + b.size);
 }
+
+/** Equal for two texts that differ only in markup, spacing, letter case and the R-IDs that they cite. */
+export const wordingOf = (text: string): string =>
+  text
+    .replace(NOISE, ' ')
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[*_~`]|[.。]\s*$/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();

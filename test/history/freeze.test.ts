@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseFixture } from '../support/fixture';
-import { FROZEN_LAMP, INSERTION, LAMP, SIDECAR, SPEC } from '../support/lamp';
+import { FROZEN_LAMP, INSERTION, LAMP, SIDECAR, SPEC, TASK_1, TASK_2 } from '../support/lamp';
 import { Repo } from '../support/repo';
 
 const review = (repo: Repo) => repo.edit(SIDECAR, '{', '{"plan_review_status": "needs_work",');
@@ -134,4 +134,37 @@ test('where history is missing, the result says what was not checked and why', (
   const shallow = new Repo();
   shallow.git('clone', '-q', '--depth=1', `file://${origin.root}`, '.');
   expect(reasons(shallow)).toContain('shallow clone');
+});
+
+test('--fix takes back the tasks that were renumbered in a commit, and no others', () => {
+  const repo = Repo.of(FROZEN_LAMP).edit(SPEC, ...INSERTION);
+  repo.write('.flow/tasks/fn-1-lamp.3.md', repo.read(TASK_2));
+  repo.write(
+    '.flow/tasks/fn-1-lamp.3.json',
+    repo.read(TASK_2.replace('.md', '.json')).replace('lamp.2', 'lamp.3'),
+  );
+  repo.git('add', '.flow/tasks');
+  repo.git('commit', '-qm', 'Add a task');
+  repo.edit(TASK_2, '[R2]', '[R3]').commit('Renumber');
+  repo.commit('Something else');
+  expect(repo.check('--fix').fixed).toMatchObject([
+    { fix: 'Restore the frozen numbers, in the tasks too' },
+  ]);
+  expect(repo.read(SPEC)).toContain('**R2:** Lamp dims.');
+  expect(
+    [TASK_2, '.flow/tasks/fn-1-lamp.3.md'].map((file) => /\[R\d\]/.exec(repo.read(file))?.[0]),
+  ).toEqual(['[R2]', '[R2]']);
+});
+
+test('--fix never removes a link', () => {
+  const repo = Repo.of(FROZEN_LAMP)
+    .edit(SPEC, 'Lamp dims.', '*(withdrawn)*')
+    .edit(TASK_1, '[R1]', '[R1, R9, lamp]');
+  const before = repo.files();
+  expect(repo.rules('--fix').sort()).toEqual([
+    'satisfies-malformed',
+    'satisfies-retired',
+    'satisfies-unknown',
+  ]);
+  expect(repo.files()).toEqual(before);
 });

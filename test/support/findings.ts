@@ -110,11 +110,18 @@ function historyOf({ commits }: Fixture, project: Project): History {
     triggers: project.settings.freeze,
     mainline: new Set<string>(),
   };
-  return {
-    specs: new Map(
-      commits.length > 0 ? project.specs.map(({ id }) => [id, replayHistory(id, past)]) : [],
-    ),
-  };
+  const specs = new Map(
+    commits.length > 0 ? project.specs.map(({ id }) => [id, replayHistory(id, past)]) : [],
+  );
+  const earlier = [...specs].map(([id, { confusedSince }]) => {
+    const files =
+      commits[(confusedSince ? Number(confusedSince[0]) - 1 : commits.length) - 1] ?? [];
+    return [
+      id,
+      new Map([...files].map(([path, text]) => [path, SourceFile.of(path, text)])),
+    ] as const;
+  });
+  return { specs, earlier: new Map(earlier) };
 }
 
 export function markOf({ file, span, rule }: Finding): string {

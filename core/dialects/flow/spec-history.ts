@@ -1,9 +1,10 @@
-import { unique } from '../../base/collections';
+import { groupBy, unique } from '../../base/collections';
 import type { FreezeTrigger } from '../../config/settings';
 import type { Commit } from '../../history/file-log';
 import { criteriaOf } from '../../specs/criteria/criteria';
 import { advanceBaseline, mergeBaselines } from '../../specs/freeze/baseline';
-import { findTrigger } from '../../specs/freeze/freeze';
+import { findDrift, hasDrift, MAX_COMPARED, NO_DRIFT } from '../../specs/freeze/drift';
+import { findTrigger, hasDuplicates } from '../../specs/freeze/freeze';
 import type { Frozen } from '../../specs/freeze/frozen';
 import type { SpecHistory } from '../../specs/freeze/history';
 import { ridNumber } from '../../specs/ids';
@@ -31,6 +32,10 @@ export interface Past {
 interface Version {
   readonly files: readonly (SourceFile | undefined)[];
   readonly freeze: SpecHistory['freeze'];
+  /** Its list breaks with what is frozen. */
+  readonly drifts?: boolean;
+  readonly confusedSince?: string;
+  readonly previous?: Version;
 }
 
 const ABSENT: Version = { files: [], freeze: undefined };
@@ -68,11 +73,30 @@ export function replayHistory(id: string, past: Past): SpecHistory {
         (most, criterion) => Math.max(most, ridNumber(criterion.id)),
         highest,
       );
-      version = { files, freeze: nextFreeze(files, parents, commit.id, past) };
+      const { freeze, drifts } = nextFreeze(files, parents, commit.id, past);
+      const confusedSince =
+        drifts || hasDuplicates(criteriaOf(files[0]))
+          ? (parents.find((parent) => parent.confusedSince)?.confusedSince ?? commit.id)
+          : undefined;
+      version = { files, freeze, drifts, confusedSince, previous: version };
     }
     versions.set(commit.id, version);
   }
-  return { highest, freeze: version.freeze };
+  const { freeze, confusedSince } = version;
+  return { highest, freeze, confusedSince, texts: freeze ? undefined : lastTexts(version) };
+}
+
+function lastTexts(last: Version): Record<string, string> {
+  const wanted = new Set(criteriaOf(last.files[0]).byId.keys());
+  const texts: Record<string, string> = {};
+  for (
+    let version: Version | undefined = last;
+    version && wanted.size > 0;
+    version = version.previous
+  )
+    for (const [id, [only, other]] of groupBy(criteriaOf(version.files[0]).all, (each) => each.id))
+      if (only && !other && wanted.delete(id)) texts[id] = only.text;
+  return texts;
 }
 
 function nextFreeze(
@@ -80,25 +104,30 @@ function nextFreeze(
   parents: readonly Version[],
   commit: string,
   past: Past,
-): Version['freeze'] {
+): Pick<Version, 'freeze' | 'drifts'> {
   const criteria = body?.isReadable ? criteriaOf(body).all : [];
   const inherited = unique(parents.flatMap(({ freeze }) => freeze ?? []));
   const [first] = inherited;
   if (first) {
-    if (
-      inherited.length === 1 &&
-      parents.some((parent) => parent.freeze === first && parent.files[0] === body)
-    )
-      return first;
+    const same = parents.find((parent) => parent.freeze === first && parent.files[0] === body);
+    if (inherited.length === 1 && same) return same;
     const baseline: readonly Frozen[] = mergeBaselines(
       inherited.map((freeze) => freeze.baseline),
       criteria,
     );
-    return { ...first, baseline: advanceBaseline(baseline, criteria, commit) };
+    const drift = criteria.length > MAX_COMPARED ? NO_DRIFT : findDrift(baseline, criteria);
+    const freeze = { ...first, baseline: advanceBaseline(baseline, criteria, commit, drift) };
+    return { freeze, drifts: hasDrift(drift) };
   }
   const merged = body && past.mainline.has(commit) ? 'merged' : undefined;
   const record = readSpecSidecar(sidecar ?? oldSidecar).value;
   const status = { reviewed: isReviewed(record), ready: record?.ready ?? false };
   const trigger = findTrigger(status, past.triggers) ?? merged;
-  return trigger && { trigger, commit, baseline: advanceBaseline([], criteria, commit) };
+  return {
+    freeze: trigger && {
+      trigger,
+      commit,
+      baseline: advanceBaseline([], criteria, commit, NO_DRIFT),
+    },
+  };
 }

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { unique } from '../../base/collections';
 import type { SourceFile } from '../../workspace/source-file';
-import type { Draft } from './draft';
 import { CONFIDENCES, KINDS, type ManifestData, type Name } from '../manifest';
-import { topicFields, TOPIC_ID, withFields } from '../topic-file';
+import { TOPIC_ID, topicFields, withFields } from '../topic-file';
+import type { Draft } from './draft';
 
 const among = <T extends string>(known: readonly T[], name: Name | undefined) =>
   known.find((each) => each === name?.text);
@@ -12,7 +12,7 @@ const entryOf = <T>(table: Record<string, T> | undefined, id: string) =>
   table && Object.hasOwn(table, id) ? table[id] : undefined;
 
 /** Each field of a topic's frontmatter that the manifest has otherwise. What only the manifest says is no drift. */
-export function findDrift(manifest: ManifestData, id: string, file: SourceFile) {
+export function findManifestDrift(manifest: ManifestData, id: string, file: SourceFile) {
   const { primary, confidence, tags, dependsOn } = topicFields(file);
   const metadata = entryOf(manifest.topicMetadata, id);
   const dependencies = entryOf(manifest.topicDependencies, id);
@@ -45,7 +45,7 @@ export function copyToManifest(draft: Draft, id: string): void {
   const file = draft.topicFile(id);
   if (!file?.isReadable) return;
   const fields = topicFields(file);
-  const drift = findDrift(manifest, id, file).map(({ field }) => field);
+  const drift = findManifestDrift(manifest, id, file).map(({ field }) => field);
   if (drift.includes('dependsOn'))
     (manifest.topicDependencies ??= {})[id] = unique(fields.dependsOn.map(({ text }) => text));
   const known = entryOf(manifest.topicMetadata, id);

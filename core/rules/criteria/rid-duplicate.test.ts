@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { expectFindings, expectFix, openFixture } from '../../../test/support/findings';
-import { FROZEN_LAMP, LAMP_SPEC } from '../../../test/support/lamp';
+import { FROZEN_LAMP, LAMP, LAMP_SPEC, LAMP_TASKS, SPEC } from '../../../test/support/lamp';
 import { checkProject } from '../engine/check';
 
 test('the later definition gets the next unused number', () => {
@@ -54,5 +54,64 @@ test('a flood of findings is cut off, and says so', () => {
   expect([findings.length, findings.at(-1)?.message]).toEqual([
     200,
     expect.stringContaining('stops after 200'),
+  ]);
+});
+
+const TYPED_ABOVE = `
+    ## Acceptance Criteria
+    - **R1:** Lamp turns off.
+    #   ^^ rid-duplicate
+    - **R1:** Lamp turns on.
+    - **R2:** Lamp dims.`;
+const DRAFT = FROZEN_LAMP.replace(', reviewed', '');
+
+test.for([
+  ['committed', DRAFT],
+  [
+    'committed, as is the duplicate',
+    `${DRAFT}\n    === specs/fn-1-lamp.md (commit 2)${TYPED_ABOVE}`,
+  ],
+  ['only saved', LAMP.replace('lamp.md', 'lamp.md (saved)')],
+])('in a draft the new criterion is renumbered, where the old one is %s', ([, before = '']) => {
+  const source = `${before}\n    === specs/fn-1-lamp.md${TYPED_ABOVE}`;
+  expect(expectFindings(source)[0]?.fixes?.()).toMatchObject([{ safe: true }]);
+  expectFix(
+    source,
+    'Give it the next unused number, R3',
+    `
+    === specs/fn-1-lamp.md
+    ## Acceptance Criteria
+    - **R3:** Lamp turns off.
+    #   ^^ rid-uncovered
+    - **R1:** Lamp turns on.
+    - **R2:** Lamp dims.`,
+  );
+});
+
+test('where nothing says which one a task meant, a person decides', () => {
+  const [finding] = expectFindings(`${LAMP_SPEC}
+    - **R1:** Lamp blinks.
+    #   ^^ rid-duplicate${LAMP_TASKS}`);
+  expect(finding?.fixes?.()).toMatchObject([{ safe: false }]);
+});
+
+test('a task that came with the duplicate is offered the new number', () => {
+  const [finding] = expectFindings(`${DRAFT}
+    === specs/fn-1-lamp.md${TYPED_ABOVE}
+    === tasks/fn-1-lamp.3.md
+    ---
+    satisfies: [R1]
+    ---`);
+  expect(finding?.fixes?.()).toMatchObject([
+    {
+      safe: false,
+      changes: [
+        { path: SPEC },
+        {
+          path: '.flow/tasks/fn-1-lamp.3.md',
+          edits: [{ text: 'R3', doubt: expect.any(String) as string }],
+        },
+      ],
+    },
   ]);
 });

@@ -1,7 +1,9 @@
-import { groupBy, maxBy } from '../../base/collections';
-import { similarity, wordsOf } from '../../specs/similarity';
-import { giveNewNumber } from './new-number';
+import { groupBy } from '../../base/collections';
+import { covers } from '../../specs/citations/mentions';
+import { findOwner } from '../../specs/freeze/duplicates';
 import type { Rule } from '../engine/rule';
+import { allCitations } from './cited-ids';
+import { giveNewNumber } from './new-number';
 
 export const ridDuplicate: Rule = {
   id: 'rid-duplicate',
@@ -13,12 +15,8 @@ export const ridDuplicate: Rule = {
     if (!body || all.length === byId.size) return;
     for (const [id, definitions] of groupBy(all, (criterion) => criterion.id)) {
       if (definitions.length < 2) continue;
-      // After the freeze the number belongs to the frozen text, wherever that stands.
-      const frozen = context.freeze()?.baseline.find((each) => each.id === id);
-      const words = frozen && wordsOf(frozen.latest ?? frozen.text);
-      const owner = maxBy(definitions, ({ text }) =>
-        words ? similarity(words, wordsOf(text)) : 0,
-      );
+      const known = findOwner(context.spec, context.history, definitions);
+      const owner = known ?? definitions[0];
       for (const criterion of definitions) {
         if (!owner || criterion === owner) continue;
         yield {
@@ -26,7 +24,22 @@ export const ridDuplicate: Rule = {
           span: criterion.idSpan,
           message: `${id} is also defined on line ${body.lines.positionAt(owner.idSpan.start).line + 1}. Give this criterion an unused number.`,
           related: [{ file: body, span: owner.idSpan, message: `The other ${id}` }],
-          fixes: () => [giveNewNumber(context, body, criterion)],
+          fixes() {
+            // Restoring the frozen numbers settles it, and a new number would only be one more move.
+            if (context.drift().moved.length > 0) return [];
+            const isGuess =
+              !known && allCitations(context.spec).some(({ mention }) => covers(mention, id));
+            return [
+              giveNewNumber(
+                context,
+                body,
+                criterion,
+                isGuess
+                  ? `${id} is cited, and either criterion may be the one that is meant`
+                  : undefined,
+              ),
+            ];
+          },
         };
       }
     }

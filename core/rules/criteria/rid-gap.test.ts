@@ -64,3 +64,45 @@ test('suffixed ids and ids out of order leave no gap', () => {
     - **R2a:** Lamp dims by hand.
     - **R2b:** Lamp dims by remote.`);
 });
+
+test.for([
+  [
+    'a coverage row',
+    '## Requirement coverage\n    | Req | Task |\n    | --- | --- |\n    | R2 | .1 |',
+    'R2 is still cited on line 8',
+  ],
+  ['a sentence', 'R2 comes first.', 'R2 is still cited on line 5'],
+  ['the end of a range', 'R1-R2 come first.', 'R2 is still cited on line 5'],
+  [
+    'another spec',
+    '=== specs/fn-2-fan.md\n    See fn-1 R2.',
+    'R2 is still cited in fn-2-fan.md, on line 1',
+  ],
+])('a gap is not closed while %s cites its number', ([, text = '', message = '']) => {
+  const [finding] = expectFindings(`
+    === specs/fn-1-lamp.md
+    ## Acceptance Criteria
+    - **R1:** Lamp turns on.
+    - **R3:** Lamp dims.
+    #   ^^ rid-gap
+
+    ${text}`);
+  expect(finding?.message).toContain(message);
+  expect(finding?.fixes?.()).toEqual([]);
+});
+
+test('a correct gap stays a note, though the rule is set to error', () => {
+  const source = (flags: string) => `
+    === .flow/specrill.json
+    { "rules": { "rid-gap": "error" } }
+    === specs/fn-1-lamp.md ${flags}
+    ## Acceptance Criteria
+    - **R2:** Lamp dims.`;
+  const severities = (flags: string, mark = '\n    #   ^^ rid-gap') =>
+    expectFindings(source(flags) + mark).map(({ severity }) => severity);
+  expect([severities(''), severities('(reviewed)'), severities('(reviewed, done)', '')]).toEqual([
+    ['error'],
+    ['info'],
+    [],
+  ]);
+});

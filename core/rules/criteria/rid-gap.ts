@@ -1,5 +1,5 @@
+import path from 'node:path';
 import { groupBy } from '../../base/collections';
-import { hasDoubt } from '../../base/edits';
 import { once } from '../../base/memo';
 import { listed, quote, shortCommit } from '../../base/prose';
 import { planRenumbering } from '../../specs/citations/citations';
@@ -7,7 +7,8 @@ import { MAX_COMPARED } from '../../specs/freeze/drift';
 import type { Freeze } from '../../specs/freeze/freeze';
 import { ridNumber } from '../../specs/ids';
 import type { Spec } from '../../specs/project';
-import type { Fix, Rule } from '../engine/rule';
+import { fixOf, type Fix, type Rule } from '../engine/rule';
+import { danglingIds } from './cited-ids';
 
 export const ridGap: Rule = {
   id: 'rid-gap',
@@ -40,7 +41,7 @@ export const ridGap: Rule = {
       } else if (!drift().moved.some((move) => inGap(move.frozen))) {
         yield {
           ...place,
-          severity: 'info',
+          isNote: true,
           message: `${gap} ${describePast(frozen.baseline.filter(inGap))}The numbers are frozen, so leave the gap.`,
         };
       }
@@ -66,11 +67,20 @@ function findObstacle(spec: Spec): string | undefined {
     return 'Fix the malformed or duplicate criteria first, then close the gap.';
   if (all.length > MAX_COMPARED)
     return `Over ${MAX_COMPARED} criteria are too many to renumber, so split the spec or ignore the gap.`;
+  const unreadable = spec.tasks.find(({ body }) => body?.isReadable === false);
+  if (unreadable)
+    return `${unreadable.shortId} cannot be read, so its citations would be missed. Fix that first, then close the gap.`;
   const stale = spec.tasks.find((task) => task.satisfies.some((id) => !byId.has(id)));
-  return (
-    stale &&
-    `${stale.shortId} still satisfies a missing number. Fix that first, then close the gap.`
-  );
+  if (stale)
+    return `${stale.shortId} still satisfies a missing number. Fix that first, then close the gap.`;
+  // Closing the gap would give its number to another criterion.
+  const highest = new Set(all.map(({ id }) => ridNumber(id))).size;
+  const [id, citation] =
+    [...spec.derive(danglingIds)].findLast(([each]) => ridNumber(each) <= highest) ?? [];
+  if (!id || !citation) return undefined;
+  const { file, mention } = citation;
+  const line = file.lines.positionAt(mention.start).line + 1;
+  return `${id} is still cited ${file === spec.body ? '' : `in ${path.posix.basename(file.path)}, `}on line ${line}. Remove that citation first, then close the gap.`;
 }
 
 function closeGaps(spec: Spec, numbers: readonly number[]): Fix {
@@ -79,10 +89,5 @@ function closeGaps(spec: Spec, numbers: readonly number[]): Fix {
   const newIds = new Map(
     moving.map(({ id }) => [id, id.replace(/\d+/, String(rank.get(ridNumber(id)) ?? 0))]),
   );
-  const changes = planRenumbering(spec, newIds);
-  return {
-    title: 'Close the gap, in the spec and its tasks',
-    safe: !changes.some(hasDoubt),
-    changes,
-  };
+  return fixOf('Close the gap, in the spec and its tasks', planRenumbering(spec, newIds));
 }

@@ -1,6 +1,9 @@
+import path from 'node:path';
 import { expect, test } from 'vitest';
-import { expectFindings, expectFix } from '../../../test/support/findings';
+import { expectFindings, expectFix, openFixture } from '../../../test/support/findings';
 import { FROZEN_LAMP } from '../../../test/support/lamp';
+import { applyEdits } from '../../base/edits';
+import { checkProject } from '../engine/check';
 
 const INSERTED = `${FROZEN_LAMP}
     === specs/fn-1-lamp.md
@@ -132,4 +135,132 @@ test('works in a script without spaces', () => {
     - **R1:** 定时器到期自动断电。
     - **R2:** 按下开关后台灯马上点亮。
     #   ^^ rid-renumbered`);
+});
+
+const list = (...words: string[]) =>
+  words
+    .map((word, index) => `\n    - **R${index + 1}:** A member can export their loans as ${word}.`)
+    .join('');
+
+const spec = (flags: string, text: string) =>
+  `\n    === specs/fn-1-loans.md ${flags}\n    ## Acceptance Criteria${text}`;
+
+const task = (number: number, flags: string, ids: string) =>
+  `\n    === tasks/fn-1-loans.${number}.md ${flags}\n    ---\n    satisfies: [${ids}]\n    ---`;
+
+const LOANS =
+  spec('(commit 1, reviewed)', list('text', 'CSV', 'JSON')) +
+  task(1, '(commit 1)', 'R1, R2') +
+  task(2, '(commit 1)', 'R3');
+const WITH_PDF = list('text', 'PDF', 'CSV', 'JSON');
+
+/** The rule's findings, and for its one fix the R-IDs of each file that it changes. A doubtful one has a `?`. */
+function restored(source: string) {
+  const { project, history } = openFixture(source);
+  const findings = checkProject(project, history).filter(({ rule }) => rule === 'rid-renumbered');
+  const [fix, ...others] = findings[0]?.fixes?.() ?? [];
+  expect(others).toEqual([]);
+  const files = (fix?.changes ?? []).map((change) => {
+    const edits =
+      'edits' in change
+        ? change.edits.map((edit) => ({ ...edit, text: edit.text + (edit.doubt ? '?' : '') }))
+        : [];
+    const text = applyEdits(project.snapshot.file(change.path)?.text ?? '', edits);
+    return [path.basename(change.path), text.match(/R\d+\??/g)?.join(' ')];
+  });
+  return {
+    moves: findings.map(({ message }) => message.split('.')[0]),
+    title: fix?.title,
+    safe: fix?.safe,
+    files: Object.fromEntries(files) as object,
+  };
+}
+
+test('criteria that differ by one word are told apart', () => {
+  expect(restored(LOANS + spec('', WITH_PDF))).toEqual({
+    moves: ['R2 was renumbered to R3', 'R3 was renumbered to R4'],
+    title: 'Restore the frozen numbers',
+    safe: true,
+    files: { 'fn-1-loans.md': 'R1 R4 R2 R3' },
+  });
+});
+
+test.for([
+  ['a negation', 'Loans are renewed.', 'Loans are not renewed.'],
+  ['the order of the words', 'Staff notify members.', 'Members notify staff.'],
+  ['a sign', 'The fine is < 5.', 'The fine is > 5.'],
+])('so are criteria that differ only by %s', ([, a = '', b = '']) => {
+  const both = (first: string, second: string) =>
+    `\n    - **R1:** ${first}\n    - **R2:** ${second}`;
+  expect(
+    restored(spec('(commit 1, reviewed)', both(a, b)) + spec('', both(b, a))).moves,
+  ).toHaveLength(2);
+});
+
+test('a move in new words is found too, and a person confirms its fix', () => {
+  expect(
+    restored(LOANS + spec('', WITH_PDF.replaceAll('their loans', 'all their loans'))),
+  ).toMatchObject({
+    moves: ['R2 was renumbered to R3', 'R3 was renumbered to R4'],
+    safe: false,
+    files: { 'fn-1-loans.md': 'R1 R4? R2? R3?' },
+  });
+});
+
+test('deleting one and appending another of the same pattern is no move', () => {
+  expect(
+    restored(LOANS + spec('', list('text', 'CSV', 'JSON', 'PDF').replace(/\n.*JSON\./, ''))).moves,
+  ).toEqual([]);
+});
+
+test('a tombstone that moves hides nothing', () => {
+  const gone = '\n    - **R2:** *(withdrawn)*';
+  const before = list('text', 'x', 'JSON').replace(/\n.* x\./, gone);
+  const after = list('text', 'PDF', 'x', 'JSON').replace(/\n.* x\./, gone.replace('2', '3'));
+  expect(restored(spec('(commit 1, reviewed)', before) + spec('', after)).files).toEqual({
+    'fn-1-loans.md': 'R1 R4 R2 R3',
+  });
+});
+
+test('tasks that were not renumbered stay as they are, though the spec is committed', () => {
+  const { title, safe, files } = restored(LOANS + spec('(commit 2)', WITH_PDF));
+  expect([title, safe, files]).toEqual([
+    'Restore the frozen numbers',
+    true,
+    { 'fn-1-loans.md': 'R1 R5 R2 R3' },
+  ]);
+});
+
+test('of the tasks, only those that were renumbered go back', () => {
+  expect(
+    restored(LOANS + spec('(commit 2)', WITH_PDF) + task(1, '(commit 2)', 'R1, R3')).files,
+  ).toEqual({ 'fn-1-loans.md': 'R1 R5 R2 R3', 'fn-1-loans.1.md': 'R1 R2' });
+});
+
+test('a task that is newer than the freeze and older than the renumbering stays', () => {
+  expect(
+    restored(LOANS + task(3, '(commit 2)', 'R2') + spec('(commit 3)', WITH_PDF)).files,
+  ).toEqual({ 'fn-1-loans.md': 'R1 R5 R2 R3' });
+});
+
+test('a task that came with the renumbering could mean either, so a person decides', () => {
+  expect(restored(LOANS + spec('', WITH_PDF) + task(3, '', 'R2'))).toMatchObject({
+    safe: false,
+    files: { 'fn-1-loans.3.md': 'R4?' },
+  });
+});
+
+test('the list, the coverage table and a sentence are restored together', () => {
+  const rest = (csv: string, ...rows: string[]) =>
+    `\n\n    ## Requirement coverage\n    | Req | What |\n    | --- | --- |${rows.map((word, index) => `\n    | R${index + 1} | ${word} |`).join('')}\n\n    Members ask for ${csv} most.`;
+  const before = spec(
+    '(commit 1, reviewed)',
+    list('text', 'CSV', 'JSON') + rest('R2', 'text', 'CSV', 'JSON'),
+  );
+  expect(
+    restored(before + spec('', WITH_PDF + rest('R3', 'text', 'PDF', 'CSV', 'JSON'))),
+  ).toMatchObject({
+    safe: true,
+    files: { 'fn-1-loans.md': 'R1 R4 R2 R3 R1 R4 R2 R3 R2' },
+  });
 });

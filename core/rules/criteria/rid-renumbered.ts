@@ -1,13 +1,13 @@
-import { replace } from '../../base/edits';
+import { once } from '../../base/memo';
 import { listed, quote } from '../../base/prose';
-import { editsByFile } from '../../specs/citations/citations';
 import type { Criterion } from '../../specs/criteria/criterion';
-import type { Change } from '../../specs/freeze/drift';
 import { describeFrozen, nextUnusedNumber } from '../../specs/freeze/freeze';
+import type { Pair } from '../../specs/freeze/pairing';
 import type { Spec } from '../../specs/project';
 import type { SourceFile } from '../../workspace/source-file';
-import type { Fix, Rule, SpecContext } from '../engine/rule';
+import { fixOf, type Fix, type Rule, type SpecContext } from '../engine/rule';
 import { linksTo, relatedLink, whoSatisfies } from '../tasks/satisfies-links';
+import { planNewIds, unusedIds } from './new-number';
 
 export const ridRenumbered: Rule = {
   id: 'rid-renumbered',
@@ -18,7 +18,7 @@ export const ridRenumbered: Rule = {
     const { spec, body } = context;
     if (!body) return;
     const { moved, rewritten } = context.drift();
-    const fixes = () => restoreNumbers(context, body);
+    const fixes = once(() => [restoreNumbers(context, body)]);
 
     for (const { frozen, now } of moved) {
       const links = linksTo(spec, [frozen.id]);
@@ -56,8 +56,8 @@ export const ridRenumbered: Rule = {
 function describeRewrite(
   spec: Spec,
   body: SourceFile,
-  first: Change<Criterion>,
-  all: readonly Change<Criterion>[],
+  first: Pair<Criterion>,
+  all: readonly Pair<Criterion>[],
 ) {
   const ids = all.map(({ now }) => now.id);
   const links = linksTo(spec, ids);
@@ -81,39 +81,24 @@ function describeRewrite(
 }
 
 /** One fix for the whole list: restoring a single number would only make a duplicate. */
-function restoreNumbers({ spec, history, drift, freeze }: SpecContext, body: SourceFile): Fix[] {
-  const { moved, rewritten } = drift();
+function restoreNumbers(context: SpecContext, body: SourceFile): Fix {
+  const { spec, history } = context;
+  const { moved, rewritten } = context.drift();
   const newIds = new Map(moved.map(({ frozen, now }) => [now, frozen.id]));
   const contested = new Set([...moved, ...rewritten].map(({ frozen }) => frozen.id));
-  const frozenIds = new Set(freeze()?.baseline.map(({ id }) => id));
   // A number that only this edit brought in is free again once the moves are undone.
-  let next = nextUnusedNumber(
-    spec,
-    history,
-    moved.map(({ now }) => now),
-  );
-  for (const criterion of spec.criteria.all) {
-    if (contested.has(criterion.id) && !newIds.has(criterion)) newIds.set(criterion, `R${next++}`);
-  }
+  const unused = unusedIds(context, nextUnusedNumber(spec, history, [...newIds.keys()]));
+  for (const criterion of spec.criteria.all)
+    if (contested.has(criterion.id) && !newIds.has(criterion))
+      newIds.set(criterion, unused.next().value);
 
-  const inSpec = [...newIds].map(([{ idSpan }, id]) => ({ file: body, edit: replace(idSpan, id) }));
-  const inTasks = [...newIds].flatMap(([criterion, id]) =>
-    linksTo(spec, [criterion.id]).map(({ file, entry }) => ({ file, edit: replace(entry, id) })),
+  const isGuess = rewritten.length > 0 || moved.some(({ exact }) => !exact);
+  const changes = planNewIds(
+    context,
+    body,
+    newIds,
+    isGuess ? 'The words changed too: check that each criterion gets the right number' : undefined,
   );
-  // If a task cites a number that only the renumbering made, the tasks were renumbered too.
-  const tasksFollowed = moved.some(
-    ({ now }) => !frozenIds.has(now.id) && linksTo(spec, [now.id]).length > 0,
-  );
-  const specOnly = {
-    title: 'Restore the frozen numbers',
-    safe: !tasksFollowed,
-    changes: editsByFile(inSpec),
-  };
-  if (inTasks.length === 0) return [specOnly];
-  const withTasks = {
-    title: 'Restore the frozen numbers, in the tasks too',
-    safe: false,
-    changes: editsByFile([...inSpec, ...inTasks]),
-  };
-  return tasksFollowed ? [withTasks, specOnly] : [specOnly, withTasks];
+  const inTasks = changes.some(({ path }) => spec.tasks.some((task) => task.body?.path === path));
+  return fixOf(`Restore the frozen numbers${inTasks ? ', in the tasks too' : ''}`, changes);
 }

@@ -41,3 +41,13 @@ test('a deleted criterion may come back as it was', () => {
   expectFindings(`${DELETED}
     - **R2:** Lamp dims.`);
 });
+
+test('a number that returns with one other word is reused, where its siblings are as alike', () => {
+  const list = (...lines: string[]) =>
+    `\n    ## Acceptance Criteria${lines.map((line) => `\n    - **${line.replace(' ', ':** A member can export their loans as ')}.`).join('')}`;
+  expectFindings(`
+    === specs/fn-1-lamp.md (commit 1, reviewed)${list('R1 CSV', 'R2 JSON')}
+    === specs/fn-1-lamp.md (commit 2)${list('R1 CSV')}
+    === specs/fn-1-lamp.md${list('R1 CSV', 'R2 PDF')}
+    #   ^^ rid-reused`);
+});

@@ -23,7 +23,7 @@ export const ridReused: Rule = {
           'Give this criterion an unused number.',
         ].join(' '),
         related: links.map(relatedLink),
-        fixes: () => [giveNewNumber(context, body, now)],
+        fixes: () => (context.drift().moved.length > 0 ? [] : [giveNewNumber(context, body, now)]),
       };
     }
   },

@@ -1,4 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises';
+import { withEarlierFiles } from '../../dialects/flow/earlier-files';
 import { loadHistory, type HistoryScope } from '../../dialects/flow/history';
 import type { Git } from '../../host/git';
 import { knowledgeOf } from '../../knowledge/knowledge';
@@ -27,7 +28,7 @@ export async function checkSaved(
 ): Promise<Omit<CheckResult, 'fixed'>> {
   const cache = new FindingsCache(project);
   const [history, closed] = await Promise.all([
-    loadHistory(project, git, scope),
+    loadHistory(project, git, scope).then((loaded) => withEarlierFiles(project, git, loaded)),
     checkClosedSpecs(project, cache),
   ]);
   const findings = [...project.catalog.tasksBySpec.keys()].flatMap(

@@ -1,8 +1,8 @@
 import { compareText } from '../../base/collections';
 import { once } from '../../base/memo';
 import { withSingleStops } from '../../base/prose';
-import { findDrift, MAX_COMPARED } from '../../specs/freeze/drift';
-import { findFreeze, nextUnusedNumber } from '../../specs/freeze/freeze';
+import { MAX_COMPARED } from '../../specs/freeze/drift';
+import { driftOf, findFreeze, nextUnusedNumber } from '../../specs/freeze/freeze';
 import { NO_HISTORY, type History } from '../../specs/freeze/history';
 import type { Project, Spec } from '../../specs/project';
 import { ignoreTest } from './ignores';
@@ -39,14 +39,7 @@ export function reportsOf(spec: Spec, ruleIds: readonly string[]): Report[] {
 function contextOf(spec: Spec, history: History): SpecContext {
   const body = spec.body?.isReadable ? spec.body : undefined;
   const freeze = once(() => findFreeze(spec, history));
-  const drift = once(() => {
-    const { all } = spec.criteria;
-    // With no commit to go by, the baseline is the saved file, which only a buffer can differ from.
-    const mayDiffer =
-      history.specs.has(spec.id) || (body && spec.project.snapshot.buffers.has(body.path));
-    const baseline = mayDiffer && all.length <= MAX_COMPARED ? freeze()?.baseline : undefined;
-    return baseline ? findDrift(baseline, all) : { moved: [], rewritten: [], reused: [] };
-  });
+  const drift = once(() => driftOf(spec, history));
   const nextNumber = once(() => nextUnusedNumber(spec, history));
   return { spec, body, history, freeze, drift, nextNumber };
 }
@@ -68,13 +61,15 @@ function run(
     for (const report of reports) {
       if (isIgnored(report)) continue;
       const isLast = ++count === MAX_REPORTS;
+      const severity = report.isNote ? 'info' : (chosen ?? report.severity ?? rule.severity);
+      if (errorsOnly && report.isNote) continue;
       findings.push({
         ...report,
         message:
           withSingleStops(report.message) +
           (isLast ? ` This rule stops after ${MAX_REPORTS} findings here.` : ''),
         rule: rule.id,
-        severity: chosen ?? report.severity ?? rule.severity,
+        severity,
       });
       if (isLast) break;
     }

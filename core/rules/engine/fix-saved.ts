@@ -1,11 +1,13 @@
-import type { Layout } from '../../workspace/layout';
 import { ownerOf } from '../../dialects/flow/catalog';
+import { withEarlierFiles } from '../../dialects/flow/earlier-files';
 import { loadHistory, type HistoryScope } from '../../dialects/flow/history';
 import { change } from '../../session/change';
 import { requireTrust } from '../../session/guards';
 import { readProject, type Session } from '../../session/session';
+import type { Project } from '../../specs/project';
 import { reviewLock, taskLock } from '../../store/flowctl-locks';
 import { writesBetween } from '../../store/write';
+import type { Layout } from '../../workspace/layout';
 import { checkProject } from './check';
 import type { CheckResult } from './check-saved';
 import { planFixAll } from './fix-all';
@@ -18,13 +20,15 @@ export async function fixSaved(
 ): Promise<Pick<CheckResult, 'fixed' | 'would_write'>> {
   requireTrust(session);
   const { git, layout } = session;
+  const load = async (project: Project, also?: readonly string[]) =>
+    withEarlierFiles(project, git, await loadHistory(project, git, { ...scope, also }));
   const first = await readProject(session);
-  const fixable = checkProject(first, await loadHistory(first, git, scope)).filter(isFixable);
+  const fixable = checkProject(first, await load(first)).filter(isFixable);
   if (fixable.length === 0) return { fixed: [], ...(session.dryRun && { would_write: [] }) };
   // A fix in a closed spec needs its history too, to pick a number that was never used.
   const also = fixable.flatMap(({ file }) => ownerOf(file.path)?.spec ?? []);
   return change(session, async (project) => {
-    const history = await loadHistory(project, git, { ...scope, also });
+    const history = await load(project, also);
     const { project: after, applied } = planFixAll(project, history);
     const writes = writesBetween(project.snapshot, after.snapshot);
     const fixed = applied.map(({ finding, title }) => ({

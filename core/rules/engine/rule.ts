@@ -41,6 +41,8 @@ export interface Report extends Place {
   readonly message: string;
   /** Replaces the rule's default, but not the user's setting. */
   readonly severity?: Severity;
+  /** It describes something that is correct, so no setting makes it more than a note. */
+  readonly isNote?: boolean;
   readonly related?: readonly Related[];
   /** Planned only when someone asks. */
   readonly fixes?: () => readonly Fix[];
@@ -61,3 +63,10 @@ export interface Finding extends Report {
   readonly rule: string;
   readonly severity: Severity;
 }
+
+/** A fix that is safe unless one of its edits is in doubt. */
+export const fixOf = (title: string, changes: readonly FileEdit[]): Fix => ({
+  title,
+  safe: changes.every((change) => 'create' in change || change.edits.every(({ doubt }) => !doubt)),
+  changes,
+});

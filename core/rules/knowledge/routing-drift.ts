@@ -1,5 +1,5 @@
 import { listed } from '../../base/prose';
-import { copyToManifest, findDrift } from '../../knowledge/edits/build';
+import { copyToManifest, findManifestDrift } from '../../knowledge/edits/build';
 import { readManifestFile } from '../../knowledge/manifest';
 import type { Rule } from '../engine/rule';
 import { draftFix, readableTopics, withManifest } from './knowledge-fixes';
@@ -12,7 +12,7 @@ export const routingDrift: Rule = {
     const { value, problems } = readManifestFile(knowledge.manifestFile);
     if (!value || problems.length > 0) return;
     for (const { id, file, key } of readableTopics(knowledge)) {
-      for (const { field, names, listed: theirs } of findDrift(value, id, file)) {
+      for (const { field, names, listed: theirs } of findManifestDrift(value, id, file)) {
         // Copying an unknown id would only spread the mistake.
         if (field === 'dependsOn' && names.some(({ text }) => !knowledge.topics.has(text)))
           continue;

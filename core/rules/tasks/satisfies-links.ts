@@ -46,8 +46,8 @@ export function whoSatisfies(links: readonly Link[]): string {
   return ids.length === 1 ? `Task ${listed(ids)} satisfies` : `Tasks ${listed(ids)} satisfy`;
 }
 
-export const removeLink = ({ file, field, entry }: Link, safe: boolean): Fix => ({
+export const removeLink = ({ file, field, entry }: Link): Fix => ({
   title: `Remove ${entry.text} from satisfies`,
-  safe,
+  safe: false,
   changes: [file.edit([removeEntry(file.text, field, entry)])],
 });

@@ -53,7 +53,7 @@ export const satisfiesMalformed: Rule = {
         file,
         span: entry,
         message: `${quote(entry.text)} is not an R-ID. ${ids.length > 0 ? `Write ${ids.join(', ')}.` : 'List ids such as R1 or R2a, with commas between them.'}`,
-        fixes: () => [...(ids.length > 0 ? [change] : []), removeLink(link, false)],
+        fixes: () => [...(ids.length > 0 ? [change] : []), removeLink(link)],
       };
     }
   },

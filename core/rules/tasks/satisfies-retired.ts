@@ -18,7 +18,7 @@ export const satisfiesRetired: Rule = {
         related: [
           { file: body, span: criterion.idSpan, message: `${criterion.id} is retired here` },
         ],
-        fixes: () => [removeLink(link, true)],
+        fixes: () => [removeLink(link)],
       };
     }
   },

@@ -13,7 +13,7 @@ export const satisfiesUnknown: Rule = {
   id: 'satisfies-unknown',
   severity: 'error',
   summary: 'A task satisfies an R-ID that its spec lacks.',
-  *check({ spec, body, freeze }) {
+  *check({ spec, body, freeze, drift }) {
     if (!body) return;
     for (const link of satisfiesLinks(spec)) {
       const id = link.entry.text;
@@ -21,10 +21,11 @@ export const satisfiesUnknown: Rule = {
       const former =
         criteriaOf(spec.project.snapshot.saved.get(body.path)).byId.get(id) ??
         freeze()?.baseline.find((frozen) => frozen.id === id);
+      const move = drift().moved.find(({ frozen }) => frozen.id === id);
       yield {
         file: link.file,
         span: link.entry,
-        message: `${spec.id} has no ${id}.${former ? ` It was ${quote(former.text)}.` : ''} Name a criterion that exists, or remove the link.`,
+        message: `${spec.id} has no ${id}.${former ? ` It was ${quote(former.text)}.` : ''} ${move ? `That text is now ${move.now.id}: restore its number in the spec.` : 'Name a criterion that exists, or remove the link.'}`,
         related: [
           {
             file: body,
@@ -32,7 +33,7 @@ export const satisfiesUnknown: Rule = {
             message: 'The criteria of this spec',
           },
         ],
-        fixes: () => [...useNearest(spec, link), removeLink(link, false)],
+        fixes: () => (move ? [] : [...useNearest(spec, link), removeLink(link)]),
       };
     }
   },

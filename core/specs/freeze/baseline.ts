@@ -1,6 +1,6 @@
 import { groupBy, maxBy } from '../../base/collections';
 import { similarity, wordsOf } from '../similarity';
-import { findDrift, MAX_COMPARED } from './drift';
+import { MAX_COMPARED, type Drift } from './drift';
 import type { Current, Frozen } from './frozen';
 
 /**
@@ -11,24 +11,26 @@ export function advanceBaseline(
   baseline: readonly Frozen[],
   criteria: readonly Current[],
   commit: string,
+  drift: Drift<Current>,
 ): readonly Frozen[] {
   // A section that vanishes whole is an accident in transit, not a deletion of every criterion.
   if (criteria.length === 0 || criteria.length > MAX_COMPARED) return baseline;
-  const { moved, rewritten, reused } = findDrift(baseline, criteria);
+  const { moved, rewritten, reused } = drift;
   const disputed = new Set(
     [...moved, ...rewritten, ...reused].flatMap(({ frozen, now }) => [frozen.id, now.id]),
   );
-  const nowById = new Map(criteria.toReversed().map((now) => [now.id, now]));
+  const nowById = groupBy(criteria, ({ id }) => id);
 
   const carried = baseline.map((frozen): Frozen => {
-    const now = nowById.get(frozen.id);
+    const rivals = nowById.get(frozen.id) ?? [];
+    const now = rivals[0];
     nowById.delete(frozen.id);
-    if (disputed.has(frozen.id)) return frozen;
+    if (disputed.has(frozen.id) || rivals.length > 1) return frozen;
     if (!now || now.retired)
       return {
         ...frozen,
         endedIn: frozen.endedIn ?? commit,
-        tombstone: frozen.tombstone ?? now?.retired,
+        tombstone: now?.text ?? frozen.tombstone,
       };
     return {
       id: frozen.id,
@@ -37,12 +39,15 @@ export function advanceBaseline(
       latest: now.text === frozen.text ? undefined : now.text,
     };
   });
-  const added = [...nowById.values()].reverse().filter(({ id }) => !disputed.has(id));
+  // A number that is defined twice has no one meaning to freeze.
+  const added = [...nowById].flatMap(([id, all]) =>
+    disputed.has(id) || all.length > 1 ? [] : all,
+  );
   return [...carried, ...added.map((now) => freezeCriterion(now, commit))];
 }
 
 export function freezeCriterion({ id, text, retired }: Current, commit?: string): Frozen {
-  return retired ? { id, text, commit, endedIn: commit, tombstone: true } : { id, text, commit };
+  return retired ? { id, text, commit, endedIn: commit, tombstone: text } : { id, text, commit };
 }
 
 /** Where two branches gave one number two meanings, the one that the merge kept holds. */

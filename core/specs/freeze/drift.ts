@@ -1,25 +1,21 @@
-import { groupBy, maxBy } from '../../base/collections';
-import { ridNumber } from '../ids';
-import { similarity, wordsOf, type Words } from '../similarity';
 import type { Current, Frozen } from './frozen';
-
-export interface Change<T> {
-  readonly frozen: Frozen;
-  readonly now: T;
-}
+import { bestMatch, matcher, pairCriteria, type Pair } from './pairing';
 
 /** The ways in which a list of criteria breaks with its baseline. Rewording is not among them. */
 export interface Drift<T> {
   /** The frozen text now stands under another number. */
-  readonly moved: readonly Change<T>[];
+  readonly moved: readonly Pair<T>[];
   /** Unrelated text under frozen numbers. Empty unless there are enough to make a rewrite. */
-  readonly rewritten: readonly Change<T>[];
+  readonly rewritten: readonly Pair<T>[];
   /** A deleted or retired number is back with another meaning. */
-  readonly reused: readonly Change<T>[];
+  readonly reused: readonly Pair<T>[];
 }
 
-const MOVE_MATCH = 0.4;
-const MOVE_MARGIN = 0.25;
+export const NO_DRIFT: Drift<never> = { moved: [], rewritten: [], reused: [] };
+
+export const hasDrift = ({ moved, rewritten, reused }: Drift<unknown>): boolean =>
+  moved.length + rewritten.length + reused.length > 0;
+
 const UNRELATED = 0.15;
 const REWRITE_COUNT = 3;
 /** A number that returns is suspect already, so half of the words are not enough to clear it. */
@@ -32,71 +28,33 @@ export function findDrift<T extends Current>(
   baseline: readonly Frozen[],
   criteria: readonly T[],
 ): Drift<T> {
-  const score = scorer();
-  const frozenById = new Map(baseline.map((frozen) => [frozen.id, frozen]));
-  // A criterion may have been reworded since the freeze, and be renumbered in its new words.
-  const match = (frozen: Frozen | undefined, now: T | undefined) =>
-    frozen && now
-      ? Math.max(score(frozen.text, now.text), score(frozen.latest ?? frozen.text, now.text))
-      : 0;
-  // Of two criteria with one number, the one nearer the frozen text holds it.
-  const holders = [...groupBy(criteria, ({ id }) => id)].flatMap(
-    ([id, rivals]) => maxBy(rivals, (now) => match(frozenById.get(id), now)) ?? [],
+  const match = matcher();
+  const order = new Map(criteria.map((now, index) => [now, index]));
+  const pairs = pairCriteria(baseline, criteria, match).sort(
+    (a, b) => (order.get(a.now) ?? 0) - (order.get(b.now) ?? 0),
   );
-  const nowById = new Map(holders.map((now) => [now.id, now]));
-  const live = holders.filter(({ retired }) => !retired);
+  const moved = pairs.filter(({ frozen, now }) => frozen.id !== now.id);
+  const kept = pairs.filter(({ frozen, now }) => frozen.id === now.id && !now.retired);
 
-  const moves = baseline.flatMap((frozen): Change<T>[] => {
-    const own = nowById.get(frozen.id);
-    // A tombstone says openly where the requirement went.
-    if (own?.retired || (frozen.endedIn && frozen.tombstone)) return [];
-    const needed = Math.max(MOVE_MATCH, match(frozen, own) + MOVE_MARGIN);
-    if (needed > 1) return [];
-    // R4 split into R4a and R4b keeps its number.
-    const others = live.filter(
-      ({ id }) => id !== frozen.id && (own ?? ridNumber(id) !== ridNumber(frozen.id)),
-    );
-    const now = maxBy(others, (other) => match(frozen, other));
-    const best = match(frozen, now);
-    return now && best >= needed && best > match(frozenById.get(now.id), now)
-      ? [{ frozen, now }]
-      : [];
-  });
-  const moved = live.flatMap(
-    (now) =>
-      maxBy(
-        moves.filter((move) => move.now === now),
-        (move) => match(move.frozen, now),
-      ) ?? [],
+  const isUnrelated = ({ text, endedIn }: Frozen, now: T) =>
+    !endedIn && match({ text }, now) < UNRELATED;
+  const unrelated = kept.filter(({ frozen, now }) => isUnrelated(frozen, now));
+  // New text under a number whose own text has moved counts too, and is reported with that move.
+  const paired = new Set(pairs.map(({ now }) => now));
+  const displaced = moved.filter(({ frozen }) =>
+    criteria.some((now) => now.id === frozen.id && !paired.has(now) && isUnrelated(frozen, now)),
   );
 
-  const arrived = new Set(moved.map(({ now }) => now.id));
-  const kept = live.flatMap((now) => {
-    const frozen = frozenById.get(now.id);
-    return frozen && !arrived.has(now.id) ? [{ frozen, now }] : [];
-  });
-  const left = new Set(moved.map(({ frozen }) => frozen.id));
-  const unrelated = kept.filter(
-    ({ frozen, now }) => !frozen.endedIn && score(frozen.text, now.text) < UNRELATED,
-  );
-  const isRewrite = unrelated.length >= REWRITE_COUNT;
+  const siblings = pairs.flatMap(({ exact, now }) => (exact ? [now] : []));
+  const isSame = (frozen: Frozen, now: T) => {
+    const score = match(frozen, now);
+    return score === 1 || score > Math.max(SAME_MEANING, bestMatch(frozen, siblings, match));
+  };
   return {
     moved,
-    rewritten: isRewrite ? unrelated.filter(({ now }) => !left.has(now.id)) : [],
+    rewritten: unrelated.length + displaced.length >= REWRITE_COUNT ? unrelated : [],
     reused: kept.filter(
-      ({ frozen, now }) =>
-        frozen.endedIn && !left.has(now.id) && match(frozen, now) <= SAME_MEANING,
+      ({ frozen, now, exact }) => frozen.endedIn && !exact && !isSame(frozen, now),
     ),
   };
-}
-
-/** Splits each text into words once, and not at all when the texts are equal. */
-function scorer(): (a: string, b: string) => number {
-  const known = new Map<string, Words>();
-  const words = (text: string) => {
-    const found = known.get(text) ?? wordsOf(text);
-    known.set(text, found);
-    return found;
-  };
-  return (a, b) => (a === b ? 1 : similarity(words(a), words(b)));
 }

@@ -1,10 +1,11 @@
 import { quote, shortCommit } from '../../base/prose';
 import type { FreezeTrigger } from '../../config/settings';
-import { criteriaOf } from '../criteria/criteria';
+import { criteriaOf, type Criteria } from '../criteria/criteria';
 import type { Criterion } from '../criteria/criterion';
 import { ridNumber } from '../ids';
 import type { Spec } from '../project';
 import { freezeCriterion } from './baseline';
+import { findDrift, hasDrift, MAX_COMPARED, NO_DRIFT, type Drift } from './drift';
 import type { Frozen } from './frozen';
 import type { History } from './history';
 
@@ -69,3 +70,20 @@ export function findTrigger(
   if (reviewed) return 'review';
   return ready && triggers.includes('ready') ? 'ready' : undefined;
 }
+
+/** How the spec's list breaks with what is frozen. */
+export function driftOf(spec: Spec, history: History): Drift<Criterion> {
+  const { all } = spec.criteria;
+  // With no commit to go by, the baseline is the saved file, which only a buffer can differ from.
+  const mayDiffer =
+    history.specs.has(spec.id) || (spec.body && spec.project.snapshot.buffers.has(spec.body.path));
+  const baseline =
+    mayDiffer && all.length <= MAX_COMPARED ? findFreeze(spec, history)?.baseline : undefined;
+  return baseline ? findDrift(baseline, all) : NO_DRIFT;
+}
+
+export const hasDuplicates = ({ all, byId }: Criteria): boolean => all.length > byId.size;
+
+/** Some number has been moved, reused or defined twice, so a citation may not mean what it says. */
+export const isConfused = (spec: Spec, history: History): boolean =>
+  hasDuplicates(spec.criteria) || hasDrift(driftOf(spec, history));

@@ -9,7 +9,8 @@ export interface Frozen {
   readonly latest?: string;
   /** The commit that deleted or retired it. */
   readonly endedIn?: string;
-  readonly tombstone?: boolean;
+  /** The text that retired it. */
+  readonly tombstone?: string;
 }
 
 /** What the comparison needs of a criterion as it stands now. */

@@ -1,4 +1,5 @@
 import type { FreezeTrigger } from '../../config/settings';
+import type { SourceFile } from '../../workspace/source-file';
 import type { Frozen } from './frozen';
 
 /** Facts from git, loaded before any rule runs. */
@@ -7,6 +8,11 @@ export interface History {
   readonly specs: ReadonlyMap<string, SpecHistory>;
   /** The commits in open specs' evidence that HEAD does not contain. */
   readonly unreachable?: ReadonlySet<string>;
+  /**
+   * For each spec whose numbers are confused: the files that may cite it, by path, as they were at
+   * the last commit before that. Only fixes need these.
+   */
+  readonly earlier?: ReadonlyMap<string, ReadonlyMap<string, SourceFile>>;
   /** Why history is missing or incomplete. */
   readonly notChecked?: string;
   /** The commit that all of this was read at. */
@@ -21,6 +27,10 @@ export const NO_HISTORY: History = { specs: new Map() };
 export interface SpecHistory {
   /** The highest number that any committed version used. */
   readonly highest: number;
+  /** Of a spec that is not frozen: each number's text at the last commit that defined it once. */
+  readonly texts?: Readonly<Record<string, string>>;
+  /** The commit since which a number has been moved, reused or defined twice. */
+  readonly confusedSince?: string;
   readonly freeze?: {
     readonly trigger: FreezeTrigger;
     readonly commit: string;

@@ -24,7 +24,7 @@ export function findObjections(spec: string, merged: string): Objection[] {
   const baseline = own.map(({ id, text, retired }) => ({
     id,
     text,
-    ...(retired && { endedIn: 'the spec', tombstone: true }),
+    ...(retired && { endedIn: 'the spec', tombstone: text }),
   }));
   const drift = findDrift(own.length > MAX_COMPARED ? [] : baseline, after.all);
   const renumbered = [...drift.moved, ...drift.rewritten, ...drift.reused].map(
