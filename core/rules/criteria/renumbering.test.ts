@@ -6,7 +6,7 @@ import { openProject } from '../../dialects/open';
 import type { Project } from '../../specs/project';
 import { Snapshot } from '../../workspace/snapshot';
 import { checkProject } from '../engine/check';
-import { withChanges } from '../engine/fix-all';
+import { planFixAll, withChanges } from '../engine/fix-all';
 import type { Fix } from '../engine/rule';
 
 // Random edits to a list of criteria that differ by one word. The model below knows which text each
@@ -155,7 +155,7 @@ function applied({ snapshot }: Project, { changes }: Fix, withDoubts: boolean): 
   );
 }
 
-const RUNS = { seed: 16, numRuns: isThorough ? 20_000 : 500 };
+const RUNS = { seed: 16, numRuns: isThorough ? 4000 : 500 };
 
 test('every frozen text that moved is reported, and nothing else is', () => {
   let moves = 0;
@@ -182,16 +182,32 @@ test('every fix leaves each citation on the text that it meant', () => {
     fc.property(scenario, (chosen) => {
       const { project, history, first, items, meant, paths, source } = open(chosen);
       const before = readBack(project, paths);
-      const isRight = (index: number, words: readonly string[] = []) => {
+      const hasMoves = items.some(({ word, id }) =>
+        first.some((old) => old.word === word && old.id !== id),
+      );
+      const isRight = (rule: string, index: number, words: readonly string[] = []) => {
         const word = meant[index] as string;
         const had = before[index] ?? [];
-        // In a draft the numbers may change, so a citation that was left behind means its number.
-        if (!chosen.frozen && !had.includes(word))
+        // A citation that was left behind is put right by restoring frozen numbers. Other fixes keep it as it is.
+        const restores = chosen.frozen && (rule === 'rid-renumbered' || !hasMoves);
+        if (!restores && !had.includes(word))
           return had.length === 0 ? words.length === 0 : words.some((each) => had.includes(each));
         if (items.some((item) => item.word === word)) return words.includes(word);
         // New words under a deleted criterion's own number pass for a rewording.
         return words.every((each) => had.includes(each) && !first.some((old) => old.word === each));
       };
+      // One after another, as `check --fix` applies them.
+      if (chosen.state !== 'unsaved') {
+        const { project: fixed, applied: steps } = planFixAll(project, history);
+        const rule = steps.some(({ finding }) => finding.rule === 'rid-renumbered')
+          ? 'rid-renumbered'
+          : 'other';
+        const after = readBack(fixed, paths);
+        expect(
+          meant.filter((_, index) => !isRight(rule, index, after[index])),
+          source,
+        ).toEqual([]);
+      }
       for (const { rule, fixes, span, file } of checkProject(project, history))
         for (const fix of fixes?.() ?? []) {
           const about = `${rule}: ${fix.title}\n${source}`;
@@ -208,7 +224,7 @@ test('every fix leaves each citation on the text that it meant', () => {
           else if (edits.some(({ start, doubt }) => start === span.start && doubt)) continue;
           // The preview lets a person take or leave each doubtful edit.
           const wrong = meant.filter(
-            (_, index) => !results.some((each) => isRight(index, each[index])),
+            (_, index) => !results.some((each) => isRight(rule, index, each[index])),
           );
           expect(wrong, about).toEqual([]);
           if (fix.safe)

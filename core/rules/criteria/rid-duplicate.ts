@@ -25,8 +25,8 @@ export const ridDuplicate: Rule = {
           message: `${id} is also defined on line ${body.lines.positionAt(owner.idSpan.start).line + 1}. Give this criterion an unused number.`,
           related: [{ file: body, span: owner.idSpan, message: `The other ${id}` }],
           fixes() {
-            // Restoring the frozen numbers settles it, and a new number would only be one more move.
-            if (context.drift().moved.length > 0) return [];
+            // It has a frozen number to go back to.
+            if (context.drift().moved.some(({ now }) => now === criterion)) return [];
             const isGuess =
               !known && allCitations(context.spec).some(({ mention }) => covers(mention, id));
             return [

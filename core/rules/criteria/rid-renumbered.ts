@@ -1,3 +1,5 @@
+import { groupBy } from '../../base/collections';
+import { isInDoubt } from '../../base/edits';
 import { once } from '../../base/memo';
 import { listed, quote } from '../../base/prose';
 import type { Criterion } from '../../specs/criteria/criterion';
@@ -18,7 +20,7 @@ export const ridRenumbered: Rule = {
     const { spec, body } = context;
     if (!body) return;
     const { moved, rewritten } = context.drift();
-    const fixes = once(() => [restoreNumbers(context, body)]);
+    const fixes = once(() => restoreNumbers(context, body));
 
     for (const { frozen, now } of moved) {
       const links = linksTo(spec, [frozen.id]);
@@ -81,7 +83,7 @@ function describeRewrite(
 }
 
 /** One fix for the whole list: restoring a single number would only make a duplicate. */
-function restoreNumbers(context: SpecContext, body: SourceFile): Fix {
+function restoreNumbers(context: SpecContext, body: SourceFile): Fix[] {
   const { spec, history } = context;
   const { moved, rewritten } = context.drift();
   const newIds = new Map(moved.map(({ frozen, now }) => [now, frozen.id]));
@@ -98,7 +100,9 @@ function restoreNumbers(context: SpecContext, body: SourceFile): Fix {
     body,
     newIds,
     isGuess ? 'The words changed too: check that each criterion gets the right number' : undefined,
-  );
+  ); // A citation of a number that two of these share could follow either, and a preview has one choice.
+  const shared = [...groupBy(newIds.keys(), ({ id }) => id).values()].some((all) => all.length > 1);
+  if (shared && isInDoubt(changes)) return [];
   const inTasks = changes.some(({ path }) => spec.tasks.some((task) => task.body?.path === path));
-  return fixOf(`Restore the frozen numbers${inTasks ? ', in the tasks too' : ''}`, changes);
+  return [fixOf(`Restore the frozen numbers${inTasks ? ', in the tasks too' : ''}`, changes)];
 }
