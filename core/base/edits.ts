@@ -58,6 +58,3 @@ export function editBetween(before: string, after: string): TextEdit {
   if (tail > 0 && /[\n\udc00-\udfff]/.test(before.at(-tail) ?? '')) tail--;
   return { start: head, end: before.length - tail, text: after.slice(head, after.length - tail) };
 }
-
-export const isInDoubt = (changes: readonly FileEdit[]): boolean =>
-  changes.some((change) => 'edits' in change && change.edits.some(({ doubt }) => doubt));

@@ -202,7 +202,7 @@ test('validate finds what flowctl finds, in every spec', () => {
       /meta.json is missing/,
       /no "## Evidence"/,
       /"## Acceptance" twice/,
-      /fn-2-fan.json: .*cut short/,
+      /fn-2-fan.json: .*ends unexpectedly/,
       /Not valid/,
       /^$/,
     ].map((line) => expect.stringMatching(line) as string),

@@ -8,7 +8,14 @@ const planned = (review: string) => `${READY_LAMP}
     ---
     satisfies: [R1, R2]
     ---
-    # Build it`;
+    # Build it
+    ## Description
+    Write the file.
+    ## Acceptance
+    - [ ] It is there.
+    ## Done summary
+    TBD
+    ## Evidence`;
 
 test.for(['work', 'ralph'])(
   '%s reviews a task that names a reviewer, though the project has none',

@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/collections';
-import { isInDoubt } from '../../base/edits';
+import { hasDoubt } from '../../base/edits';
 import { once } from '../../base/memo';
 import { listed, quote } from '../../base/prose';
 import type { Criterion } from '../../specs/criteria/criterion';
@@ -102,7 +102,7 @@ function restoreNumbers(context: SpecContext, body: SourceFile): Fix[] {
     isGuess ? 'The words changed too: check that each criterion gets the right number' : undefined,
   ); // A citation of a number that two of these share could follow either, and a preview has one choice.
   const shared = [...groupBy(newIds.keys(), ({ id }) => id).values()].some((all) => all.length > 1);
-  if (shared && isInDoubt(changes)) return [];
+  if (shared && changes.some(hasDoubt)) return [];
   const inTasks = changes.some(({ path }) => spec.tasks.some((task) => task.body?.path === path));
   return [fixOf(`Restore the frozen numbers${inTasks ? ', in the tasks too' : ''}`, changes)];
 }

@@ -1,4 +1,4 @@
-import { isInDoubt, type FileEdit } from '../../base/edits';
+import { hasDoubt, type FileEdit } from '../../base/edits';
 import type { Severity } from '../../config/settings';
 import type { Criterion } from '../../specs/criteria/criterion';
 import type { Drift } from '../../specs/freeze/drift';
@@ -67,6 +67,6 @@ export interface Finding extends Report {
 /** A fix that is safe unless one of its edits is in doubt. */
 export const fixOf = (title: string, changes: readonly FileEdit[]): Fix => ({
   title,
-  safe: !isInDoubt(changes),
+  safe: !changes.some(hasDoubt),
   changes,
 });
