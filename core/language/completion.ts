@@ -4,8 +4,8 @@ import { findListField, type ListField } from '../formats/frontmatter';
 import { findCitedSpec } from '../specs/citations/citations';
 import { coverageOf } from '../specs/coverage';
 import { globalCriteriaOf } from '../specs/criteria/global-criteria';
+import { nextNewNumber } from '../specs/criteria/numbering';
 import { waitingFor } from '../specs/dependencies';
-import { nextUnusedNumber } from '../specs/freeze/freeze';
 import type { Project, Spec, Task } from '../specs/project';
 import { renderMarker } from '../specs/questions/markers';
 import { findQuestionsSection, questionId } from '../specs/questions/questions';
@@ -98,7 +98,7 @@ function newCriterion(
     return undefined;
   // Editors close `**` by themselves.
   if (!/^[*\s]*$/.test(file.text.slice(offset, line.end))) return undefined;
-  const id = `R${nextUnusedNumber(spec, history)}`;
+  const id = `R${nextNewNumber(spec, history)}`;
   return {
     span: { start: line.start + (typed[1]?.length ?? 0), end: line.end },
     suggestions: [

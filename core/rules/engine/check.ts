@@ -1,8 +1,9 @@
 import { compareText } from '../../base/collections';
 import { once } from '../../base/memo';
 import { withSingleStops } from '../../base/prose';
+import { nextNewNumber } from '../../specs/criteria/numbering';
 import { MAX_COMPARED } from '../../specs/freeze/drift';
-import { driftOf, findFreeze, nextUnusedNumber } from '../../specs/freeze/freeze';
+import { driftOf, findFreeze } from '../../specs/freeze/freeze';
 import { NO_HISTORY, type History } from '../../specs/freeze/history';
 import type { Project, Spec } from '../../specs/project';
 import { ignoreTest } from './ignores';
@@ -40,7 +41,7 @@ function contextOf(spec: Spec, history: History): SpecContext {
   const body = spec.body?.isReadable ? spec.body : undefined;
   const freeze = once(() => findFreeze(spec, history));
   const drift = once(() => driftOf(spec, history));
-  const nextNumber = once(() => nextUnusedNumber(spec, history));
+  const nextNumber = once(() => nextNewNumber(spec, history));
   return { spec, body, history, freeze, drift, nextNumber };
 }
 
