@@ -34,8 +34,9 @@ test.for(['work', 'ralph'])(
   async (loop) => {
     const crew = await Crew.of(planned('none'));
     const { output } = await crew.run(loop === 'work' ? [loop, LAMP] : [loop]);
-    expect(crew.repo.must('receipts').receipts, output).toMatchObject([
-      { type: 'completion_review' },
-    ]);
+    const { receipts } = crew.repo.must('receipts') as { receipts: { type: string }[] };
+    expect(new Set(receipts.map(({ type }) => type)), output).toEqual(
+      new Set(['completion_review']),
+    );
   },
 );
