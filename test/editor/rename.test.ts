@@ -51,8 +51,23 @@ function committed(): Repo {
   return repo;
 }
 
-/** The inlay hints show that the server has read the project. */
-const awaitServer = (editor: Workbench) => editor.see('.view-line', /R1.*Lamp\sturns/);
+/** Waits for the server, and for Markdown's own rename, which answers on the task's heading. */
+async function awaitProviders(editor: Workbench): Promise<void> {
+  const { page } = editor;
+  await editor.see('.view-line', /R1.*Lamp\sturns/);
+  await editor.goTo(4, 5);
+  const readOfferedName = async () => {
+    await page.keyboard.press('F2');
+    const box = page.locator(RENAME_BOX);
+    const name = await box.waitFor({ timeout: 10_000 }).then(
+      () => box.inputValue(),
+      () => '',
+    );
+    await page.keyboard.press('Escape');
+    return name;
+  };
+  await expect.poll(readOfferedName, { timeout: 120_000 }).toBe('Wire the lamp');
+}
 
 async function rename(editor: Workbench, name: string): Promise<void> {
   await editor.page.keyboard.press('F2');
@@ -76,7 +91,7 @@ journey("a refused rename is not taken over by Markdown's own", async (open) => 
     await expect.poll(() => page.locator(RENAME_BOX).isVisible()).toBe(false);
     expect(await page.locator('.tab.dirty').count()).toBe(0);
   };
-  await awaitServer(editor);
+  await awaitProviders(editor);
 
   await editor.goTo(2, 14);
   await rename(editor, 'R3');
@@ -92,11 +107,6 @@ journey("a refused rename is not taken over by Markdown's own", async (open) => 
   await expectRefusal(/R1 cannot be renamed: fn-2-fan is frozen/);
   await editor.see('.view-line', /satisfies:\s\[R1.*,\sR3.*\]/);
   await photograph(page, 'rename-refused');
-
-  // What is Markdown's to rename stays so.
-  await editor.goTo(4, 5);
-  await rename(editor, 'Mount the fan');
-  await editor.see('.view-line', /#\sMount\sthe\sfan/);
 });
 
 journey('doubtful edits wait unticked in the refactor preview', async (open) => {
@@ -104,21 +114,22 @@ journey('doubtful edits wait unticked in the refactor preview', async (open) => 
   const editor = await open(repo, { file: TASK });
   const { page } = editor;
   const box = async (text: RegExp) =>
-    (await editor.see(`${PREVIEW_ROW}:has(.textedit)`, text)).locator('input[type=checkbox]');
+    (await editor.see(PREVIEW_ROW, text)).locator('input[type=checkbox]');
   const apply = async () => {
     await (await editor.see('.bulk-edit-panel .monaco-button', 'Apply')).click();
     await page.locator('.bulk-edit-panel').waitFor({ state: 'hidden' });
     await editor.command('File: Save All');
   };
-  await awaitServer(editor);
+  await awaitProviders(editor);
 
   await editor.goTo(2, 22);
   await rename(editor, 'R7');
-  await editor.see(PREVIEW_ROW, 'May be the name of a product');
-  await editor.command('Toggle Maximized Panel');
+  expect(await (await box(/Lamp dims/)).isChecked()).toBe(true);
   expect(await (await box(/Cloudflare/)).isChecked()).toBe(false);
   expect(await (await box(/The vendor/)).isChecked()).toBe(false);
   await photograph(page, 'rename-preview');
+  await page.locator('.part.panel [aria-label^="Group Changes By Type"]').click();
+  await editor.see(PREVIEW_ROW, 'May be the name of a product');
   await apply();
   await expect.poll(() => repo.read(SPEC)).toContain('**R7:** Lamp dims');
   expect(repo.read(SPEC)).toMatch(/Cloudflare R2\. Compare fn-2 R1, R3, and R2\..*- R2: The/s);
@@ -128,9 +139,10 @@ journey('doubtful edits wait unticked in the refactor preview', async (open) => 
     .toContain('Like fn-1 R1 or R7, R7 of fn-1, `fn-1 R7` and fn-1\nR7.');
 
   await show(editor, FAN);
+  await editor.see('.codelens-decoration a', /fn-2\.1/);
   await editor.goTo(3, 14);
   await editor.command('Refactor...');
-  await editor.see('.action-widget .monaco-list-row', 'Retire R1 and add R4');
+  await editor.see('.action-widget .monaco-list-row.focused', 'Retire R1 and add R4');
   await page.keyboard.press('Enter');
   await editor.see(PREVIEW_ROW, 'Work on fn-2.1 began under R1');
   const link = await box(/satisfies/);

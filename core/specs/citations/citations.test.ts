@@ -34,6 +34,7 @@ describe('in another spec, sure citations change', () =>
     'fn-1 R1, R3, and R7 apply',
     'fn-1 R1, R7.',
     'R7 of fn-1',
+    'fn-1 R1 or R7, R7 of fn-1',
     'R7 and R3 of spec fn-1-lamp',
     'fn-2 R2 and R7 of fn-1',
     'as in fn-1\nR7 and no other',

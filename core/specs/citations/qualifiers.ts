@@ -76,13 +76,15 @@ function tiesOf(
 ): (Qualifiers | undefined)[] {
   const lead = before && isName(before) ? readLead(file, before, list[0]) : undefined;
   const trail = after && isName(after) ? readTrail(file, list.at(-1), after) : undefined;
-  if (!lead || (lead.loose && trail && !trail.loose)) return list.map(() => trail);
+  const isSureTrail = trail && !trail.loose;
+  if (!lead || (isSureTrail && (lead.loose || lead.qualifier === trail.qualifier)))
+    return list.map(() => trail);
   const loosened = { ...lead, loose: true };
   return list.map((_, at) => {
     const isLast = at === list.length - 1;
     if (at === 0) return lead;
     // In "fn-2 R1, R2 and R3 of fn-1", the middle one could go either way.
-    if (trail && !trail.loose) return isLast ? trail : loosened;
+    if (isSureTrail) return isLast ? trail : loosened;
     return isLast && mayStartClause(file, list) ? loosened : lead;
   });
 }
