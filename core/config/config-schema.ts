@@ -5,6 +5,8 @@ import * as z from 'zod';
 export const TRACKER_TYPES = ['github', 'gitlab', 'jira', 'linear'] as const;
 export type TrackerType = (typeof TRACKER_TYPES)[number];
 
+export const SYNC_MODES = ['pull', 'push', 'reconcile', 'comment'] as const;
+
 /** Blank and null mean not set. */
 const text = () =>
   z
@@ -61,7 +63,7 @@ const landSchema = () =>
 function trackerSchema() {
   const states = z.record(z.string(), z.unknown()).nullish();
   // Any other value means that the event is not synced.
-  const mode = oneOf(['pull', 'push', 'reconcile', 'comment']).optional().catch(undefined);
+  const mode = oneOf(SYNC_MODES).optional().catch(undefined);
   return z.object({
     enabled: z.boolean().catch(false),
     type: oneOf(TRACKER_TYPES).nullable(),

@@ -90,7 +90,7 @@ export function parseConfig(stored: Fields): ParsedConfig {
     message,
   }));
   const usable = problems.reduce(
-    (fields, { key }) => withValue(fields, key, valueAt(DEFAULTS, key)),
+    (fields, { key }) => withValue(fields, key, defaultValue(key)),
     written,
   );
   return { config: configSchema.parse(usable), problems };
@@ -116,6 +116,8 @@ export function writtenValue(snapshot: Snapshot, key: string | undefined): unkno
   const written = merged(DEFAULTS, storedConfig(snapshot));
   return key === undefined ? written : valueAt(written, key);
 }
+
+export const defaultValue = (key: string): unknown => valueAt(DEFAULTS, key);
 
 const valueAt = (fields: Fields, key: string) =>
   key
@@ -157,15 +159,4 @@ export function withValue(config: Fields, key: string, value: unknown): Fields {
     [name]:
       rest.length === 0 ? value : withValue(isRecord(inner) ? inner : {}, rest.join('.'), value),
   };
-}
-
-/** `true`, `false`, `null`, digits, and JSON arrays and objects are typed. Anything else is text. */
-export function parseConfigValue(text: string): unknown {
-  if (/^(?:true|false|null)$/i.test(text)) return JSON.parse(text.toLowerCase());
-  if (/^\d{1,15}$/.test(text)) return Number(text);
-  try {
-    return /^\s*[[{]/.test(text) ? JSON.parse(text) : text;
-  } catch {
-    return text;
-  }
 }

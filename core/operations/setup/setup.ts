@@ -1,4 +1,5 @@
-import { parseConfigValue, storedConfig, withValue, writtenValue } from '../../config/flow-config';
+import { requireConfigValue } from '../../config/config-value';
+import { storedConfig, withValue, writtenValue } from '../../config/flow-config';
 import { planInit } from '../../dialects/flow/init';
 import { change } from '../../session/change';
 import { openSession, readProject, sessionToSetUp, type Caller } from '../../session/session';
@@ -16,7 +17,7 @@ export async function getConfig({ key }: Input<'config.get'>, caller: Caller) {
 }
 
 export function setConfig({ key, value: text }: Input<'config.set'>, caller: Caller) {
-  const value = parseConfigValue(text);
+  const value = requireConfigValue(key, text);
   return change(openSession(caller), ({ snapshot }) => ({
     writes: [
       writeRecord(
