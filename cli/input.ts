@@ -1,10 +1,14 @@
 import { codeOf, Refusal } from '../core/base/errors';
-import { contentOf, readContent } from '../core/host/files';
+import { contentOf, readNamedFile } from '../core/host/files';
 
 /** The text of the file that an option names, or of standard input for `-`. Nothing if it was not given. */
 export async function readInput(file: unknown): Promise<string | undefined> {
   if (typeof file !== 'string') return undefined;
-  const { text, problem } = file === '-' ? contentOf(await readStandardInput()) : readContent(file);
+  // /dev/stdin cannot be opened when it is a socket, as it is under an agent or Node.
+  const isStandardInput = file === '-' || file === '/dev/stdin';
+  const { text, problem } = isStandardInput
+    ? contentOf(await readStandardInput())
+    : readNamedFile(file);
   if (problem)
     throw new Refusal(
       'input-unreadable',

@@ -25,12 +25,28 @@ const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 const scratch = Buffer.allocUnsafeSlow(MAX_FILE_BYTES + 1);
 
 /** Never throws. */
-export function readContent(file: string): FileContent {
+export const readContent = (file: string): FileContent =>
+  // Non-blocking, or a named pipe would wait for a writer.
+  readWith(file, fs.constants.O_NONBLOCK, readAtOnce);
+
+/** For a file that the user names, which may be a pipe: it waits for the end. Never throws. */
+export const readNamedFile = (file: string): FileContent => readWith(file, 0, readToEnd);
+
+const readAtOnce = (descriptor: number) => fs.readSync(descriptor, scratch, 0, scratch.length, 0);
+
+function readToEnd(descriptor: number): number {
+  for (let size = 0; ;) {
+    const count = fs.readSync(descriptor, scratch, size, scratch.length - size, null);
+    size += count;
+    if (count === 0 || size === scratch.length) return size;
+  }
+}
+
+function readWith(file: string, flags: number, fill: (descriptor: number) => number): FileContent {
   try {
-    // Non-blocking, or a named pipe would wait for a writer.
-    const descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+    const descriptor = fs.openSync(file, fs.constants.O_RDONLY | flags);
     try {
-      const size = fs.readSync(descriptor, scratch, 0, scratch.length, 0);
+      const size = fill(descriptor);
       return size > MAX_FILE_BYTES ? tooLarge : contentOf(utf8.decode(scratch.subarray(0, size)));
     } finally {
       fs.closeSync(descriptor);

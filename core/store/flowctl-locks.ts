@@ -43,9 +43,7 @@ export async function withFlowctlLocks<T>(
           `${lock} points outside the project.`,
           'Replace the symbolic link with a real folder.',
         );
-      const taking =
-        lock === CONFIG_LOCK ? takeDirectoryLock(file) : takeKernelLock(file, KERNEL_WAIT_SECONDS);
-      const release = await taking.catch((error: unknown) => {
+      const release = await take(lock, file).catch((error: unknown) => {
         throw writeFailureOf(error, file);
       });
       if (!release)
@@ -59,6 +57,27 @@ export async function withFlowctlLocks<T>(
     return await work();
   } finally {
     for (const release of releases) release();
+  }
+}
+
+async function take(lock: string, file: string): Promise<(() => void) | undefined> {
+  if (lock.startsWith('.flow/')) hideFromGit(path.dirname(file));
+  return lock === CONFIG_LOCK ? takeDirectoryLock(file) : takeKernelLock(file, KERNEL_WAIT_SECONDS);
+}
+
+/** The folder ignores itself, since `.flow/.gitignore` may be old or absent, and is the user's to commit. */
+function hideFromGit(folder: string): void {
+  const file = path.join(folder, '.gitignore');
+  makeFolder(folder);
+  // An empty one is what a full disk leaves.
+  if (!findStats(file)?.size) {
+    const { O_WRONLY, O_CREAT, O_NOFOLLOW } = fs.constants;
+    const descriptor = fs.openSync(file, O_WRONLY | O_CREAT | O_NOFOLLOW);
+    try {
+      fs.writeSync(descriptor, '*\n');
+    } finally {
+      fs.closeSync(descriptor);
+    }
   }
 }
 

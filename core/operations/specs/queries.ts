@@ -5,7 +5,7 @@ import { recordedStatus } from '../../dialects/flow/progress';
 import { showSpec, showTask } from '../../dialects/flow/show';
 import { describeTask, loadSummaries } from '../../dialects/flow/summaries';
 import { parseJsonRecord } from '../../formats/json';
-import { readContent } from '../../host/files';
+import { readNamedFile } from '../../host/files';
 import { loadRalphRuns } from '../../loop-state/ralph-runs';
 import { findActor, openSession, readProject, type Caller } from '../../session/session';
 import { parseTaskId } from '../../specs/ids';
@@ -186,7 +186,7 @@ export async function next(input: Input<'next'>, caller: Caller) {
 }
 
 function readSpecList(file: string): string[] {
-  const { text, problem } = readContent(file);
+  const { text, problem } = readNamedFile(file);
   const { value } = parseJsonRecord(text, z.object({ specs: z.array(z.string()) }));
   if (!value)
     throw new Refusal(
