@@ -43,14 +43,17 @@ export function addChange(
   prepare?: Binding<OperationName>['prepare'],
 ): Command {
   const render = ({ message, would_write: paths }: ChangeResult) =>
-    paths
-      ? ['Nothing was written. This would write:', ...paths.map((path) => `  ${path}`)].join('\n')
-      : message;
-  return addQuery(parent, usage, description, name, { prepare, render }).option(
-    '--dry-run',
-    'list the files that would change without writing them',
-  );
+    paths ? renderDryRun(paths) : message;
+  return addQuery(parent, usage, description, name, { prepare, render }).option(...DRY_RUN);
 }
+
+export const DRY_RUN = [
+  '--dry-run',
+  'list the files that would change without writing them',
+] as const;
+
+export const renderDryRun = (paths: readonly string[]): string =>
+  ['Nothing was written. This would write:', ...paths.map((path) => `  ${path}`)].join('\n');
 
 export async function runOperation<Name extends OperationName>(
   command: Command,

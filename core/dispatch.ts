@@ -34,6 +34,7 @@ const HANDLERS = {
   brief: async () => (await import('./operations/specs/brief')).brief,
   'spec.create': async () => (await import('./operations/specs/specs')).create,
   'spec.set-plan': async () => (await import('./operations/specs/specs')).setPlan,
+  'spec.renumber': async () => (await import('./operations/specs/specs')).renumber,
   'spec.set-title': async () => (await import('./operations/specs/specs')).setTitle,
   'spec.set-branch': async () => (await import('./operations/specs/specs')).setBranch,
   'spec.ready': async () => (await import('./operations/specs/specs')).setReady,

@@ -13,15 +13,18 @@ const sources = readdirSync('core', { recursive: true }).filter((file) =>
 const digest = createHash('sha1');
 for (const file of sources.sort()) digest.update(readFileSync(path.join('core', file)));
 
-/** The lenses' libraries are large, so the other bundles read them from one file, on demand. */
-const lensesApart = {
-  name: 'lenses-apart',
+/** Modules with large libraries. The other bundles read each from a file of its own, on demand. */
+const APART = new Map([
+  [path.resolve('core/lenses/render'), './lenses.js'],
+  [path.resolve('core/specs/transliterate'), './transliterate.js'],
+]);
+const largeApart = {
+  name: 'large-apart',
   setup: (build) =>
-    build.onResolve({ filter: /\/render$/ }, ({ resolveDir, path: imported }) =>
-      path.resolve(resolveDir, imported) === path.resolve('core/lenses/render')
-        ? { path: './lenses.js', external: true }
-        : undefined,
-    ),
+    build.onResolve({ filter: /^\./ }, ({ resolveDir, path: imported }) => {
+      const bundle = APART.get(path.resolve(resolveDir, imported));
+      return bundle && { path: bundle, external: true };
+    }),
 };
 
 const common = {
@@ -35,7 +38,7 @@ const common = {
   mainFields: ['module', 'main'],
   external: ['vscode'],
   alias: { debug: './scripts/silent-debug.mjs' },
-  plugins: [lensesApart],
+  plugins: [largeApart],
   // `import()` becomes `require`, so that no command has to start Node's loader of ES modules.
   supported: { 'dynamic-import': false },
   minify: !debug,
@@ -50,6 +53,12 @@ const bundles = [
   { entryPoints: ['cli/hook.ts'], outfile: 'dist/hook.js' },
   { entryPoints: ['core/runs/guard.ts'], outfile: 'dist/guard.js' },
   { entryPoints: ['core/lenses/render.ts'], outfile: 'dist/lenses.js' },
+  {
+    entryPoints: ['core/specs/transliterate.ts'],
+    outfile: 'dist/transliterate.js',
+    charset: 'utf8',
+    banner: { js: `/*! any-ascii\n${readFileSync('node_modules/any-ascii/LICENSE', 'utf8')}*/` },
+  },
   { entryPoints: ['cli/mcp.ts'], outfile: 'dist/mcp.js' },
   { entryPoints: ['cli/launch.ts'], outfile: 'dist/cli.js', banner: { js: '#!/usr/bin/env node' } },
 ];

@@ -1,5 +1,6 @@
-import type { Connection } from 'vscode-languageserver';
-import { groupBy } from '../core/base/collections';
+import { isDeepStrictEqual } from 'node:util';
+import type { Connection, Diagnostic } from 'vscode-languageserver';
+import { groupBy, unique } from '../core/base/collections';
 import { checkSharedFiles, checkSpec } from '../core/rules/engine/check';
 import { ownerOf } from '../core/dialects/flow/catalog';
 import type { LiveProject } from './live-project';
@@ -22,7 +23,7 @@ export class Diagnostics {
   private readonly edited = new Set<string>();
   private stale = new Set<string>();
   /** Unit to path to what was last sent. Paths without findings are left out. */
-  private readonly sent = new Map<string, Map<string, string>>();
+  private readonly sent = new Map<string, Map<string, Diagnostic[]>>();
   private timer: NodeJS.Timeout | undefined;
   private lastEdit = -Infinity;
   private disposed = false;
@@ -34,13 +35,13 @@ export class Diagnostics {
     private readonly identify: Identify,
   ) {}
 
-  /** Only a body's text is known to affect nothing beyond its own spec. */
+  /** Only the text of a body is known to affect nothing beyond its own spec, if that has a sidecar. */
   invalidate(edited?: string): void {
     if (edited !== undefined) {
       this.edited.add(edited);
       this.lastEdit = performance.now();
     }
-    if (edited === undefined || !edited.endsWith('.md') || !ownerOf(edited)) {
+    if (!edited?.endsWith('.md') || !this.live.project.entry(unitOf(edited))?.sidecar) {
       const { snapshot, catalog } = this.live.project;
       this.stale = new Set([
         ...[...snapshot.buffers.keys()].map(unitOf),
@@ -108,13 +109,17 @@ export class Diagnostics {
   ): void {
     const translate = new Translator(this.live.project, this.identify);
     const byFile = groupBy(findings, ({ file }) => file.path);
-    const before = this.sent.get(unit) ?? new Map<string, string>();
-    const after = new Map<string, string>();
+    const before = this.sent.get(unit) ?? new Map<string, Diagnostic[]>();
+    const after = new Map<string, Diagnostic[]>();
     for (const file of new Set([...edited, ...byFile.keys(), ...before.keys()])) {
       const diagnostics = (byFile.get(file) ?? []).map((finding) => translate.diagnostic(finding));
-      if (diagnostics.length > 0) after.set(file, JSON.stringify(diagnostics));
-      if (before.get(file) === after.get(file) && !edited.includes(file)) continue;
-      this.publisher.send(this, translate.document(file), diagnostics);
+      if (diagnostics.length > 0) after.set(file, diagnostics);
+      if (isDeepStrictEqual(before.get(file), after.get(file)) && !edited.includes(file)) continue;
+      // A file that is named like a spec and is none has its finding among the shared ones.
+      const all = unique([unit, SHARED, unitOf(file)]).flatMap((each) =>
+        each === unit ? diagnostics : (this.sent.get(each)?.get(file) ?? []),
+      );
+      this.publisher.send(this, translate.document(file), all);
     }
     if (after.size > 0) this.sent.set(unit, after);
     else this.sent.delete(unit);

@@ -24,7 +24,7 @@ import type { Project, Spec } from '../core/specs/project';
 import type { Layout } from '../core/workspace/layout';
 import { rescan } from '../core/workspace/scan';
 import { Snapshot } from '../core/workspace/snapshot';
-import { SourceFile } from '../core/workspace/source-file';
+import { Buffers } from './buffers';
 import { foldersToWatch } from './watched';
 
 export interface ProjectListener {
@@ -41,6 +41,7 @@ export class LiveProject {
   project: Project;
   history: History = NO_HISTORY;
 
+  private readonly buffers: Buffers;
   private readonly watcher = new FolderWatcher(() => this.hint());
   /** The specs that had a buffer when history was last loaded. Absent before the first load. */
   private loadedFor: ReadonlySet<string> | undefined;
@@ -59,6 +60,7 @@ export class LiveProject {
     readonly git: Git | undefined,
     private readonly listener: ProjectListener,
   ) {
+    this.buffers = new Buffers(layout.root);
     this.project = openProject(new Snapshot(layout, new Map()));
     void this.refresh();
   }
@@ -68,9 +70,7 @@ export class LiveProject {
   /** Opens, changes or, without `text`, closes a buffer. */
   setBuffer(file: string, text: string | undefined): void {
     const { snapshot } = this.project;
-    this.project = openProject(
-      snapshot.withBuffer(file, text === undefined ? undefined : SourceFile.of(file, text)),
-    );
+    this.project = openProject(snapshot.withBuffer(file, this.buffers.set(file, text)));
     // Opening or closing a file of a closed spec changes whose history is checked.
     if ((text === undefined || !snapshot.buffers.has(file)) && !this.scanning) void this.refresh();
     this.listener.changed(file);
@@ -179,14 +179,18 @@ export class LiveProject {
     this.scanning = true;
     const saved = await this.scan().finally(() => (this.scanning = false));
     const before = this.project;
-    const isSame = saved === before.snapshot.saved && !before.snapshot.otherFiles.haveChanged();
-    const scanned = isSame ? before : openProject(before.snapshot.withSaved(saved));
-    const also = [...before.snapshot.buffers.keys()].flatMap((file) => ownerOf(file)?.spec ?? []);
+    const isSame =
+      !this.buffers.compareWithDisk() &&
+      saved === before.snapshot.saved &&
+      !before.snapshot.otherFiles.haveChanged();
+    const asScanned = ({ snapshot }: Project) =>
+      openProject(this.buffers.layOver(snapshot.withSaved(saved)));
+    const scanned = isSame ? before : asScanned(before);
+    const also = [...scanned.snapshot.buffers.keys()].flatMap((file) => ownerOf(file)?.spec ?? []);
     const history = await loadHistory(scanned, this.git, { also });
     // Files and history change together: one branch's text against another's baseline is a false alarm.
     if (scanned !== before)
-      this.project =
-        this.project === before ? scanned : openProject(this.project.snapshot.withSaved(saved));
+      this.project = this.project === before ? scanned : asScanned(this.project);
     if (history.head !== this.history.head) this.commits.clear();
     this.history = history;
     this.facts = this.reports = undefined;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { readInput } from '../input';
-import { addChange } from '../operation';
+import { addChange, addQuery, DRY_RUN, renderDryRun } from '../operation';
 import { exclusiveOption } from '../options';
 
 export function addSpecCommands(program: Command): void {
@@ -35,6 +35,17 @@ export function addSpecCommands(program: Command): void {
     "change a spec's title, id and file names",
     'spec.set-title',
   ).requiredOption('--title <text>', 'the new title');
+  addQuery(
+    spec,
+    'renumber <spec>',
+    'give a spec the next unused number, as when two specs share one',
+    'spec.renumber',
+    {
+      // A dry run shows the message too, since it lists the mentions to check.
+      render: ({ message, would_write: paths }) =>
+        [message, ...(paths ? [renderDryRun(paths)] : [])].join('\n'),
+    },
+  ).option(...DRY_RUN);
   addChange(spec, 'set-branch <spec>', "change a spec's branch", 'spec.set-branch').requiredOption(
     '--branch <name>',
     'the new branch',

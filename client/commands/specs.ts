@@ -1,4 +1,5 @@
-import { askText, pickFolder, pickRow, reveal } from '../prompts';
+import * as vscode from 'vscode';
+import { askText, orCancel, pickFolder, pickRow, reveal } from '../prompts';
 import { hasFields, subjectOfRow } from '../subject';
 import type { Commands } from './register';
 
@@ -45,6 +46,34 @@ export const SPEC_COMMANDS: Commands = {
   async closeSpec(invocation) {
     const subject = await invocation.spec();
     await invocation.change(subject, 'spec.close', { spec: subject.spec });
+  },
+
+  async renumberSpec(invocation) {
+    const { root, spec } = await invocation.spec();
+    // Any spec may mention this one.
+    await invocation.saveFirst(root);
+    const plan = await invocation.dryRun({ root }, 'spec.renumber', { spec });
+    orCancel(
+      await vscode.window.showWarningMessage(
+        `Renumber ${spec} as ${plan.id}?`,
+        {
+          modal: true,
+          detail: `${plan.files_renamed} files are renamed, and mentions of the spec follow. The branch keeps its name, ${plan.branch_name}.`,
+        },
+        'Renumber',
+      ),
+    );
+    const {
+      id,
+      message,
+      mentions_left: left,
+    } = await invocation.change({ root }, 'spec.renumber', { spec });
+    await invocation.open({ root, spec: id });
+    if (left.length > 0)
+      await vscode.window.showTextDocument(
+        await vscode.workspace.openTextDocument({ content: message }),
+        vscode.ViewColumn.Beside,
+      );
   },
 
   async addDependency(invocation) {

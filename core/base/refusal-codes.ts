@@ -110,6 +110,7 @@ export type RefusalCode =
   | 'spec-closed'
   | 'spec-exists'
   | 'spec-invalid'
+  | 'spec-tracked'
   | 'spec-unknown'
   | 'specs-file-invalid'
   | 'stage-incomplete'

@@ -74,6 +74,7 @@ export const CONTRACTS = {
       trackerIdentifier: text(),
     }),
   'spec.set-plan': () => forSpec({ text: z.string() }),
+  'spec.renumber': () => forSpec({}),
   'spec.set-title': () => forSpec({ title: z.string() }),
   'spec.set-branch': () => forSpec({ branch: z.string() }),
   'spec.ready': () => forSpec({ ready: z.boolean() }),

@@ -35,12 +35,15 @@ export function requireTask(project: Project, typed: string, home?: Spec): Task 
   throw new Refusal('task-unknown', `No task is named ${quote(typed)}.`, next);
 }
 
-export function requireBody({ id, body }: Spec | Task): SourceFile {
+export function requireBody(owner: Spec | Task): SourceFile {
+  const { id, body } = owner;
   if (!body)
     throw new Refusal(
       'body-missing',
       `${id} has no .md file.`,
-      'Run "specrill check --fix" to create it.',
+      'spec' in owner
+        ? 'Run "specrill check --fix" to create it.'
+        : `Restore it from git, or run "specrill spec set-plan ${id} --file <file>".`,
     );
   return body;
 }

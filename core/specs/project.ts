@@ -62,6 +62,11 @@ export class Project extends Derivable {
     return entry?.exists ? entry : undefined;
   }
 
+  /** The specs whose id is or starts with `fn-7`. More than one is an ambiguity. */
+  specsWithHandle(handle: string): Spec[] {
+    return (this.catalog.byHandle.get(handle) ?? []).flatMap((id) => this.spec(id) ?? []);
+  }
+
   /** By full id. A task outlives its spec's files. */
   task(id: string): Task | undefined {
     const parts = parseTaskId(id);
@@ -159,7 +164,7 @@ export abstract class Task extends Derivable {
   /** `fn-7.3`, unless two specs share the number. */
   get shortId(): string {
     const handle = handleOf(this.id);
-    return this.spec.project.catalog.byHandle.get(handle)?.length === 1
+    return this.spec.project.specsWithHandle(handle).every((spec) => spec === this.spec)
       ? `${handle}.${this.number}`
       : this.id;
   }

@@ -12,9 +12,9 @@ export function matchSpecs(project: Project, typed: string): Spec[] {
   const exact = project.spec(id);
   if (exact) return [exact];
 
-  const named = (project.catalog.byHandle.get(handleOf(id)) ?? [])
-    .filter((other) => other.startsWith(`${id}-`))
-    .flatMap((other) => project.spec(other) ?? []);
+  const named = project
+    .specsWithHandle(handleOf(id))
+    .filter((other) => other.id.startsWith(`${id}-`));
   if (isNativeId(id)) return named;
   const all = [...new Set([...named, ...(project.derive(specsByAlias).get(id) ?? [])])];
   const issues = new Set(all.map((spec) => spec.issue?.id ?? spec));

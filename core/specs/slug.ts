@@ -2,8 +2,23 @@ import { sha256 } from '../base/digest';
 
 const MAX_LENGTH = 40;
 
-/** As flowctl makes it. A title with no Latin letters or digits gets three characters of its hash. */
-export function slugOf(title: string): string {
+/**
+ * As flowctl makes it, except that the letters which flowctl drops are transliterated. Symbols are
+ * named only in a title that has nothing else. If nothing is left, it is three characters of a hash.
+ */
+export async function slugOf(title: string): Promise<string> {
+  const plain = asciiSlugOf(title);
+  const losesLetters = /(?!\p{ASCII})[\p{L}\p{N}]/u.test(title.normalize('NFKD'));
+  if (plain && !losesLetters) return plain;
+  const { transliterateLetters, nameSymbols } = await import('./transliterate');
+  return (
+    asciiSlugOf(transliterateLetters(title)) ||
+    asciiSlugOf(nameSymbols(title)) ||
+    sha256(title).slice(0, 3)
+  );
+}
+
+function asciiSlugOf(title: string): string {
   const slug = title
     .normalize('NFKD')
     .replace(/\P{ASCII}/gu, '')
@@ -11,8 +26,5 @@ export function slugOf(title: string): string {
     .replace(/[^\w\s-]/g, '')
     .replace(/[\s_-]+/g, '-')
     .replace(/^-|-$/g, '');
-  return (
-    (slug.length > MAX_LENGTH ? slug.slice(0, MAX_LENGTH).replace(/-[^-]*$/, '') : slug) ||
-    sha256(title).slice(0, 3)
-  );
+  return slug.length > MAX_LENGTH ? slug.slice(0, MAX_LENGTH).replace(/-[^-]*$/, '') : slug;
 }

@@ -7,6 +7,7 @@ import { findActivity, isSet } from '../loop-state/lease';
 import { loadTicks } from '../loop-state/ticks';
 import { loadLiveRuns } from '../runs/record';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
+import { isNativeId } from '../specs/ids';
 import type { Project } from '../specs/project';
 import { isActive } from '../trackers/settings';
 import { MANIFEST_FILE } from '../workspace/layout';
@@ -27,6 +28,10 @@ const USES: Record<string, (project: Project, evidence: EvidenceFacts) => unknow
   hasQuestion: (project) => inboxOf(project).length,
   hasUnnumbered: (project) => openSpecs(project).some(({ body }) => unnumberedOf(body).length > 0),
   hasReady: (project) => openSpecs(project).some(({ ready }) => ready),
+  hasSharedNumber: (project) =>
+    [...project.catalog.byHandle.keys()].some(
+      (handle) => isNativeId(handle) && project.specsWithHandle(handle).length > 1,
+    ),
   hasBlocked: (project) =>
     openSpecs(project).some(({ tasks }) =>
       tasks.some((task) => task.progress.status === 'blocked'),

@@ -18,7 +18,8 @@ test('spec numbers pass over charts, other branches and deleted specs', () => {
   expect(create(repo, 'A title that is long enough to be cut at a hyphen')).toBe(
     'fn-6-a-title-that-is-long-enough-to-be-cut',
   );
-  expect(create(repo, '台灯')).toMatch(/^fn-7-[a-z\d]{3}$/);
+  expect(create(repo, '台灯')).toBe('fn-7-tai-deng');
+  expect(create(repo, '?!')).toMatch(/^fn-8-[a-z\d]{3}$/);
 });
 
 test('a tracker-first spec is keyed by its issue, once', () => {

@@ -31,7 +31,9 @@ describeCorpus('real repositories', () => {
         message: expect.stringContaining('has no R7') as string,
       },
     ]);
-    expect(result.findings.filter(({ severity }) => severity === 'warning')).toEqual([]);
+    expect(result.findings.filter(({ severity }) => severity === 'warning')).toMatchObject([
+      { rule: 'spec-number-shared', file: expect.stringContaining('/fn-202-linear-') as string },
+    ]);
   });
 
   test('--all adds only the renumberings in fn-83 and fn-89, with or without the cache', () => {

@@ -42,6 +42,15 @@ test("only the lenses' own bundle holds their libraries", () => {
   expect(holders).toEqual(['dist/lenses.js']);
 });
 
+test('the tables for transliteration are in one bundle, with their licence', () => {
+  const read = (file: string) => fs.readFileSync(path.join(PACKAGE, file), 'utf8');
+  const holders = packed().filter(
+    (file) => file.startsWith('dist/') && read(file).includes(':rocket:'),
+  );
+  expect(holders).toEqual(['dist/transliterate.js']);
+  expect(read('dist/transliterate.js')).toContain('ISC License');
+});
+
 test('npm start prints the planted mistakes, and opens the example where there is a "code"', () => {
   const bin = new Repo().write('code', '#!/bin/sh\necho "code got $*"\n');
   fs.chmodSync(bin.path('code'), 0o755);

@@ -35,6 +35,7 @@ export const OPERATIONS: {
   brief: { reads: { full: true } },
   'spec.create': { refused: { title: 'Fan' } },
   'spec.set-plan': { refused: { spec, text: '# Lamp' } },
+  'spec.renumber': { refused: { spec } },
   'spec.set-title': { refused: { spec, title: 'Light' } },
   'spec.set-branch': { refused: { spec, branch: 'light' } },
   'spec.ready': { refused: { spec, ready: true } },

@@ -47,16 +47,21 @@ class FlowSpec extends Spec {
     if (this.tasks.length > 0) return true;
     if (sidecar) {
       const { raw } = readSpecSidecar(sidecar);
-      return raw ? 'id' in raw && !('verdict' in raw) : !this.extendsAnother;
+      if (!raw) return !this.yieldsToAnother;
+      return 'id' in raw && !('verdict' in raw) && (raw.id === this.id || !this.yieldsToAnother);
     }
-    return !this.extendsAnother && (isNativeId(this.id) || this.criteria.all.length > 0);
+    return !this.yieldsToAnother && (isNativeId(this.id) || this.criteria.all.length > 0);
   }
 
-  /** `fn-7-login-notes` beside `fn-7-login`. */
-  private get extendsAnother(): boolean {
-    return (this.project.catalog.byHandle.get(handleOf(this.id)) ?? []).some((other) =>
-      this.id.startsWith(`${other}-`),
-    );
+  /** A lone file does not take the number of a whole spec, nor is `fn-7-login-notes` a rival of `fn-7-login`. */
+  private get yieldsToAnother(): boolean {
+    const { project, id } = this;
+    return (project.catalog.byHandle.get(handleOf(id)) ?? []).some((name) => {
+      const other = name === id ? undefined : project.entry(name);
+      return (
+        other && (id.startsWith(`${name}-`) || (other.sidecar && (other.body ?? other.tasks[0])))
+      );
+    });
   }
 
   get broken(): boolean {

@@ -20,6 +20,7 @@ import { writtenCommits } from '../../specs/task-body';
 import { EPICS, SPECS } from '../../workspace/layout';
 import { SourceFile } from '../../workspace/source-file';
 import { ownerOf } from './catalog';
+import { formerIdsOf } from './sidecars';
 import { historyPaths, replayHistory } from './spec-history';
 
 export interface HistoryScope {
@@ -121,12 +122,19 @@ async function loadSpecs(
   const cache = openCache<Record<string, SpecHistory>>(project.snapshot.layout, 'criteria');
   const { key } = from;
   const known = cache.read(key) ?? {};
-  const unknown = ids.filter((id) => !known[id]);
+  const entryOf = (id: string) => [id, ...formerIdsOf(project.spec(id))].join();
+  const unknown = ids.filter((id) => !known[entryOf(id)]);
   if (unknown.length > 0) {
-    Object.assign(known, await replayAll(project, git, unknown, from));
+    for (const [id, history] of Object.entries(await replayAll(project, git, unknown, from)))
+      known[entryOf(id)] = history;
     await cache.write(key, known);
   }
-  return new Map(ids.flatMap((id) => (known[id] ? [[id, known[id]]] : [])));
+  return new Map(
+    ids.flatMap((id) => {
+      const history = known[entryOf(id)];
+      return history ? [[id, history]] : [];
+    }),
+  );
 }
 
 async function replayAll(
@@ -140,7 +148,10 @@ async function replayAll(
     loadFileLog(git, from.head, [SPECS, EPICS]),
     from.mainline ? git.text(['rev-list', '--first-parent', from.mainline]) : '',
   ]);
-  const commitsByPath = commitsTouching(commits, ids.flatMap(historyPaths));
+  const commitsByPath = commitsTouching(
+    commits,
+    ids.flatMap((id) => [id, ...formerIdsOf(project.spec(id))]).flatMap(historyPaths),
+  );
   const versions = [...commitsByPath].flatMap(([file, all]) =>
     all.flatMap(({ changes }) => changes.get(file) ?? []),
   );
@@ -156,13 +167,17 @@ async function replayAll(
       files.set(blobId, found);
       return found;
     };
-    histories[id] = replayHistory(id, {
-      commits,
-      commitsByPath,
-      blob,
-      mainline,
-      triggers: project.settings.freeze,
-    });
+    histories[id] = replayHistory(
+      id,
+      {
+        commits,
+        commitsByPath,
+        blob,
+        mainline,
+        triggers: project.settings.freeze,
+      },
+      formerIdsOf(project.spec(id)),
+    );
     await breathe();
   }
   return histories;

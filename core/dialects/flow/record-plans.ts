@@ -53,12 +53,15 @@ export const statePath = ({ spec }: Task, id: string): string =>
 export const writeState = (task: Task, now: string, fields: Fields): Write =>
   writeRecord(statePath(task, task.id), task.state, { ...fields, updated_at: now });
 
-function requireSidecar({ id, sidecar }: Spec | Task) {
+function requireSidecar(owner: Spec | Task) {
+  const { id, sidecar } = owner;
   if (!sidecar)
     throw new Refusal(
       'sidecar-missing',
       `${id} has no .json sidecar.`,
-      'Run "specrill check --fix" to create it.',
+      'spec' in owner
+        ? 'Run "specrill check --fix" to create it.'
+        : 'Restore it from git, or create it with the quick fix in the editor.',
     );
   return sidecar;
 }

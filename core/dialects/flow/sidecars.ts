@@ -15,6 +15,11 @@ export const specSchema = z.object({
   ready: z.boolean().nullish().describe('A person has released it to the loops.'),
   no_plan: z.boolean().nullish(),
   branch_name: text,
+  former_ids: z
+    .array(z.string())
+    .optional()
+    .catch(undefined)
+    .describe('The ids that it had before, newest first. Its history includes theirs.'),
   default_impl: text,
   default_review: text.describe('The review backend, as backend:model:effort.'),
   depends_on_epics: ids.describe('The full ids of the specs that it waits for.'),
@@ -60,6 +65,10 @@ export const specRecordOf = ({ sidecar }: Spec): SpecRecord | undefined =>
   readSpecSidecar(sidecar).value;
 export const taskRecordOf = ({ sidecar }: Task): TaskRecord | undefined =>
   readTaskSidecar(sidecar).value;
+
+/** The ids that it had before it was retitled or renumbered. */
+export const formerIdsOf = (spec: Spec | undefined): string[] =>
+  (spec && specRecordOf(spec)?.former_ids) ?? [];
 
 export function isReviewed(record: SpecRecord | undefined): boolean {
   const statuses = [record?.plan_review_status, record?.completion_review_status];

@@ -41,9 +41,14 @@ interface Version {
 const ABSENT: Version = { files: [], freeze: undefined };
 
 /** Follows the commit graph, so a branch that forked before the freeze is not held to it. */
-export function replayHistory(id: string, past: Past): SpecHistory {
+export function replayHistory(
+  id: string,
+  past: Past,
+  formerIds: readonly string[] = [],
+): SpecHistory {
   const paths = historyPaths(id);
-  const touching = new Set(paths.flatMap((path) => past.commitsByPath.get(path) ?? []));
+  const pathsById = [id, ...formerIds].map(historyPaths);
+  const touching = new Set(pathsById.flat().flatMap((path) => past.commitsByPath.get(path) ?? []));
   const versions = new Map<string, Version>();
   let version = ABSENT;
   let highest = 0;
@@ -62,7 +67,9 @@ export function replayHistory(id: string, past: Past): SpecHistory {
     ) {
       const before = version.files;
       const files = paths.map((path, index) => {
-        const blob = commit.changes.get(path);
+        // A rename deletes the file under one id, and adds it under another.
+        const changes = pathsById.map((each) => commit.changes.get(each[index] ?? path));
+        const blob = changes.find(Boolean) ?? changes.find((change) => change === null);
         return blob === undefined
           ? before[index]
           : blob === null

@@ -33,9 +33,9 @@ export interface NewSpec {
   readonly tracker?: Fields;
 }
 
-export function planNewSpec(project: Project, handle: string, draft: NewSpec, now: string) {
+export async function planNewSpec(project: Project, handle: string, draft: NewSpec, now: string) {
   const title = requireLine('title', draft.title);
-  const id = `${handle}-${slugOf(title)}`;
+  const id = `${handle}-${await slugOf(title)}`;
   const branch = draft.branch === undefined ? id : requireLine('branch', draft.branch);
   const tracker = { ...emptyTracker(), ...draft.tracker };
   const body =

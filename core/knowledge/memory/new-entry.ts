@@ -25,7 +25,7 @@ export interface NewEntry {
   readonly alternativesConsidered?: string[];
 }
 
-export function planMemoryEntry({ root, config }: Project, input: NewEntry, now: string) {
+export async function planMemoryEntry({ root, config }: Project, input: NewEntry, now: string) {
   if (!config.memory.enabled)
     throw new Refusal(
       'memory-off',
@@ -36,8 +36,9 @@ export function planMemoryEntry({ root, config }: Project, input: NewEntry, now:
   requireOneOf('category', category, CATEGORIES[track] ?? []);
   const title = requireLine('title', input.title);
   const date = now.slice(0, 10);
+  const slug = await slugOf(title);
   const stem = (copy: number) =>
-    `${track}/${category}/${slugOf(title)}${copy > 1 ? `-${copy}` : ''}-${date}`;
+    `${track}/${category}/${slug}${copy > 1 ? `-${copy}` : ''}-${date}`;
   let copy = 1;
   while (loadFile(root, `${MEMORY}/${stem(copy)}.md`)) copy++;
   const file = `${MEMORY}/${stem(copy)}.md`;

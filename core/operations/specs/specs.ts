@@ -2,7 +2,8 @@ import { Refusal, UsageError } from '../../base/errors';
 import { listed, requireLine } from '../../base/prose';
 import { nextSpecNumber } from '../../dialects/flow/allocation';
 import { loadHistory } from '../../dialects/flow/history';
-import { planRetitle } from '../../dialects/flow/retitle';
+import { loadFilesNaming, planNewNumber } from '../../dialects/flow/rename/renumber';
+import { planRetitle } from '../../dialects/flow/rename/retitle';
 import {
   planReviewStatus,
   writeBranch,
@@ -16,6 +17,7 @@ import {
   planSpecBody,
   trackerHandle,
 } from '../../dialects/flow/spec-plans';
+import { loadReceipts } from '../../evidence/receipts';
 import { withSpecLens } from '../../lenses/write';
 import { requireNoRun } from '../../runs/record';
 import { change, type Plan } from '../../session/change';
@@ -23,6 +25,8 @@ import { requirePerson } from '../../session/guards';
 import { openSession, type Caller, type Session } from '../../session/session';
 import { nextNewNumber, planNumbering } from '../../specs/criteria/numbering';
 import { refuseCycle } from '../../specs/dependencies';
+import { nextUnusedNumber } from '../../specs/freeze/freeze';
+import { handleOf } from '../../specs/ids';
 import { requireBody, requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
 import { findSpec } from '../../specs/resolve';
@@ -45,7 +49,7 @@ export async function create(input: Input<'spec.create'>, caller: Caller) {
       ? trackerHandle(project, tracker.identifier)
       : `fn-${await nextSpecNumber(layout, git)}`;
     const template = loadFile(layout.root, 'SPEC.md') ?? loadFile(layout.root, 'spec.md');
-    const { id, title, branch, writes } = planNewSpec(
+    const { id, title, branch, writes } = await planNewSpec(
       project,
       handle,
       { ...input, template, tracker },
@@ -99,17 +103,13 @@ export async function setPlan({ spec: typed, text }: Input<'spec.set-plan'>, cal
 }
 
 export const setTitle = (input: Input<'spec.set-title'>, caller: Caller) =>
-  changeSpec(caller, input.spec, (spec, now, { layout }) => {
+  changeSpec(caller, input.spec, async (spec, now, { layout, git }) => {
     requireNoRun(layout, spec.tasks);
-    const { id, title, moved, writes } = planRetitle(
-      spec,
-      input.title,
-      loadFile(layout.root, `.flow/.checkpoint-${spec.id}.json`),
-      now,
-    );
+    const history = await loadHistory(spec.project, git, { also: [spec.id] });
+    const { id, title, moved, writes } = await planRetitle(spec, input.title, history, now);
     return {
       writes,
-      locks: [taskNumberLock(spec.id), ...spec.tasks.map((task) => taskLock(layout, task.id))],
+      locks: locksToMove(spec),
       result: {
         id,
         old_id: spec.id,
@@ -121,6 +121,44 @@ export const setTitle = (input: Input<'spec.set-title'>, caller: Caller) =>
       },
     };
   });
+
+export const renumber = (input: Input<'spec.renumber'>, caller: Caller) =>
+  changeSpec(caller, input.spec, async (spec, now, { layout, git }) => {
+    requireNoRun(layout, spec.tasks);
+    const [number, mentioning] = await Promise.all([
+      nextSpecNumber(layout, git),
+      loadFilesNaming(layout.root, git, handleOf(spec.id)),
+    ]);
+    const receipts = loadReceipts(spec.project).map(({ file }) => file);
+    const { id, moved, left, writes } = planNewNumber(spec, number, { receipts, mentioning }, now);
+    const notes = [
+      `The branch keeps its name, ${spec.branch}.`,
+      ...(left.length > 0
+        ? [`Check these mentions, which may mean ${id} and stay as they are:`]
+        : []),
+      ...left.map(({ file, line, text }) => `  ${file}:${line}: ${text}`),
+    ];
+    return {
+      writes,
+      locks: [SPEC_NUMBER_LOCK, ...locksToMove(spec)],
+      result: {
+        id,
+        old_id: spec.id,
+        new_id: id,
+        branch_name: spec.branch,
+        files_renamed: moved,
+        mentions_left: left,
+        message: [`${spec.id} ${caller.dryRun ? 'would become' : 'is now'} ${id}.`, ...notes].join(
+          '\n',
+        ),
+      },
+    };
+  });
+
+const locksToMove = ({ id, tasks, project }: Spec) => [
+  taskNumberLock(id),
+  ...tasks.map((task) => taskLock(project.snapshot.layout, task.id)),
+];
 
 export const setBranch = (input: Input<'spec.set-branch'>, caller: Caller) =>
   changeSpec(caller, input.spec, (spec, now) => {

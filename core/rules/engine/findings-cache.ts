@@ -2,6 +2,7 @@ import { ownerOf } from '../../dialects/flow/catalog';
 import { openCache, type Cache } from '../../history/cache';
 import { specsClosingCycle } from '../../specs/dependencies';
 import type { History } from '../../specs/freeze/history';
+import { handleOf } from '../../specs/ids';
 import type { Project, Spec } from '../../specs/project';
 import { KNOWLEDGE } from '../../workspace/layout';
 import { stampOf } from '../../workspace/loose-files';
@@ -35,7 +36,7 @@ export class FindingsCache {
   check(id: string, history: History): readonly ReportedFinding[] {
     const spec = this.project.entry(id);
     const files =
-      spec?.body && spec.sidecar && hasReadableDependencies(spec)
+      spec?.body && spec.sidecar && hasReadableDependencies(spec) && hasOwnNumber(spec)
         ? stampOf(this.project.root, filesOf(spec))
         : undefined;
     const withHistory = history.specs.has(id);
@@ -60,6 +61,10 @@ export class FindingsCache {
 /** This rests on other specs' files, so it is looked at every time. */
 const hasReadableDependencies = (spec: Spec) =>
   spec.edges.every(({ target }) => target) && specsClosingCycle(spec).length === 0;
+
+/** So does this. */
+const hasOwnNumber = ({ project, id }: Spec) =>
+  project.catalog.byHandle.get(handleOf(id))?.length === 1;
 
 const isSelfContained = (spec: Spec) =>
   spec.tasks.flatMap(({ edges }) => edges).every(({ target }) => target?.spec === spec);

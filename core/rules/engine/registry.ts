@@ -42,6 +42,8 @@ import { topicBackground } from '../knowledge/topic-background';
 import { topicHistory } from '../knowledge/topic-history';
 import { linkDead } from '../knowledge/link-dead';
 import { pathOutside } from '../knowledge/path-outside';
+import { fileUnchecked } from '../files/file-unchecked';
+import { specNumberShared } from '../files/spec-number-shared';
 import type { Rule } from './rule';
 
 /** In the order of the manual. */
@@ -69,6 +71,8 @@ export const RULES: readonly Rule[] = [
   requiresMismatch,
   sidecarInvalid,
   sidecarMissing,
+  specNumberShared,
+  fileUnchecked,
   sectionMissing,
   receiptInvalid,
   evidenceUnreachable,

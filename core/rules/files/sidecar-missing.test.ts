@@ -6,7 +6,7 @@ import { openProject } from '../../dialects/open';
 import { NO_HISTORY } from '../../specs/freeze/history';
 import type { Project } from '../../specs/project';
 import { checkProject } from '../engine/check';
-import { withChanges } from '../engine/fix-all';
+import { planFixAll, withChanges } from '../engine/fix-all';
 
 function afterFix(source: string): Project {
   const changes = expectFindings(source)[0]?.fixes?.()[0]?.changes ?? [];
@@ -42,6 +42,21 @@ test('the spec of an orphan task is created', () => {
     # Fit the blades
     ^^^^^^^^^^^^^^^^ sidecar-missing`);
   expect(project.spec('fn-2-fan')?.tasks).toHaveLength(1);
+});
+
+test('fixing all creates no spec', () => {
+  const { project } = openFixture(`
+    === specs/fn-2-fan.md
+    # Fan
+    === specs/fn-2-fan.json (absent)
+    === specs/fn-3-mat.json
+    { "id": "fn-3-mat" }
+    === specs/fn-3-mat.md (absent)`);
+  expect(checkProject(project, NO_HISTORY).map(({ rule }) => rule)).toEqual([
+    'sidecar-missing',
+    'sidecar-missing',
+  ]);
+  expect(planFixAll(project, NO_HISTORY).applied).toEqual([]);
 });
 
 test('notes beside specs and tasks, and the epics layout, are no findings', () => {

@@ -28,8 +28,9 @@ export const sidecarMissing: Rule = {
       path: `${SPECS}/${id}.md`,
       create: renderSpecBody(id, titleOf(spec)),
     });
-    if (spec.exists && body && !sidecar) yield absent(body, 'sidecar', newSidecar);
-    if (spec.exists && sidecar && !body) yield absent(sidecar, 'body', newBody);
+    // Only a person knows whether a lone file is a spec, a draft or what a rename left behind.
+    if (spec.exists && body && !sidecar) yield absent(body, 'sidecar', newSidecar, { safe: false });
+    if (spec.exists && sidecar && !body) yield absent(sidecar, 'body', newBody, { safe: false });
 
     for (const task of spec.tasks) {
       const file = task.body ?? task.sidecar;
@@ -61,6 +62,7 @@ function absent(
   file: SourceFile,
   kind: 'body' | 'sidecar',
   plan: () => { path: string; create: string },
+  { safe } = { safe: true },
 ): Report {
   const consequence =
     kind === 'sidecar'
@@ -70,7 +72,7 @@ function absent(
     file,
     span: headOf(file),
     message: `${consequence} Create the ${kind}, or delete this file.`,
-    fixes: () => [{ title: `Create the ${kind}`, safe: true, changes: [plan()] }],
+    fixes: () => [{ title: `Create the ${kind}`, safe, changes: [plan()] }],
   };
 }
 

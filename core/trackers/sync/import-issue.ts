@@ -22,10 +22,10 @@ export async function importIssue(
   const known = findLinked(await readProject(connection.session), issue);
   if (known) return { id: known.id, created: false };
   const title = excerpt(issue.title, 200) || issue.identifier;
-  return change(connection.session, (project, now) => {
+  return change(connection.session, async (project, now) => {
     const handle = trackerHandle(project, issue.identifier);
     const plan = /^# /.test(issue.body) ? '' : `# ${markdownText(title)}\n`;
-    const { id, writes } = planNewSpec(
+    const { id, writes } = await planNewSpec(
       project,
       handle,
       { title, plan, tracker: linkFields(issue) },
@@ -36,8 +36,11 @@ export async function importIssue(
 }
 
 /** The issue that a new spec will be named after. Its title stands for the spec, which has no id yet. */
-export function reserveIssue({ tracker, retry }: TrackerConnection, title: string): Promise<Issue> {
-  const draft = { spec: slugOf(title), title: excerpt(title, 240), body: '' };
+export async function reserveIssue(
+  { tracker, retry }: TrackerConnection,
+  title: string,
+): Promise<Issue> {
+  const draft = { spec: await slugOf(title), title: excerpt(title, 240), body: '' };
   return withRetries(retry, async () => {
     const issue = (await tracker.find(draft)) ?? (await tracker.create(draft));
     if (tracker.readyBy === 'label' && issue.body === '')
