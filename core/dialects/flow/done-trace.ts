@@ -28,8 +28,16 @@ export function findTraceOfDone(body: SourceFile): 'evidence' | 'summary' | unde
 function hasEvidence(body: SourceFile): boolean {
   const { commits, tests, prs } = writtenEvidence(body);
   if (hashesIn(commits).length > 0 || prs.some((pr) => /\d/.test(pr))) return true;
-  return commits.length + prs.length === 0 && tests.some((test) => !isPlaceholder(test));
+  if (commits.length + prs.length > 0 || isSpacedAsTemplate(body)) return false;
+  return tests.some((test) => !isPlaceholder(test));
 }
+
+/**
+ * A blank line above the heading and none below it. `done` leaves neither and a formatter both, so
+ * tests that are listed there are a planner's.
+ */
+const isSpacedAsTemplate = ({ text }: SourceFile): boolean =>
+  /\n\r?\n## Evidence[ \t]*\r?\n-/i.test(text);
 
 /**
  * `done` writes the three lines of evidence, no blank line after the summary, and no line break at

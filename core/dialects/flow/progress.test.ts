@@ -44,6 +44,7 @@ test.for([
   'Filled in later.\n## Evidence\n_Pending._\n',
   'Later.\n\n## Evidence\n- Commits: none yet\n- Tests: none yet\n- PRs: none yet\n',
   'Later.\n\n## Evidence\n- Commits:\n- Tests: TBD\n- PRs:\n',
+  'Not started yet.\n\n## Evidence\n- Commits:\n- Tests: npm test\n- PRs:\n',
   `Blocked:\nThe part is on order.\n## Evidence\n${BLANK}\n`,
 ])('%j was not written by done', (text) => {
   expect(cloned(ending(text))).toBe('todo');
