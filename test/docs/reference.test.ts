@@ -152,7 +152,7 @@ test('every relative link in the docs leads to a file', () => {
   ].flatMap((page) =>
     [
       ...readProjectFile(page)
-        .replace(/^```[^]*?^```/gm, '')
+        .replace(/^```[^]*?^```|`[^`\n]*`/gm, '')
         .matchAll(/\]\((?!https?:|#)([^)#]+)/g),
     ].map(([, target = '']) => path.join(path.dirname(page), target)),
   );

@@ -128,7 +128,7 @@ journey('doubtful edits wait unticked in the refactor preview', async (open) => 
   expect(await (await box(/Cloudflare/)).isChecked()).toBe(false);
   expect(await (await box(/The vendor/)).isChecked()).toBe(false);
   await photograph(page, 'rename-preview');
-  await page.locator('.part.panel [aria-label^="Group Changes By Type"]').click();
+  await page.getByRole('button', { name: 'Group Changes By Type' }).click();
   await editor.see(PREVIEW_ROW, 'May be the name of a product');
   await apply();
   await expect.poll(() => repo.read(SPEC)).toContain('**R7:** Lamp dims');
