@@ -27,7 +27,7 @@ export function addQueryCommands(program: Command): void {
     .option('--spec <id>', "show only this spec's tasks")
     .option(
       '--status <status>',
-      'show only this recorded status: todo, in_progress, blocked or done',
+      'show only this recorded status: todo, in_progress, blocked, done or retired',
     );
   addQuery(program, 'show <id>', 'show the status and other fields of a spec or task', 'show', {
     render: renderShown,

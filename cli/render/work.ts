@@ -2,6 +2,7 @@ import { groupBy } from '../../core/base/collections';
 import { excerpt } from '../../core/base/prose';
 import type { Output } from '../../core/dispatch';
 import type { SpecSummary, TaskSummary } from '../../core/dialects/flow/summaries';
+import { describeSpecStatus } from '../../core/specs/status';
 
 /** Each spec with its tasks beneath it. With no specs, the tasks alone. */
 export function renderList(specs: readonly SpecSummary[], tasks: readonly TaskSummary[]): string {
@@ -29,13 +30,14 @@ function specLine({
   id,
   title,
   status,
+  retired,
   ready,
   broken,
   tasks,
   effective_done,
 }: SpecSummary): string {
   const facts = [
-    broken ? 'broken' : status,
+    broken ? 'broken' : describeSpecStatus({ status, retired }),
     ...(ready && status === 'open' ? ['ready'] : []),
     ...(tasks > 0 ? [`${effective_done}/${tasks} done`] : []),
   ];
@@ -43,7 +45,7 @@ function specLine({
 }
 
 const taskLine = (task: TaskSummary) =>
-  `${`${task.effective_status}${isInferred(task) ? '*' : ''}`.padEnd(11)}  ${task.id}  ${excerpt(task.title)}`;
+  `${`${excerpt(task.effective_status, 40)}${isInferred(task) ? '*' : ''}`.padEnd(11)}  ${task.id}  ${excerpt(task.title)}`;
 
 export function renderStatus({
   flow_exists,
@@ -54,7 +56,7 @@ export function renderStatus({
   if (!flow_exists) return 'No .flow folder found in this folder or its parents.';
   const counts = (record: Record<string, number>) =>
     Object.entries(record)
-      .map(([name, count]) => `${count} ${name.replace('_', ' ')}`)
+      .map(([name, count]) => `${count} ${excerpt(name.replace('in_progress', 'in progress'))}`)
       .join(', ');
   return [
     `Specs: ${counts(specs)}`,
@@ -97,7 +99,7 @@ export function renderReady({
       ),
       ...blocked.map(
         ({ id, title, blocked_by }) =>
-          `blocked      ${id}  ${excerpt(title)} (${blocked_by.join(', ')})`,
+          `blocked      ${id}  ${excerpt(title)} (${excerpt(blocked_by.join(', '), 1000)})`,
       ),
       ...waiting.map(({ text }) => text),
     ].join('\n') || `${spec} has no unfinished task.`

@@ -120,6 +120,7 @@ export type RefusalCode =
   | 'task-claimed'
   | 'task-done'
   | 'task-in-progress'
+  | 'task-retired'
   | 'task-not-blocked'
   | 'task-not-started'
   | 'task-unknown'

@@ -21,7 +21,7 @@ const itemSchema = z.lazy(() =>
     severity: z.enum(SEVERITIES),
     confidence: confidenceSchema,
     classification: z.enum(['introduced', 'pre_existing']),
-    status: z.enum(['open', 'not_fixed', 'fixed', 'withdrawn']),
+    status: z.string().min(1),
     title: z.string(),
     body: z.string(),
     suggestion: z.string().optional(),
@@ -53,7 +53,8 @@ const receiptSchema = z.lazy(() =>
   z.object({
     type: z.enum(['plan_review', 'impl_review', 'completion_review', 'qa_verdict']),
     id: z.string(),
-    verdict: z.enum(VERDICTS),
+    // flow-next adds verdicts. One that we do not know is shown, and passes nothing.
+    verdict: z.string().min(1),
     mode: text,
     timestamp: text,
     model: text,
@@ -65,7 +66,7 @@ const receiptSchema = z.lazy(() =>
     pre_existing_count: count,
     suppressed_count: z.record(z.string(), z.int()).nullish(),
     unaddressed: z.array(z.string()).nullish(),
-    qa_outcome: z.enum(['SHIP', 'NEEDS_WORK', 'BLOCKED', 'NA']).nullish(),
+    qa_outcome: text,
     rid_coverage: z.object({ covered: count, total: count }).nullish(),
     blocked_reason: text,
     na_reason: text,
@@ -180,8 +181,9 @@ export function findingsOf({ record }: Receipt): ReceiptFinding[] {
   );
 }
 
+/** A status that we do not know has settled nothing. */
 export const isOpen = ({ status }: Pick<FindingItem, 'status'>): boolean =>
-  status === 'open' || status === 'not_fixed';
+  status !== 'fixed' && status !== 'withdrawn';
 
 /** QA folds BLOCKED and NA into its verdict, so its outcome says more. */
 export const receiptResultOf = ({ record }: Receipt): string => record.qa_outcome ?? record.verdict;

@@ -4,6 +4,7 @@ import { isNumberedByTable } from '../specs/criteria/numbering';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
 import type { Spec, Task } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
+import { isFinished } from '../specs/status';
 import type { Subject } from '../views/row';
 import type { Document } from './cursor';
 import { homeOf, taskOf } from './targets';
@@ -52,15 +53,14 @@ export function actionLensesOf({ project, file }: Document): ActionLens[] {
   ];
 }
 
-function specActions({ tasks, ready }: Spec): Record<string, string> {
-  const finished = tasks.length > 0 && tasks.every((task) => task.progress.status === 'done');
+function specActions(spec: Spec): Record<string, string> {
   return {
     addCriterion: 'Add criterion',
     newTask: 'New task',
     askQuestion: 'Ask a question',
-    ...(finished
+    ...(isFinished(spec)
       ? { reviewCompletion: 'Review completion', closeSpec: 'Close spec' }
-      : { reviewPlan: 'Review plan', ...(!ready && { markReady: 'Mark ready' }) }),
+      : { reviewPlan: 'Review plan', ...(!spec.ready && { markReady: 'Mark ready' }) }),
   };
 }
 
@@ -74,6 +74,7 @@ function taskActions(task: Task): Record<string, string> {
     case 'blocked':
       return { unblockTask: 'Unblock', resetTask: 'Reset' };
     case 'done':
+    case 'retired':
     case 'unknown':
       return { resetTask: 'Reset' };
   }

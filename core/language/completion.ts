@@ -10,7 +10,7 @@ import type { Project, Spec, Task } from '../specs/project';
 import { renderMarker } from '../specs/questions/markers';
 import { findQuestionsSection, questionId } from '../specs/questions/questions';
 import { findSpec } from '../specs/resolve';
-import { describeProgress } from '../specs/status';
+import { describeProgress, describeSpecStatus } from '../specs/status';
 import { KNOWLEDGE } from '../workspace/layout';
 import type { Cursor } from './cursor';
 import { completeKnowledge } from './knowledge-names';
@@ -188,5 +188,5 @@ const suggestSpec = (spec: Spec): Suggestion[] =>
     kind: 'spec',
     label,
     detail: excerpt(spec.title),
-    state: spec.done ? 'done' : 'open',
+    state: describeSpecStatus(spec),
   }));

@@ -9,7 +9,7 @@ import { describeFreeze, findFreeze } from '../specs/freeze/freeze';
 import type { History } from '../specs/freeze/history';
 import type { Spec, Task } from '../specs/project';
 import { specBlockers, taskBlockers } from '../specs/readiness';
-import { describeProgress } from '../specs/status';
+import { describeProgress, describeSpecStatus, isSettled } from '../specs/status';
 import { aboutKnowledge } from './knowledge-names';
 import type { Reference, Target } from './targets';
 
@@ -67,7 +67,11 @@ function aboutCriterion(
   return [
     [`**${id}**`, state, ...(source ? [words(source)] : []), spec.id].join(' · '),
     words(text),
-    rows(tasks.map((task) => `${task.id} (${describeProgress(task)}): ${words(task.title, 80)}`)),
+    rows(
+      tasks.map(
+        (task) => `${task.id} (${words(describeProgress(task))}): ${words(task.title, 80)}`,
+      ),
+    ),
     !freeze
       ? 'Not frozen: it can still be renumbered.'
       : frozen
@@ -88,7 +92,7 @@ function aboutSpec(spec: Spec): string[] {
   const share = (done: number, all: number, noun: string) =>
     all > 0 ? [`${done} of ${all} ${noun} done`] : [];
   const facts = [
-    spec.broken ? 'broken: its sidecar cannot be read' : spec.done ? 'done' : 'open',
+    spec.broken ? 'broken: its sidecar cannot be read' : words(describeSpecStatus(spec)),
     ...(spec.ready && !spec.done ? ['ready'] : []),
     ...share(
       spec.tasks.filter((task) => task.progress.status === 'done').length,
@@ -113,10 +117,10 @@ function aboutTask(task: Task): string[] {
   const { spec } = task;
   return [
     `**${task.id}**: ${words(task.title)}`,
-    describeProgress(task) +
-      (assignee && status !== 'done' ? ` · claimed by ${words(assignee)}` : ''),
+    words(describeProgress(task)) +
+      (assignee && !isSettled(task) ? ` · claimed by ${words(assignee)}` : ''),
     status === 'blocked' && reason ? `Blocked: ${words(reason)}` : '',
-    waitsFor(status === 'done' ? [] : [...taskBlockers(task), ...specBlockers(spec)]),
+    waitsFor(isSettled(task) ? [] : [...taskBlockers(task), ...specBlockers(spec)]),
     rows(
       task.satisfies
         .flatMap((id) => spec.criteria.byId.get(id) ?? [])

@@ -5,6 +5,7 @@ import { coverageOf, type CoverageState } from '../specs/coverage';
 import type { Criterion } from '../specs/criteria/criterion';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
 import type { Spec, Task } from '../specs/project';
+import { describeStatus } from '../specs/status';
 import type { SourceFile } from '../workspace/source-file';
 import { chip, table, toSource, type Tone } from './page';
 import { exactProse } from './prose';
@@ -88,7 +89,7 @@ export const criterionLink = (body: SourceFile, { id, idSpan }: Criterion): Elem
 
 export function taskLink(task: Task, text: string): Element {
   const { status } = task.progress;
-  const title = `${task.shortId} ${task.title}; ${status.replace('_', ' ')}`;
+  const title = `${task.shortId} ${task.title}; ${describeStatus(task)}`;
   return h(
     'a',
     { ...toTask(task), className: STATUS_TONES[status], title, ariaLabel: title },

@@ -1,5 +1,6 @@
 import { counted, listed } from '../base/prose';
 import type { CoverageRow, PrFacts } from '../pr/facts';
+import { isSettled } from '../specs/status';
 import { unknownCitations } from './criteria';
 
 /** Why the diff does not bear out a criterion. Empty when it does. */
@@ -24,7 +25,7 @@ const MAX_ITEMS = 10;
 /** Six to ten things for a reviewer to do, the particular ones first. */
 export function checklistOf({ spec, files, rows, openItems, base }: PrFacts): string[] {
   const flagged = rows.filter((row) => mismatchesOf(row).length > 0);
-  const unfinished = spec.tasks.filter((task) => task.progress.status !== 'done');
+  const unfinished = spec.tasks.filter((task) => !isSettled(task));
   const count = (wanted: string) =>
     counted(files.filter(({ bucket }) => bucket === wanted).length, 'file');
   const general = [

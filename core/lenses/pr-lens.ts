@@ -4,6 +4,7 @@ import { counted, listed, shortCommit } from '../base/prose';
 import { receiptResultOf } from '../evidence/receipts';
 import type { CoverageRow, EvidenceCommit, PrFacts } from '../pr/facts';
 import { BUCKET_NAMES, type Bucket, type RatedFile } from '../pr/risk';
+import { describeStatus } from '../specs/status';
 import { doneSummary } from '../specs/task-body';
 import { criterionLink, taskLink } from './criteria';
 import { chip, table, toSource, type Page, type Tone } from './page';
@@ -52,7 +53,7 @@ function summary({ spec }: PrFacts): Child {
     return h('li', [
       h('span.rid', taskLink(task, `.${task.number}`)),
       h('.text', h('strong', task.title), first && prose([first], task.body?.path ?? '')),
-      h('.chips', chip(status.replace('_', ' '), status === 'done' ? 'good' : 'warning')),
+      h('.chips', chip(describeStatus(task), status === 'done' ? 'good' : 'warning')),
     ]);
   });
   return [spec.body && h('.prose', thesisOf(spec.body)), h('ul.criteria', tasks)];

@@ -5,6 +5,7 @@ import { slice, type Span } from '../base/text';
 import { coverageOf } from '../specs/coverage';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
 import type { Spec } from '../specs/project';
+import { describeSpecStatus } from '../specs/status';
 import type { SourceFile } from '../workspace/source-file';
 import { findArtifactLinks } from './artifact-link';
 import { coverageMatrix, criteriaList } from './criteria';
@@ -86,11 +87,12 @@ export function thesisOf(body: SourceFile): Child {
   return first && prose([first, ...definitions], body.path);
 }
 
-function badgesOf({ id, done, ready, planReview, edges }: Spec) {
+function badgesOf(spec: Spec) {
+  const { id, done, retired, ready, planReview, edges } = spec;
   const review = planReview?.status;
   return [
     h('code', id),
-    chip(done ? 'done' : 'open', done ? 'good' : 'active'),
+    chip(describeSpecStatus(spec), spec.isOpen ? 'active' : done && !retired ? 'good' : 'muted'),
     ...(ready ? [chip('ready', 'good')] : []),
     ...(review === undefined
       ? []

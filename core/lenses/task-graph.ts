@@ -3,6 +3,7 @@ import type { Element } from 'hast';
 import { h, s, type Child } from 'hastscript';
 import { counted, excerpt } from '../base/prose';
 import type { Progress, Spec, Task } from '../specs/project';
+import { describeStatus } from '../specs/status';
 import { CARD, layOutGraph, type Point } from './graph-layout';
 import { scrolling, toSource, type Tone } from './page';
 import { orderTasks, type Step } from './task-order';
@@ -51,6 +52,7 @@ export const STATUS_TONES: Record<Progress['status'], Tone> = {
   in_progress: 'active',
   blocked: 'bad',
   done: 'good',
+  retired: 'muted',
   unknown: 'warning',
 };
 
@@ -78,7 +80,7 @@ function card(
 ): Element {
   const { task, after } = step;
   const { status } = task.progress;
-  const state = status.replace('_', ' ');
+  const state = describeStatus(task);
   const waits = after.length > 0 ? `after ${after.map(({ task }) => task.number).join(', ')}` : '';
   const facts = [grouped ? waits : '', task.satisfies.join(' ')].filter(Boolean).join(' · ');
   const label = [

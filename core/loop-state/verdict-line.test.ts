@@ -42,9 +42,17 @@ test.for([
   'End with PILOT_VERDICT=ADVANCED please',
   'PILOT_VERDICT=<V> spec=<id|->',
   'PILOT_VERDICT=BLOCKED <id> by <dep>',
-  'PILOT_VERDICT=MERGED',
+  'MY_VERDICT=MERGED',
 ])('%j is no verdict', (line) => {
   expect(findLastVerdict(line)).toBeUndefined();
+});
+
+test.for([
+  ['PILOT_VERDICT=GOAL_MET spec=fn-4 stage=capture', 'pilot', 'GOAL_MET'],
+  ['LAND_VERDICT=QUEUED prs=1', 'land', 'QUEUED'],
+  ['PILOT_VERDICT=PARKED_FOR_NOW', 'pilot', 'PARKED_FOR_NOW'],
+])('%j is read as written, and an earlier verdict does not stand in', ([line, loop, verdict]) => {
+  expect(findLastVerdict(`PILOT_VERDICT=ADVANCED\n${line}`)).toMatchObject({ loop, verdict });
 });
 
 test("in a stream of JSON events, only the agent's answer is read", () => {

@@ -11,22 +11,8 @@ export interface Verdict {
   readonly fields: Readonly<Record<string, string>>;
 }
 
-const KNOWN: Readonly<Record<string, readonly string[]>> = {
-  PILOT: ['ADVANCED', 'BLOCKED', 'NEEDS_HUMAN', 'DEFERRED_TO_LAND', 'NO_WORK', 'ASKED', 'TRIAGED'],
-  LAND: [
-    'NEEDS_HUMAN',
-    'BLOCKED',
-    'FIXING_CI',
-    'RESOLVING',
-    'AWAITING_REVIEW',
-    'RELEASED',
-    'MERGED',
-    'NO_WORK',
-  ],
-  WORK: ['ADVANCED', 'BLOCKED', 'NEEDS_HUMAN', 'NO_WORK'],
-  RALPH: ['NO_WORK', 'STOPPED', 'FAILED', 'MAX_ITERATIONS', 'NEEDS_HUMAN'],
-  RESOLVE_PR: ['RESOLVED', 'PENDING', 'NEEDS_HUMAN'],
-};
+/** Any word may be their verdict: flow-next adds new ones. */
+const LOOPS = ['PILOT', 'LAND', 'WORK', 'RALPH', 'RESOLVE_PR'];
 
 const KEYS: Readonly<Record<string, readonly string[]>> = {
   land: ['prs', 'pr', 'reason'],
@@ -70,7 +56,7 @@ export function parseVerdictLine(line: string): Verdict | undefined {
     /^([A-Z_]+)_VERDICT ?= ?([A-Z_]+)(?:\s+(.*))?$/.exec(bare) ?? [];
   // A reason is free text, and may itself quote a placeholder.
   const isTemplate = /(?:^|\b(?:spec|pr|prs|threads)=)<\w/.test(rest.replace(/reason=".*"/, ''));
-  if (!KNOWN[name]?.includes(verdict) || isTemplate) return undefined;
+  if (!LOOPS.includes(name) || isTemplate) return undefined;
   // No escaping is defined, so a quoted value runs to the last quote that ends a field.
   const pairs = [...rest.matchAll(/(\w+)=(?:"(.*)"(?=(?:\s+\w+=\S*)*$)|(\S*))/g)].map(
     ([, key = '', quoted, plain = '']) => [key, quoted ?? plain] as const,

@@ -54,7 +54,7 @@ export const CONTRACTS = {
   tasks: () =>
     z.object({
       spec: text(),
-      status: z.enum(['todo', 'in_progress', 'blocked', 'done']).optional(),
+      status: z.enum(['todo', 'in_progress', 'blocked', 'done', 'retired']).optional(),
     }),
   show: () => z.object({ id: z.string() }),
   cat: () => z.object({ id: z.string() }),

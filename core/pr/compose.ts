@@ -4,6 +4,7 @@ import { isAutonomous, requireTrust } from '../session/guards';
 import { readProject, type Session } from '../session/session';
 import { requireSpec } from '../specs/lookup';
 import type { Spec } from '../specs/project';
+import { isSettled } from '../specs/status';
 import { doneSummary } from '../specs/task-body';
 import { wholeText } from '../store/write';
 import { referenceTo } from '../trackers/link-status';
@@ -49,7 +50,7 @@ export async function compose(session: Session, input: PrRequest, lens?: string)
   return { facts, title: titleOf(spec), body: text + referenceTo(spec), spill, draft };
 }
 
-const unfinished = ({ tasks }: Spec) => tasks.filter((task) => task.progress.status !== 'done');
+const unfinished = ({ tasks }: Spec) => tasks.filter((task) => !isSettled(task));
 
 function requireSomethingToSay(
   { spec, commitCount, base, rows }: PrFacts,

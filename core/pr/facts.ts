@@ -8,6 +8,7 @@ import { findDefaultBranch, findMergeBase, requireCommit, resolveCommits } from 
 import type { Git } from '../host/git';
 import { coverageOf, type Coverage } from '../specs/coverage';
 import type { Spec, Task } from '../specs/project';
+import { passesCompletionReview } from '../specs/review-policy';
 import { loadChangedFiles } from './diff';
 import { planReview, type ReviewPlan } from './risk';
 import { moduleOf } from './structure';
@@ -130,13 +131,13 @@ const foldersOf = async (git: Git, commit: string) =>
     .filter(Boolean);
 
 function openItemsOf(spec: Spec, branch: string | undefined): string[] {
-  const review = spec.completionReview?.status ?? '';
+  const review = spec.completionReview?.status;
   return [
     ...spec.questions
       .filter(({ status }) => status === 'open')
       .map(({ text }) => `Open question: ${text}`),
     ...loadDeferred(spec.project.root, branch).map((title) => `Deferred finding: ${title}`),
-    ...(review.startsWith('needs_') ? [`The completion review says ${review}.`] : []),
+    ...(review && !passesCompletionReview(spec) ? [`The completion review says ${review}.`] : []),
   ];
 }
 

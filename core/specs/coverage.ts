@@ -20,7 +20,7 @@ export function coverageOf(spec: Spec): Coverage[] {
 
 export function coverageOfCriterion(spec: Spec, criterion: Criterion): Coverage {
   const tasks = tasksSatisfying(spec, criterion.id);
-  return { criterion, tasks, state: criterion.retired ? 'retired' : stateOf(tasks) };
+  return { criterion, tasks, state: criterion.retired ? 'retired' : stateOf(spec, tasks) };
 }
 
 export function tasksSatisfying(spec: Spec, id: string): Task[] {
@@ -33,10 +33,13 @@ const linksById = (spec: Spec) =>
     ({ id }) => id,
   );
 
-function stateOf(tasks: readonly Task[]): CoverageState {
-  const statuses = tasks.map((task) => task.progress.status);
+function stateOf(spec: Spec, tasks: readonly Task[]): CoverageState {
+  const all = tasks.map((task) => task.progress.status);
+  const statuses = all.filter((status) => status !== 'retired');
   if (statuses.length === 0) return 'unplanned';
-  if (statuses.every((status) => status === 'done')) return 'done';
+  // A retired task leaves its share undone, until the spec is reopened and a later task takes it up.
+  const isLeftUndone = spec.retired ? all.includes('retired') : all.at(-1) === 'retired';
+  if (!isLeftUndone && statuses.every((status) => status === 'done')) return 'done';
   return statuses.some((status) => status === 'done' || status === 'in_progress')
     ? 'in-progress'
     : 'planned';

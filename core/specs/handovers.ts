@@ -2,6 +2,8 @@ import { slice } from '../base/text';
 import { withoutComments } from './criteria/criterion-label';
 import { unnumberedOf } from './criteria/unnumbered';
 import type { Spec } from './project';
+import { passesCompletionReview } from './review-policy';
+import { isFinished } from './status';
 
 export interface Handover {
   readonly name: string;
@@ -24,17 +26,17 @@ export function handoversOf(spec: Spec): Handover[] {
     { name: 'Plan', reached: tasks.length > 0 || spec.skipsPlan, test: 'it has tasks' },
     {
       name: 'Implementation',
-      reached: tasks.length > 0 && tasks.every((task) => task.progress.status === 'done'),
+      reached: isFinished(spec),
       test: 'every task is done',
     },
     {
       name: 'Review',
-      reached: spec.completionReview?.status === 'ship',
-      test: 'the completion review says ship',
+      reached: !spec.retired && passesCompletionReview(spec),
+      test: 'the completion review says ship, or is not required',
     },
     {
       name: 'Pull request',
-      reached: spec.done,
+      reached: spec.done && !spec.retired,
       test: 'the spec is closed, as it is when its pull request lands',
     },
   ];

@@ -100,7 +100,10 @@ export abstract class Spec extends Derivable {
   abstract readonly broken: boolean;
   /** Its id, if it has no title. */
   abstract readonly title: string;
-  abstract readonly done: boolean;
+  /** As written: `open`, `done`, or a word that we do not know, which is neither. */
+  abstract readonly status: string;
+  /** It was closed without being finished. */
+  abstract readonly retired: Retirement | undefined;
   /** A person has released it to the loops. */
   abstract readonly ready: boolean;
   /** It is to be built without a plan of tasks. */
@@ -124,6 +127,15 @@ export abstract class Spec extends Derivable {
     readonly id: string,
   ) {
     super();
+  }
+
+  /** Closed, whether finished or retired. */
+  get done(): boolean {
+    return this.status === 'done';
+  }
+
+  get isOpen(): boolean {
+    return this.status === 'open';
   }
 }
 
@@ -176,8 +188,15 @@ export interface Agents {
   readonly reviewer: string | undefined;
 }
 
+export interface Retirement {
+  /** As written, such as `superseded`. */
+  readonly reason: string;
+  /** The specs or pull requests that took its place. */
+  readonly by: readonly string[];
+}
+
 export interface Review {
-  /** As written, such as `ship` or `needs_work`. */
+  /** As written, such as `ship`, `needs_work`, `stale` or `not_required`. */
   readonly status: string;
   readonly at: string | undefined;
 }
@@ -189,7 +208,7 @@ export interface IssueName {
   readonly identifier: string | undefined;
 }
 
-export const TASK_STATUSES = ['todo', 'in_progress', 'blocked', 'done'] as const;
+export const TASK_STATUSES = ['todo', 'in_progress', 'blocked', 'done', 'retired'] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
 
 export type Progress =
@@ -197,14 +216,21 @@ export type Progress =
       readonly status: TaskStatus;
       readonly source: 'flow-state' | 'committed';
       readonly reason?: undefined;
+      readonly written?: undefined;
     }
   /** No file records the status, and the committed ones show that the task was finished. */
-  | { readonly status: 'done'; readonly source: 'inferred'; readonly reason: string }
-  /** The file that would say cannot be read. */
+  | {
+      readonly status: 'done';
+      readonly source: 'inferred';
+      readonly reason: string;
+      readonly written?: undefined;
+    }
+  /** The file that would say cannot be read, or has a word that we do not know. */
   | {
       readonly status: 'unknown';
       readonly source: 'flow-state' | 'committed';
       readonly reason: string;
+      readonly written?: string;
     };
 
 export interface LocalEvidence {

@@ -2,10 +2,11 @@ import { unique } from '../base/collections';
 import { excerpt, listed, quote } from '../base/prose';
 import { Task, type Spec } from './project';
 import { waitingIn } from './questions/waiting';
+import { isSettled } from './status';
 
 /** One reason why a spec or task is not offered as work. */
 export interface Hold {
-  readonly kind: 'finished' | 'unreadable' | 'dependency' | 'question' | 'blocked';
+  readonly kind: 'finished' | 'unreadable' | 'status' | 'dependency' | 'question' | 'blocked';
   readonly spec: string;
   /** Null when it holds back the whole spec. */
   readonly task: string | null;
@@ -34,13 +35,16 @@ export const holdsIn = (specs: readonly Spec[]): Hold[] =>
     .filter(({ done }) => !done)
     .flatMap((spec) => [
       ...holdsOf(spec),
-      ...spec.tasks.flatMap(taskHolds).filter(({ kind }) => /^(?:blocked|unreadable)$/.test(kind)),
+      ...spec.tasks
+        .flatMap(taskHolds)
+        .filter(({ kind }) => /^(?:blocked|unreadable|status)$/.test(kind)),
     ]);
 
 function specHolds(spec: Spec): Hold[] {
   const hold = holdOn(spec.id, null);
   if (spec.done) return [hold('finished', [], 'is closed.')];
   const holds: Hold[] = [];
+  if (!spec.isOpen) holds.push(hold('status', [], unknownStatus(spec.status)));
   if (spec.broken) holds.push(hold('unreadable', pathOf(spec.sidecar), UNREADABLE_SIDECAR));
   if (spec.body?.isReadable === false)
     holds.push(
@@ -67,9 +71,10 @@ function specHolds(spec: Spec): Hold[] {
 
 function taskHolds(task: Task): Hold[] {
   const hold = holdOn(task.spec.id, task.id);
-  const { status, reason } = task.progress;
-  if (status === 'done') return [hold('finished', [], 'is done.')];
+  const { status, reason, written } = task.progress;
+  if (isSettled(task)) return [hold('finished', [], `is ${status}.`)];
   if (task.broken) return [hold('unreadable', pathOf(task.sidecar), UNREADABLE_SIDECAR)];
+  if (written !== undefined) return [hold('status', [], unknownStatus(written))];
   if (status === 'blocked') {
     const why = excerpt(task.blockedReason ?? '', 200);
     return [hold('blocked', [], why ? `is blocked: ${why}` : 'is blocked.')];
@@ -84,6 +89,9 @@ function taskHolds(task: Task): Hold[] {
 }
 
 const UNREADABLE_SIDECAR = 'has no sidecar that can be read.';
+
+const unknownStatus = (written: string) =>
+  `has the status ${quote(written)}, which Specrill does not know.`;
 
 const holdOn =
   (spec: string, task: string | null) =>

@@ -26,3 +26,14 @@ export function needsReview(context: ReviewContext): boolean {
   const reviewer = reviewerOf(context);
   return reviewer !== undefined && !/^(?:none|ask)$/i.test(reviewer);
 }
+
+/** Only `ship` passes. A plan that changed since is `stale`. */
+export const passesPlanReview = ({ planReview }: Spec): boolean => planReview?.status === 'ship';
+
+/** Policy excused it from a completion review. A change to its plan takes that back. */
+export const isExcused = ({ completionReview }: Spec): boolean =>
+  completionReview?.status === 'not_required';
+
+/** It shipped, or policy excused it. Every gate accepts these two and nothing else. */
+export const passesCompletionReview = (spec: Spec): boolean =>
+  spec.completionReview?.status === 'ship' || isExcused(spec);

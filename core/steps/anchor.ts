@@ -13,6 +13,7 @@ import { workOf } from '../knowledge/task-work';
 import { readTask, type Session } from '../session/session';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
 import type { Spec, Task } from '../specs/project';
+import { statusNameOf } from '../specs/status';
 import { doneSummary } from '../specs/task-body';
 import { MANIFEST_FILE, runsFolder } from '../workspace/layout';
 
@@ -102,7 +103,7 @@ export async function loadAnchor(session: Session, typed: string) {
       id: other.id,
       title: other.title,
       status: recordedStatus(other).status,
-      effective_status: other.progress.status,
+      effective_status: statusNameOf(other),
       done_summary: doneSummary(other.body),
     }),
   );

@@ -22,7 +22,9 @@ export function briefOf(project: Project, full: boolean) {
   ];
   const unreadable = [
     ...project.specs.flatMap(({ broken, sidecar }) => (broken && sidecar ? [sidecar] : [])),
-    ...having('unknown').flatMap((task) => task.state ?? task.sidecar ?? []),
+    ...having('unknown').flatMap(({ progress, state, sidecar }) =>
+      progress.written ? [] : (state ?? sidecar ?? []),
+    ),
     ...open.flatMap(filesOf).filter(({ isReadable }) => !isReadable),
   ];
   const data = {

@@ -1,5 +1,7 @@
 import type { Spec, Task } from '../specs/project';
 import { holdsOf, inWorkOrder, isRunnable } from '../specs/readiness';
+import { passesCompletionReview, passesPlanReview } from '../specs/review-policy';
+import { isFinished } from '../specs/status';
 
 export interface NextOptions {
   readonly actor: string | undefined;
@@ -34,7 +36,7 @@ function stepIn(
   spec: Spec,
   { actor, requirePlanReview, requireCompletionReview }: NextOptions,
 ): NextStep | undefined {
-  if (requirePlanReview && spec.planReview?.status !== 'ship')
+  if (requirePlanReview && !passesPlanReview(spec))
     return { status: 'plan', reason: 'needs_plan_review', spec };
   const tasks = inWorkOrder(spec);
   const own = tasks.find(
@@ -46,8 +48,7 @@ function stepIn(
   if (own) return { status: 'work', reason: 'resume_in_progress', spec, task: own };
   const task = tasks.find(isRunnable);
   if (task) return { status: 'work', reason: 'ready_task', spec, task };
-  const finished = tasks.length > 0 && tasks.every((each) => each.progress.status === 'done');
-  if (requireCompletionReview && finished && spec.completionReview?.status !== 'ship')
+  if (requireCompletionReview && isFinished(spec) && !passesCompletionReview(spec))
     return { status: 'completion_review', reason: 'needs_completion_review', spec };
   return undefined;
 }

@@ -12,6 +12,7 @@ import { readProject, type Caller, type Session } from '../session/session';
 import type { Task } from '../specs/project';
 import { holdsOf, type Hold } from '../specs/readiness';
 import { wordsOf, type Words } from '../specs/similarity';
+import { isSettled } from '../specs/status';
 
 export interface Unfinished {
   readonly kind: 'run' | 'task' | 'checklist';
@@ -38,8 +39,8 @@ export async function findUnfinished(session: Session, message: string) {
   const wantsAll = message.trim() === '' || words.size === 0;
 
   const tasks = project.specs
-    .flatMap((spec) => (spec.done ? [] : spec.tasks))
-    .filter((task) => task.progress.status !== 'done')
+    .flatMap((spec) => (spec.isOpen ? spec.tasks : []))
+    .filter((task) => !isSettled(task) && !task.progress.written)
     .map((task) => {
       const run = runs.get(task.id);
       const named = [task.id, task.shortId].filter((id) => find(id)).slice(0, 1);
@@ -122,6 +123,7 @@ function wayPast({ kind, spec, task, ids: [first] }: Hold): string {
       return `ask the user, then: specrill question answer ${spec} ${first ?? ''} "<answer>"`;
     case 'blocked':
       return `once the user says that it is settled: specrill unblock ${task ?? spec}`;
+    case 'status':
     case 'unreadable':
       return 'specrill check';
     case 'dependency':

@@ -48,7 +48,7 @@ function receiptNode(project: Project, receipt: Receipt, { current, reason }: Fr
   );
   const { covered, total } = record.rid_coverage ?? {};
   const description = facts(
-    outcome,
+    excerpt(outcome, 40),
     current ? 'current' : 'stale',
     typeof record.introduced_count === 'number'
       ? `${record.introduced_count} introduced`
@@ -92,7 +92,7 @@ function findingNode(
     key: String(index),
     label: `${severity} ${excerpt(title, 160)}`,
     description: facts(
-      !isOpen(finding) && status,
+      status !== 'open' && status !== 'not_fixed' && excerpt(status, 40),
       source && `${path.posix.basename(source)}:${line}`,
     ),
     tooltip: excerpt(detail, 1500),

@@ -9,7 +9,7 @@ import { handleOf } from '../specs/ids';
 import type { Project, Spec, Task } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
 import { specBlockers, taskBlockers } from '../specs/readiness';
-import { describeProgress } from '../specs/status';
+import { describeProgress, describeSpecStatus, isDone, isSettled } from '../specs/status';
 import { findNextStep } from '../steps/next';
 import { linkStatusOf } from '../trackers/link-status';
 import { facts, topOf, type Node } from './node';
@@ -76,16 +76,15 @@ const LINK_STATES = {
   synced: '',
 };
 
-const isDone = (task: Task) => task.progress.status === 'done';
-
 export function specNode(spec: Spec, next?: Task, runs: readonly RunReport[] = []): Node {
   const { id, tasks, done, broken } = spec;
   const blockers = done ? [] : specBlockers(spec);
   const parked = waitingIn(spec).length > 0;
-  const ready = !done && spec.ready;
+  const ready = spec.isOpen && spec.ready;
   const link = linkStatusOf(spec, Date.now());
   const state = facts(
     broken && 'its sidecar cannot be read',
+    (spec.retired ?? (!done && !spec.isOpen)) && describeSpecStatus(spec),
     ready && 'ready',
     parked && 'parked',
     blockers.length > 0 && `waits for ${blockers.map(handleOf).join(', ')}`,
@@ -95,7 +94,7 @@ export function specNode(spec: Spec, next?: Task, runs: readonly RunReport[] = [
   const [icon, tone] = broken
     ? (['error', 'bad'] as const)
     : done
-      ? (['pass', 'muted'] as const)
+      ? ([spec.retired ? 'circle-slash' : 'pass', 'muted'] as const)
       : parked
         ? (['question', 'warning'] as const)
         : next?.spec === spec
@@ -246,14 +245,14 @@ function unnumberedNode(spec: Spec, { span, text }: Unnumbered, index: number): 
 }
 
 export function taskNode(task: Task, isNext = false, run?: RunReport): Node {
-  const { status, source } = task.progress;
+  const { status, source, written } = task.progress;
   const { assignee, blockedReason: reason } = task;
   const { spec } = task;
-  const blockers = status === 'done' ? [] : taskBlockers(task).map((id) => id.replace(spec.id, ''));
+  const blockers = isSettled(task) ? [] : taskBlockers(task).map((id) => id.replace(spec.id, ''));
   const description = facts(
     isNext && status === 'todo' ? 'next' : describeProgress(task),
     status === 'blocked' && reason && excerpt(reason),
-    status !== 'done' && assignee && excerpt(assignee),
+    !isSettled(task) && assignee && excerpt(assignee),
     blockers.length > 0 && `waits for ${blockers.join(' ')}`,
   );
   const subject = { root: spec.project.root, spec: spec.id, task: task.id };
@@ -269,7 +268,9 @@ export function taskNode(task: Task, isNext = false, run?: RunReport): Node {
       ? { icon: 'arrow-circle-right', tone: 'active' }
       : source === 'inferred'
         ? { icon: 'pass', tone: 'good' }
-        : LOOKS[status]),
+        : written
+          ? { icon: 'circle-small', tone: 'muted' }
+          : LOOKS[status]),
     key: task.id,
     label: `${task.shortId} ${excerpt(task.title, 120)}`,
     description,

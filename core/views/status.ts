@@ -111,7 +111,8 @@ export const verdictsView = (project: Project): Node[] =>
   loadTicks(project.snapshot.layout).map((tick, index) => tickNode(project, tick, index));
 
 const ICONS: readonly (readonly [RegExp, string])[] = [
-  [/^(?:ADVANCED|MERGED|RELEASED|RESOLVED)$/, 'pass'],
+  [/^(?:ADVANCED|GOAL_MET|MERGED|RELEASED|RESOLVED)$/, 'pass'],
+  [/^QUEUED$/, 'git-merge'],
   [/^(?:NEEDS_HUMAN|ASKED)$/, 'question'],
   [/^(?:BLOCKED|FAILED|MAX_ITERATIONS)$/, 'stop-circle'],
   [/^(?:NO_WORK|STOPPED)$/, 'circle-large-outline'],

@@ -11,6 +11,7 @@ import {
   type LocalEvidence,
   type Progress,
   type Project,
+  type Retirement,
   type Review,
 } from '../../specs/project';
 import { questionsOf, type Question } from '../../specs/questions/questions';
@@ -72,8 +73,13 @@ class FlowSpec extends Spec {
     return specRecordOf(this)?.title || this.id;
   }
 
-  get done(): boolean {
-    return specRecordOf(this)?.status === 'done';
+  get status(): string {
+    return specRecordOf(this)?.status ?? 'open';
+  }
+
+  get retired(): Retirement | undefined {
+    const written = this.done && specRecordOf(this)?.retired;
+    return written ? { reason: written.reason ?? 'unknown', by: written.by ?? [] } : undefined;
   }
 
   get ready(): boolean {

@@ -227,6 +227,12 @@ function unfinishedStatus(task: Task): 'todo' | 'in_progress' | 'blocked' {
       `${task.id} is done${reason ? `: ${reason}` : ''}.`,
       'Reset it to work on it again.',
     );
+  if (status === 'retired')
+    throw new Refusal(
+      'task-retired',
+      `${task.id} is retired.`,
+      'Create a new task, or reopen its spec and reset this one.',
+    );
   return status;
 }
 

@@ -1,4 +1,5 @@
-import type { Progress, Task, TaskStatus } from '../../specs/project';
+import { quote } from '../../base/prose';
+import { TASK_STATUSES, type Progress, type Task } from '../../specs/project';
 import type { SourceFile } from '../../workspace/source-file';
 import { findTraceOfDone } from './done-trace';
 import { readStateFile, readTaskSidecar, taskRecordOf, type RuntimeState } from './sidecars';
@@ -7,7 +8,7 @@ import { readStateFile, readTaskSidecar, taskRecordOf, type RuntimeState } from 
 export const recordedStatus = (task: Task): Recorded => task.derive(readRecorded);
 
 interface Recorded {
-  readonly status: TaskStatus;
+  readonly status: string;
   readonly source: 'flow-state' | 'committed';
 }
 
@@ -20,7 +21,7 @@ function readRecorded(task: Task): Recorded {
 }
 
 export function readProgress(task: Task): Progress {
-  const recorded = recordedStatus(task);
+  const recorded = asProgress(recordedStatus(task));
   if (task.state) {
     const { value, problems } = readStateFile(task.state);
     return value && problems.length === 0
@@ -34,8 +35,15 @@ export function readProgress(task: Task): Progress {
   if (task.sidecar && !taskRecordOf(task))
     return { status: 'unknown', source: 'committed', reason: 'its sidecar cannot be read' };
   if (recorded.status !== 'todo') return recorded;
+  if (task.spec.retired && !showsDone(task, task.body)) return { ...recorded, status: 'retired' };
   const reason = whyDone(task);
   return reason ? { status: 'done', source: 'inferred', reason } : recorded;
+}
+
+function asProgress({ status: written, source }: Recorded): Progress {
+  const status = TASK_STATUSES.find((known) => known === written);
+  if (status) return { status, source };
+  return { status: 'unknown', source, written, reason: `Specrill does not know ${quote(written)}` };
 }
 
 function whyDone(task: Task): string | undefined {

@@ -24,7 +24,7 @@ export function showSpec(spec: Spec) {
     ...readSpecSidecar(spec.sidecar).raw,
     id: spec.id,
     title: spec.title,
-    status: spec.done ? 'done' : 'open',
+    status: spec.status,
     ready: spec.ready,
     tasks: spec.tasks.map(describeTask),
   };

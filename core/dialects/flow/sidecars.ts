@@ -1,17 +1,22 @@
 import * as z from 'zod';
-import { TASK_STATUSES, type Spec, type Task } from '../../specs/project';
+import type { Spec, Task } from '../../specs/project';
 import { recordReader } from '../../workspace/records';
 
 const text = z.string().nullish();
 /** Only ever shown, so one of another type is no reason to refuse the file. */
 const time = text.catch(undefined);
+const status = z.string().min(1).nullish();
 const ids = z.array(z.string()).nullish();
 
-// Only the fields that Specrill reads. Review statuses stay open-ended: flowctl adds values.
+// Only the fields that Specrill reads. Statuses stay open-ended: flowctl adds values.
 export const specSchema = z.object({
   id: z.string(),
   title: text,
-  status: z.enum(['open', 'done']).nullish(),
+  status: status.describe('open or done. Any other word is kept, and means neither.'),
+  retired: z
+    .object({ reason: text, by: ids })
+    .nullish()
+    .describe('Why it was closed without being finished, and what took its place.'),
   ready: z.boolean().nullish().describe('A person has released it to the loops.'),
   no_plan: z.boolean().nullish(),
   branch_name: text,
@@ -36,7 +41,9 @@ export const specSchema = z.object({
 export type SpecRecord = z.infer<typeof specSchema>;
 
 export const stateSchema = z.object({
-  status: z.enum(TASK_STATUSES).nullish(),
+  status: status.describe(
+    'todo, in_progress, blocked, done or retired. Any other word is kept, and is neither work nor done.',
+  ),
   assignee: text,
   blocked_reason: text,
   updated_at: text,
@@ -73,7 +80,7 @@ export const formerIdsOf = (spec: Spec | undefined): string[] =>
 export function isReviewed(record: SpecRecord | undefined): boolean {
   const statuses = [record?.plan_review_status, record?.completion_review_status];
   return (
-    statuses.some((status) => status && status !== 'unknown') ||
+    statuses.some((status) => status && status !== 'unknown' && status !== 'not_required') ||
     (record?.plan_review_rounds ?? 0) > 0
   );
 }

@@ -15,7 +15,7 @@ import { requireBody } from '../../specs/lookup';
 import type { Project, Spec } from '../../specs/project';
 import { matchSpecs } from '../../specs/resolve';
 import { slugOf } from '../../specs/slug';
-import { describeProgress } from '../../specs/status';
+import { describeProgress, isSettled } from '../../specs/status';
 import { writeRecord, type Fields } from '../../store/record-write';
 import { writeEdits, writeText, type Write } from '../../store/write';
 import { SPECS } from '../../workspace/layout';
@@ -84,7 +84,7 @@ export function trackerHandle(project: Project, identifier: string): string {
 }
 
 export function planClose(spec: Spec, now: string): Write[] {
-  const unfinished = spec.tasks.filter((task) => task.progress.status !== 'done');
+  const unfinished = spec.tasks.filter((task) => !isSettled(task));
   if (unfinished.length > 0)
     throw new Refusal(
       'tasks-unfinished',

@@ -1,5 +1,6 @@
 import { openCache } from '../../history/cache';
 import type { Project, Spec, Task } from '../../specs/project';
+import { statusNameOf } from '../../specs/status';
 import { stampOf } from '../../workspace/loose-files';
 import { listedDependencies } from './edges';
 import { recordedStatus } from './progress';
@@ -15,7 +16,7 @@ export function describeTask(task: Task) {
     title,
     status,
     status_source: source,
-    effective_status: task.progress.status,
+    effective_status: statusNameOf(task),
     priority: priority ?? null,
     depends_on: listedDependencies(task),
   };
@@ -29,7 +30,8 @@ function describeSpec(spec: Spec) {
   return {
     id,
     title,
-    status: spec.done ? 'done' : 'open',
+    status: spec.status,
+    retired: spec.retired,
     ready,
     tasks: tasks.length,
     done: count(recordedStatus),
@@ -51,8 +53,8 @@ export async function loadSummaries(project: Project): Promise<Entry[]> {
   const cache = layout.git && openCache<Entry[]>(layout, 'summaries');
   const known = new Map(cache?.read('')?.map((entry) => [entry.spec.id, entry]));
   const entries = project.specs.map((spec) => {
-    // A task's body has a say only while its spec is open.
-    const stampIf = (closed: boolean) =>
+    // A task's body has a say only while its spec is open or retired.
+    const stampIf = ({ status, retired }: Pick<SpecSummary, 'status' | 'retired'>) =>
       stampOf(
         layout.root,
         [
@@ -60,15 +62,14 @@ export async function loadSummaries(project: Project): Promise<Entry[]> {
           ...spec.tasks.flatMap(({ sidecar, state, body }) => [
             sidecar,
             state,
-            closed && sidecar ? undefined : body,
+            status === 'done' && !retired && sidecar ? undefined : body,
           ]),
         ].filter((file) => file !== undefined),
       );
     const entry = known.get(spec.id);
-    if (entry?.stamp !== undefined && entry.stamp === stampIf(entry.spec.status === 'done'))
-      return entry;
+    if (entry?.stamp !== undefined && entry.stamp === stampIf(entry.spec)) return entry;
     return {
-      stamp: stampIf(spec.done),
+      stamp: stampIf(spec),
       spec: describeSpec(spec),
       tasks: spec.tasks.map(describeTask),
     };

@@ -4,6 +4,7 @@ import { listPrs, requireBranchName } from '../../host/gh';
 import type { Input } from '../../operations/contracts';
 import { readProject, type Caller } from '../../session/session';
 import type { Spec } from '../../specs/project';
+import { isFinished } from '../../specs/status';
 import { viewOnBranch } from '../shared/branch-view';
 import { requireCleanTree, runLoop, type Tick, type TickOutcome } from '../shared/runner';
 import { qaReceiptPath } from '../shared/spec-steps';
@@ -90,9 +91,7 @@ async function classify(
   let url: string | undefined;
   try {
     const { spec, tip } = await viewOnBranch(listed, git);
-    const isFinished =
-      spec.tasks.length > 0 && spec.tasks.every((task) => task.progress.status === 'done');
-    if (!isFinished && !isFinishing) return undefined;
+    if (!isFinished(spec) && !isFinishing) return undefined;
     const chosen = choosePr(await listPrs(tools, requireBranchName(spec.branch)));
     if (chosen === undefined) return undefined;
     if (typeof chosen === 'string') return { spec: id, decision: prNeedsHuman(chosen) };

@@ -1,4 +1,5 @@
 import { MAX_LISTED, type ListedPr } from '../../host/gh';
+import type { Progress } from '../../specs/project';
 
 // The pilot's decisions, as pure functions. Each answer comes with its reason.
 
@@ -31,9 +32,7 @@ export function findSkip({
 
 export interface SpecProgress {
   /** `resumable` is a task in progress under a loop's own run in this work tree. */
-  readonly tasks: readonly (
-    'todo' | 'blocked' | 'in_progress' | 'resumable' | 'done' | 'unknown'
-  )[];
+  readonly tasks: readonly (Progress['status'] | 'resumable')[];
   readonly noPlan: boolean;
   readonly reviews: boolean;
   readonly planShipped: boolean;
@@ -53,11 +52,13 @@ export function stageOf({
   planShipped,
   completionShipped,
 }: SpecProgress): Decision {
-  if (tasks.includes('unknown')) return { next: 'human', why: "a task's status cannot be read" };
+  if (tasks.includes('unknown')) return { next: 'human', why: "a task's status is not known" };
   if (tasks.length === 0)
     return noPlan
       ? { next: 'work', why: 'it needs no plan' }
       : { next: 'plan', why: 'it has no tasks' };
+  if (tasks.every((status) => status === 'retired'))
+    return { next: 'human', why: 'all its tasks are retired: add a task, or reset one' };
   if (reviews && !noPlan && !planShipped)
     return { next: 'plan-review', why: 'its plan has not passed a review' };
   if (tasks.includes('resumable')) return { next: 'work', why: 'a run was interrupted' };

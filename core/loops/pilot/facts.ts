@@ -4,6 +4,7 @@ import { MAX_STRIKES, strikesOf } from '../../loop-state/strikes';
 import type { Spec } from '../../specs/project';
 import { waitingIn } from '../../specs/questions/waiting';
 import { specBlockers } from '../../specs/readiness';
+import { passesCompletionReview, passesPlanReview } from '../../specs/review-policy';
 import type { Tick } from '../shared/runner';
 import { qaReceiptPath, reviewsAreOn } from '../shared/spec-steps';
 import { isResumable } from '../shared/task-steps';
@@ -28,8 +29,8 @@ export const progressIn = (tick: Tick, spec: Spec): SpecProgress => ({
   tasks: spec.tasks.map((task) => (isResumable(tick, task) ? 'resumable' : task.progress.status)),
   noPlan: spec.skipsPlan,
   reviews: reviewsAreOn(tick, spec),
-  planShipped: spec.planReview?.status === 'ship',
-  completionShipped: spec.completionReview?.status === 'ship',
+  planShipped: passesPlanReview(spec),
+  completionShipped: passesCompletionReview(spec),
 });
 
 export async function isQaFresh(

@@ -53,7 +53,7 @@ async function runTick(tick: Tick, input: Input<'pilot'>): Promise<TickOutcome> 
   const project = await readProject(session);
   const named = input.spec === undefined ? undefined : requireSpec(project, input.spec);
   const resumed = interrupted && project.task(interrupted.task)?.spec;
-  const ready = (named ? [named] : project.specs).filter((spec) => !spec.done && spec.ready);
+  const ready = (named ? [named] : project.specs).filter((spec) => spec.isOpen && spec.ready);
   if (resumed && !ready.includes(resumed))
     return needsHuman(
       `the run of ${interrupted.task} is using this work tree: mark its spec ready, or cancel the run`,

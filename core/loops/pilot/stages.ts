@@ -1,6 +1,8 @@
 import { create } from '../../operations/evidence/pr';
 import { BEFORE_PR } from '../../pr/publish';
 import { inWorkOrder, isRunnable } from '../../specs/readiness';
+import { isExcused } from '../../specs/review-policy';
+import { isFinished } from '../../specs/status';
 import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import { addTask, reviewCompletion } from '../shared/completion-review';
 import { plan, reviewPlan } from '../shared/plan-steps';
@@ -27,11 +29,13 @@ async function work(tick: Tick, id: string): Promise<string> {
       const { status, reason } = await workTask(tick, task.id);
       said.push(reason);
       if (status === 'unchanged' || status === 'failing') break;
-    } else if (tasks.some((each) => each.progress.status !== 'done')) {
+    } else if (!isFinished(spec)) {
       said.push('no open task can run');
       break;
-    } else if (!reviewsAreOn(tick, spec) || (await reviewCompletion(tick, spec))) {
-      if (reviewsAreOn(tick, spec)) said.push('its completion review says SHIP');
+    } else if (!reviewsAreOn(tick, spec) || isExcused(spec)) {
+      break;
+    } else if (await reviewCompletion(tick, spec)) {
+      said.push('its completion review says SHIP');
       break;
     }
   } while (said.length === 0 || (await tick.mayGoOn()));

@@ -2,6 +2,8 @@ import type { Receipt } from '../../evidence/receipts';
 import { planDigest, type ReviewKind } from '../../evidence/review/subject';
 import type { Progress, Spec, Task } from '../../specs/project';
 import { holdsOf, isParked } from '../../specs/readiness';
+import { isExcused } from '../../specs/review-policy';
+import { isFinished } from '../../specs/status';
 import { findNextStep } from '../../steps/next';
 
 // Ralph's decisions. Nothing here reads a file or starts a program.
@@ -26,7 +28,9 @@ export interface PickFacts {
 export function pickStep(specs: readonly Spec[], facts: PickFacts): Step | undefined {
   const planned = specs.filter((spec) => isPlanned(spec) && !isParked(spec));
   const closable = planned.find(
-    (spec) => isFinished(spec) && (!facts.reviewsCompletion(spec) || hasShipped(spec, facts)),
+    (spec) =>
+      isFinished(spec) &&
+      (!facts.reviewsCompletion(spec) || isExcused(spec) || hasShipped(spec, facts)),
   );
   if (closable) return { kind: 'close', spec: closable, reason: 'all_done' };
   for (const spec of planned) {
@@ -38,10 +42,8 @@ export function pickStep(specs: readonly Spec[], facts: PickFacts): Step | undef
   return undefined;
 }
 
-export const isPlanned = ({ done, broken, tasks }: Spec): boolean =>
-  !done && !broken && tasks.length > 0;
-
-const isFinished = ({ tasks }: Spec) => tasks.every((task) => task.progress.status === 'done');
+export const isPlanned = ({ isOpen, broken, tasks }: Spec): boolean =>
+  isOpen && !broken && tasks.length > 0;
 
 /** A task added after the review is one that the reviewer never saw. */
 function hasShipped(spec: Spec, facts: PickFacts): boolean {
@@ -96,7 +98,7 @@ export function judgeTask({ status, shipped, interruption, attempts, maxAttempts
   block: boolean;
 } {
   const reset = status === 'done' && !shipped;
-  const isUnfinished = reset || (status !== 'done' && status !== 'blocked');
+  const isUnfinished = reset || (status !== 'done' && status !== 'blocked' && status !== 'retired');
   const isUsed = isUnfinished && (interruption === undefined || interruption === 'RETRY');
   const used = attempts + Number(isUsed);
   return { reset, attempts: used, block: isUsed && used >= maxAttempts };

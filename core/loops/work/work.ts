@@ -14,6 +14,8 @@ import { requireSpec } from '../../specs/lookup';
 import type { Spec, Task } from '../../specs/project';
 import { waitingIn } from '../../specs/questions/waiting';
 import { inWorkOrder, isRunnable, specBlockers } from '../../specs/readiness';
+import { isExcused } from '../../specs/review-policy';
+import { isDone, isFinished } from '../../specs/status';
 import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import { viewOnBranch } from '../shared/branch-view';
 import { reviewCompletion } from '../shared/completion-review';
@@ -76,7 +78,7 @@ async function workSpec(tick: Tick, typed: string, width: number): Promise<TickO
       [...setbacks.map(({ reason }) => reason), ...progress, ...kept].join('; '),
     );
   if (progress.length > 0) return ending('ADVANCED', progress.join('; '));
-  return landed.length === after.tasks.length
+  return isAllLanded(after)
     ? ending('NO_WORK', 'every task is done')
     : ending('BLOCKED', 'no open task can run');
 }
@@ -84,6 +86,7 @@ async function workSpec(tick: Tick, typed: string, width: number): Promise<TickO
 function findObstacle(spec: Spec): [verdict: string, reason: string] | undefined {
   const blockers = specBlockers(spec);
   if (spec.done) return ['NO_WORK', 'it is closed'];
+  if (!spec.isOpen) return ['NO_WORK', `its status is ${spec.status}, not open`];
   if (blockers.length > 0) return ['BLOCKED', `it waits for ${blockers.join(', ')}`];
   if (waitingIn(spec).length > 0) return ['NEEDS_HUMAN', 'it has an open question'];
   return spec.tasks.length === 0 ? ['NO_WORK', 'it has no tasks: plan it first'] : undefined;
@@ -113,6 +116,9 @@ function landedIn({ id, tasks, project }: Spec): string[] {
   );
 }
 
+const isAllLanded = (spec: Spec) =>
+  isFinished(spec) && landedIn(spec).length === spec.tasks.filter(isDone).length;
+
 async function workWaves(
   tick: Tick,
   id: string,
@@ -135,11 +141,11 @@ async function workWaves(
       await commitRecords(tick, id, `record ${id}`);
       await mergeTaskWorkTrees(tick, id);
     } else {
-      const count = spec.tasks.length;
       const isDue =
-        landedIn(spec).length === count &&
+        isAllLanded(spec) &&
         reviewsAreOn(tick, spec) &&
-        (!isShipped(spec) || landed < count);
+        !isExcused(spec) &&
+        (!isShipped(spec) || landed < landedIn(spec).length);
       if (!isDue || (await reviewCompletion(tick, spec))) break;
     }
   } while (!setbacks.some(({ isError }) => isError) && (await tick.mayGoOn()));

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import * as z from 'zod';
+import { unique } from '../../base/collections';
 import { Refusal } from '../../base/errors';
 import { recordedStatus } from '../../dialects/flow/progress';
 import { showSpec, showTask } from '../../dialects/flow/show';
@@ -10,7 +11,7 @@ import { loadRalphRuns } from '../../loop-state/ralph-runs';
 import { findActor, openSession, readProject, type Caller } from '../../session/session';
 import { parseTaskId } from '../../specs/ids';
 import { requireSpec, requireTask } from '../../specs/lookup';
-import { TASK_STATUSES, type Project, type Task } from '../../specs/project';
+import type { Project, Task } from '../../specs/project';
 import {
   holdsIn,
   holdsOf,
@@ -19,6 +20,7 @@ import {
   specBlockers,
   type Hold,
 } from '../../specs/readiness';
+import { isSettled, statusNameOf } from '../../specs/status';
 import { findNextStep } from '../../steps/next';
 import { findRoot } from '../../workspace/layout';
 import type { Input } from '../contracts';
@@ -56,20 +58,16 @@ export async function list(_input: Input<'list'>, caller: Caller) {
 export async function status(_input: Input<'status'>, caller: Caller) {
   const project = findRoot(path.resolve(caller.cwd)) ? await open(caller) : undefined;
   const all = project ? tasksOf(project) : [];
-  const counts = (statusOf: (task: Task) => { status: string }) =>
-    Object.fromEntries(
-      TASK_STATUSES.map((name) => [
-        name,
-        all.filter((task) => statusOf(task).status === name).length,
-      ]),
-    );
-  const done = project?.specs.filter((spec) => spec.done).length ?? 0;
+  const usual = ['todo', 'in_progress', 'blocked', 'done'];
   const runs = (project ? loadRalphRuns(project.root) : []).filter(({ finished }) => !finished);
   return {
     flow_exists: project !== undefined,
-    specs: { open: (project?.specs.length ?? 0) - done, done },
-    tasks: counts(recordedStatus),
-    effective_tasks: counts(({ progress }) => progress),
+    specs: countEach(['open', 'done'], project?.specs.map((spec) => spec.status) ?? []),
+    tasks: countEach(
+      usual,
+      all.map((task) => recordedStatus(task).status),
+    ),
+    effective_tasks: countEach(usual, all.map(statusNameOf)),
     runs: runs.map(({ id, fields, paused, stopped }) => ({
       id,
       iteration: Number(fields.iteration) || null,
@@ -80,6 +78,15 @@ export async function status(_input: Input<'status'>, caller: Caller) {
     })),
   };
 }
+
+/** The usual statuses are always counted, and any other where it occurs. */
+const countEach = (usual: readonly string[], statuses: readonly string[]) =>
+  Object.fromEntries(
+    unique([...usual, ...statuses]).map((name) => [
+      name,
+      statuses.filter((each) => each === name).length,
+    ]),
+  );
 
 export async function show({ id }: Input<'show'>, caller: Caller) {
   const project = await open(caller);
@@ -102,13 +109,12 @@ export async function readyTasks(input: Input<'ready.tasks'>, caller: Caller) {
   const session = openSession(caller);
   const spec = requireSpec(await readProject(session), input.spec);
   const awaited = specBlockers(spec);
-  const all =
-    awaited.length > 0 ? [] : inWorkOrder(spec).filter((task) => task.progress.status !== 'done');
+  const all = awaited.length > 0 ? [] : inWorkOrder(spec).filter((task) => !isSettled(task));
   const started = all.filter((task) => task.progress.status === 'in_progress');
   const blockers = (task: Task) =>
     task.progress.status === 'todo'
       ? holdsOf(task).flatMap(namesOf)
-      : [`status=${task.progress.status}`];
+      : [`status=${statusNameOf(task)}`];
   return {
     spec: spec.id,
     actor: await findActor(session),
@@ -138,7 +144,7 @@ const waitingKey = (waiting: readonly Hold[]): { waiting?: readonly Hold[] } =>
 
 export async function readySpecs(_input: Input<'ready.specs'>, caller: Caller) {
   const all = (await open(caller)).specs
-    .filter(({ done }) => !done)
+    .filter(({ isOpen }) => isOpen)
     .map((spec) => {
       const ready = spec.ready;
       return {

@@ -1,18 +1,12 @@
-import { Refusal, UsageError } from '../../base/errors';
-import { listed, requireLine } from '../../base/prose';
+import { UsageError } from '../../base/errors';
+import { requireLine } from '../../base/prose';
 import { nextSpecNumber } from '../../dialects/flow/allocation';
 import { loadHistory } from '../../dialects/flow/history';
 import { loadFilesNaming, planNewNumber } from '../../dialects/flow/rename/renumber';
 import { planRetitle } from '../../dialects/flow/rename/retitle';
-import {
-  planReviewStatus,
-  writeBranch,
-  writeDependencies,
-  writeReady,
-} from '../../dialects/flow/spec-fields';
+import { planReviewStatus, writeBranch, writeReady } from '../../dialects/flow/spec-fields';
 import {
   planClose,
-  planNewCriterion,
   planNewSpec,
   planSpecBody,
   trackerHandle,
@@ -20,23 +14,18 @@ import {
 import { loadReceipts } from '../../evidence/receipts';
 import { withSpecLens } from '../../lenses/write';
 import { requireNoRun } from '../../runs/record';
-import { change, type Plan } from '../../session/change';
+import { change } from '../../session/change';
 import { requirePerson } from '../../session/guards';
-import { openSession, type Caller, type Session } from '../../session/session';
-import { nextNewNumber, planNumbering } from '../../specs/criteria/numbering';
-import { refuseCycle } from '../../specs/dependencies';
-import { nextUnusedNumber } from '../../specs/freeze/freeze';
+import { openSession, type Caller } from '../../session/session';
 import { handleOf } from '../../specs/ids';
-import { requireBody, requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
-import { findSpec } from '../../specs/resolve';
-import { reviewLock, SPEC_NUMBER_LOCK, taskLock, taskNumberLock } from '../../store/flowctl-locks';
-import { writeEdits } from '../../store/write';
+import { SPEC_NUMBER_LOCK, taskLock, taskNumberLock } from '../../store/flowctl-locks';
 import { withEvent } from '../../trackers/sync/notify';
 import { trackerKeyOf } from '../../trackers/sync/spec-key';
 import { SPECS } from '../../workspace/layout';
 import { loadFile } from '../../workspace/loose-files';
 import type { Input } from '../contracts';
+import { changeSpec } from './change-spec';
 
 export async function create(input: Input<'spec.create'>, caller: Caller) {
   const session = openSession(caller);
@@ -69,24 +58,6 @@ export async function create(input: Input<'spec.create'>, caller: Caller) {
   });
   const drawn = await withSpecLens(session, result.id, result);
   return withEvent(session, { name: 'capture', id: result.id }, drawn);
-}
-
-/** Any write to a sidecar could undo flowctl's write of its review fields, so it takes that lock. */
-function changeSpec<Result extends object>(
-  caller: Caller,
-  typed: string,
-  plan: (spec: Spec, now: string, session: Session) => Plan<Result> | Promise<Plan<Result>>,
-) {
-  const session = openSession(caller);
-  return change(session, async (project, now) => {
-    const spec = requireSpec(project, typed);
-    const { writes, locks = [], result } = await plan(spec, now, session);
-    return {
-      writes,
-      locks: writes.length > 0 ? [reviewLock(spec.id), ...locks] : [],
-      result: { id: spec.id, ...result },
-    };
-  });
 }
 
 export async function setPlan({ spec: typed, text }: Input<'spec.set-plan'>, caller: Caller) {
@@ -192,42 +163,6 @@ export const closeQuietly = (typed: string, caller: Caller) =>
     result: { status: 'done', message: `Closed ${spec.id}.` },
   }));
 
-export const addDependency = (input: Input<'spec.add-dep'>, caller: Caller) =>
-  changeSpec(caller, input.spec, (spec, now) => {
-    const on = requireSpec(spec.project, input.on);
-    const before = spec.edges.map(({ written }) => written);
-    if (!before.includes(on.id)) refuseCycle(spec, on);
-    return withDependencies(
-      spec,
-      now,
-      before.includes(on.id) ? before : [...before, on.id],
-      `${spec.id} depends on ${on.id}.`,
-    );
-  });
-
-export const removeDependency = (input: Input<'spec.rm-dep'>, caller: Caller) =>
-  changeSpec(caller, input.spec, (spec, now) => {
-    const before = spec.edges.map(({ written }) => written);
-    // It may name a spec that is gone.
-    const on = before.includes(input.on)
-      ? input.on
-      : (findSpec(spec.project, input.on)?.id ?? input.on);
-    return withDependencies(
-      spec,
-      now,
-      before.filter((id) => id !== on),
-      `${spec.id} does not depend on ${on}.`,
-    );
-  });
-
-function withDependencies(spec: Spec, now: string, ids: readonly string[], message: string) {
-  const write = writeDependencies(spec, ids, now);
-  return {
-    writes: ids.length === spec.edges.length ? [] : [write],
-    result: { depends_on_epics: ids, message },
-  };
-}
-
 export const setReviewStatus = (
   { spec: typed, kind, status }: Input<'spec.review-status'>,
   caller: Caller,
@@ -239,34 +174,5 @@ export const setReviewStatus = (
     return {
       writes: [write],
       result: { ...fields, message: `The ${kind} review of ${spec.id} is ${status}.` },
-    };
-  });
-
-export const addCriterion = ({ spec: typed, text }: Input<'spec.add-criterion'>, caller: Caller) =>
-  changeSpec(caller, typed, async (spec, _now, { git }) => {
-    const criterion = `R${nextNewNumber(spec, await loadHistory(spec.project, git, { also: [spec.id] }))}`;
-    return {
-      writes: planNewCriterion(spec, criterion, text),
-      result: { criterion, message: `Added ${criterion} to ${spec.id}.` },
-    };
-  });
-
-export const numberCriteria = ({ spec: typed }: Input<'spec.number'>, caller: Caller) =>
-  changeSpec(caller, typed, async (spec, _now, { git }) => {
-    const body = requireBody(spec);
-    const history = await loadHistory(spec.project, git, { also: [spec.id] });
-    const plan = planNumbering(spec, body, history);
-    if (plan instanceof Refusal) throw plan;
-    const { criteria, edits } = plan;
-    const message =
-      criteria.length === 0
-        ? `${spec.id} has no unnumbered criteria.`
-        : `Numbered ${listed(criteria.map(({ id }) => id))} in ${spec.id}.`;
-    const advice = plan.flowctlReads
-      ? ''
-      : '\nflowctl skips checkboxes and numbered lists. In an open spec, "specrill check --fix" turns them into bullets.';
-    return {
-      writes: edits.length > 0 ? [writeEdits(body, edits)] : [],
-      result: { criteria, message: message + advice },
     };
   });

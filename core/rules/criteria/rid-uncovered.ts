@@ -20,9 +20,10 @@ export const ridUncovered: Rule = {
     if (!body || spec.tasks.some((task) => task.body?.isReadable === false)) return;
     if (!spec.tasks.some((task) => linksOf(task.body).satisfies)) return;
     const isExcused = once(() => excuses(body));
+    const counts = (task: Task) => spec.done || task.progress.status !== 'retired';
     for (const criterion of spec.criteria.byId.values()) {
       const { id } = criterion;
-      if (criterion.retired || tasksSatisfying(spec, id).length > 0 || isExcused()(id)) continue;
+      if (criterion.retired || tasksSatisfying(spec, id).some(counts) || isExcused()(id)) continue;
       if (drift().moved.some(({ now }) => now === criterion)) continue;
       yield {
         file: body,

@@ -8,7 +8,7 @@ import type { Git } from '../../host/git';
 import { isNativeId } from '../../specs/ids';
 import { requireSpec } from '../../specs/lookup';
 import type { Project, Spec, Task } from '../../specs/project';
-import { describeProgress } from '../../specs/status';
+import { describeProgress, isSettled } from '../../specs/status';
 import { TASK_SECTION_NAMES } from '../../specs/task-body';
 import { META_FILE } from '../../workspace/layout';
 import { reportsOf } from './check';
@@ -93,7 +93,7 @@ function errorsOf(spec: Spec): string[] {
         ...task.edges
           .filter(({ target }) => target && target.spec !== spec)
           .map(({ written }) => `${id} depends on ${written}, which is in another spec.`),
-        ...(spec.done && task.progress.status !== 'done'
+        ...(spec.done && !isSettled(task) && !task.progress.written
           ? [`${spec.id} is closed, and ${id} is ${describeProgress(task)}.`]
           : []),
       ];

@@ -4,7 +4,7 @@ import { expectFindings } from '../../../test/support/findings';
 test('a wrong verdict, a cut file and a bad finding are marked; other JSON is not', () => {
   expectFindings(`
     === .flow/review-receipts/a.json
-    { "type": "impl_review", "id": "fn-1.1", "verdict": "LGTM" }
+    { "type": "impl_review", "id": "fn-1.1", "verdict": 123456 }
     #                                                   ^^^^^^ receipt-invalid
     === .flow/review-receipts/b.json
     { "type": "plan_review",

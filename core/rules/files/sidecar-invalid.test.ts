@@ -5,11 +5,11 @@ import { LAMP } from '../../../test/support/lamp';
 test('a wrong field is marked, and the rest of the file still counts', () => {
   const [finding] = expectFindings(`${LAMP}
     === specs/fn-1-lamp.json
-    { "id": "fn-1-lamp", "status": "ready", "future_key": 1,
+    { "id": "fn-1-lamp", "status": 1234567, "future_key": 1,
     #                              ^^^^^^^ sidecar-invalid
       "depends_on_epics": ["fn-9"] }
     #                       ^^^^ dependency-unknown`);
-  expect(finding?.message).toMatch(/"status" is wrong: .*"open"\|"done"/);
+  expect(finding?.message).toMatch(/"status" is wrong: expected string/);
 });
 
 test('a syntax error is marked where it is', () => {

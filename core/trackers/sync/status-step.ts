@@ -6,7 +6,9 @@ export type PrEvidence = 'merged' | 'open' | 'closed-unmerged' | 'ambiguous' | '
 export interface StatusFacts {
   readonly evidence: PrEvidence;
   readonly specDone: boolean;
-  /** Its completion review shipped, or none is asked for. */
+  /** It was closed without being finished. */
+  readonly retired?: boolean;
+  /** Its completion review shipped or was excused, or none is asked for. */
   readonly reviewed: boolean;
   readonly tasks: 'none' | 'todo' | 'begun';
 }
@@ -57,7 +59,8 @@ function automaticStep(
   const ours = flowSlotOf(facts);
   const write = { do: 'write', slot: ours } as const;
   if (theirs === undefined) return ask('its issue has two status labels');
-  if (theirs === ours) return NOTHING;
+  // Whether a retired spec's issue is done or cancelled is for a person to say.
+  if (theirs === ours || facts.retired) return NOTHING;
   if (theirs === 'cancelled') return ask('its issue was cancelled');
   if (theirs === 'done') {
     if (specDone) return NOTHING;

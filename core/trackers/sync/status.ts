@@ -4,7 +4,7 @@ import { writeReady } from '../../dialects/flow/spec-fields';
 import { listPrs, requireBranchName } from '../../host/gh';
 import { MAX_STRIKES, strikesOf } from '../../loop-state/strikes';
 import type { Spec } from '../../specs/project';
-import { needsReview } from '../../specs/review-policy';
+import { needsReview, passesCompletionReview } from '../../specs/review-policy';
 import { hasLabel } from '../adapters/status-labels';
 import type { Issue } from '../tracker';
 import { evidenceOf, statusStep, type PrEvidence } from './status-step';
@@ -13,14 +13,19 @@ import { setConflicts, sourcesOf, specOf, tiebreakOf, writeLinked, type Sync } f
 /** `known` is what the caller has just seen of the pull request. */
 export async function pushStatus(sync: Sync, issue: Issue, known?: PrEvidence): Promise<void> {
   const spec = await specOf(sync);
-  const isBegun = spec.tasks.some((task) => task.progress.status !== 'todo');
+  // Neither work nor done, so it says nothing about where the issue belongs.
+  if (!spec.isOpen && !spec.done) return;
+  const isBegun = spec.tasks.some(
+    (task) => task.progress.status !== 'todo' && !task.progress.written,
+  );
   const evidence = known ?? (isBegun || spec.done ? await probe(sync, spec) : 'none');
   const shipped = spec.completionReview?.status === 'ship';
   const step = statusStep(
     {
       evidence,
       specDone: spec.done,
-      reviewed: shipped || !needsReview({ spec, env: sync.session.env }),
+      retired: spec.retired !== undefined,
+      reviewed: passesCompletionReview(spec) || !needsReview({ spec, env: sync.session.env }),
       tasks: isBegun ? 'begun' : spec.tasks.length > 0 ? 'todo' : 'none',
     },
     issue.slot,
