@@ -86,7 +86,7 @@ export function renderSummary(result: CheckResult): string {
   const fixable = findings.filter((finding) => finding.fixable).length;
   return [
     `${listed(counts)} in ${scope}.`,
-    ...(fixable > 0 ? [`"specrill check --fix" mends ${fixable}.`] : []),
+    ...(fixable > 0 ? [`Run "specrill check --fix" to fix ${fixable} of them.`] : []),
     ...(worthListing(result) === findings ? [] : ['"--json" lists the hints.']),
   ].join(' ');
 }

@@ -13,7 +13,7 @@ function committedLamp(): Repo {
   return repo;
 }
 
-test('committing a renumbering does not make it legal; --fix mends it', () => {
+test('committing a renumbering does not make it legal; --fix restores the numbers', () => {
   const repo = Repo.of(FROZEN_LAMP);
   repo.edit(SPEC, ...INSERTION).commit();
   repo.edit(SPEC, 'turns on', 'turns on quickly').commit();

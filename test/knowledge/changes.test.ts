@@ -60,7 +60,7 @@ test('a list over several lines is read, and survives --fix-topics', () => {
   ]);
 });
 
-test('check --fix mends what is mechanical, and keeps unknown keys', () => {
+test('check --fix fixes what is mechanical, and keeps unknown keys', () => {
   const repo = editJson(shop(), MANIFEST, { mine: 1, fallbackTopic: 'Refunds' })
     .write(topic('payments'), '# Money\r\n')
     .edit(topic('refunds'), 'primary: feature', 'primary: Policy')

@@ -60,7 +60,7 @@ test.for([
   [topic('refunds'), '## Rules', '[a](../Payments.md)', 'link-dead', 'Change to payments.md'],
   [topic('refunds'), 'id: refunds', 'id: other', 'topic-invalid', 'Change to refunds'],
   [topic('refunds'), 'primary: feature', 'primary: policy', 'routing-drift', 'Update the manifest'],
-] as const)('in %s, %s → %s is %s, and "%s" mends it', async ([file, from, to, rule, title]) => {
+] as const)('in %s, %s → %s is %s, and "%s" fixes it', async ([file, from, to, rule, title]) => {
   const client = await EditorClient.start(shop());
   await client.type(file, from, to);
   await client.expectRules(file, [rule]);

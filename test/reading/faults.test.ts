@@ -49,7 +49,7 @@ test('every spelling of a criterion is read, wrapped lines included', () => {
 });
 
 test.for(['\u001b[32m', '\u200b', '\ufeff'])(
-  'a criterion pasted after %j is read, and mended',
+  'a criterion pasted after %j is read, and fixed',
   (unseen) => {
     const repo = Repo.of(`${LAMP_SPEC}\n    ${unseen}- **R3:** Lamp blinks.`);
     expect(repo.rules()).toEqual(['rid-style']);
