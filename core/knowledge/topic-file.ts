@@ -18,6 +18,8 @@ export interface TopicFields {
   readonly tags: readonly Name[];
   /** Its summary, else its first heading. */
   readonly summary: string;
+  /** The `summary` field alone. */
+  readonly ownSummary: string;
   readonly body: string;
 }
 
@@ -41,6 +43,7 @@ function parseTopicFields(file: SourceFile): TopicFields {
     frontmatter ? slice(text, frontmatter.content) : '',
     'summary',
   );
+  const ownSummary = [summary ?? []].flat().join(', ');
   return {
     id: scalar('id'),
     revision: scalar('revision'),
@@ -49,7 +52,8 @@ function parseTopicFields(file: SourceFile): TopicFields {
     sourceDoc: scalar('sourceDoc'),
     dependsOn: list('dependsOn'),
     tags: list('tags'),
-    summary: [summary ?? []].flat().join(', ') || (/^#+[ \t]+(.+)/m.exec(body)?.[1] ?? ''),
+    ownSummary,
+    summary: ownSummary || (/^#+[ \t]+(.+)/m.exec(body)?.[1] ?? ''),
     body,
   };
 }

@@ -44,6 +44,10 @@ export function copyToManifest(draft: Draft, id: string): void {
   const { manifest } = draft;
   const file = draft.topicFile(id);
   if (!file?.isReadable) return;
+  const rules = manifest.taskToTopicRules ?? [];
+  // Routes had no summary in Flow2Spec 3.4, and a manifest of that time gains none from a build.
+  if (rules.some((rule) => 'summary' in rule))
+    for (const rule of rules) if (rule.topics.includes(id)) summariseRoute(draft, rule);
   const fields = topicFields(file);
   const drift = findManifestDrift(manifest, id, file).map(({ field }) => field);
   if (drift.includes('dependsOn'))
@@ -59,6 +63,15 @@ export function copyToManifest(draft: Draft, id: string): void {
     confidence: among(CONFIDENCES, fields.confidence) ?? known?.confidence ?? 'inferred',
     tags: tags.length > 0 ? tags : undefined,
   };
+}
+
+/** Flow2Spec's tool reports drift unless a route's summary is its topics', joined by this very mark. */
+export function summariseRoute(draft: Draft, rule: { topics: string[]; summary?: unknown }): void {
+  const summaries = rule.topics.flatMap((id) => {
+    const file = draft.topicFile(id);
+    return (file && topicFields(file).ownSummary) || [];
+  });
+  if (summaries.length > 0) rule.summary = summaries.join('；');
 }
 
 /** Adds the fields that a topic lacks, from the manifest. No field that it has is touched. */

@@ -9,7 +9,7 @@ import { citationsOf } from '../citations';
 import { cleanPath, MATCHERS, TOPICS } from '../knowledge';
 import { readMatcherFile, type Matcher } from '../manifest';
 import { revisionOf, TOPIC_ID, topicFields, withFields, type FieldValues } from '../topic-file';
-import { copyToManifest, fillFrontmatter } from './build';
+import { copyToManifest, fillFrontmatter, summariseRoute } from './build';
 import type { Draft } from './draft';
 import { addIndexRow, removeIndexRows } from './index-table';
 
@@ -64,7 +64,9 @@ export function createRoute(draft: Draft, task: string, topics: string[], matche
     throw alreadyExists(`The matcher ${id}`);
   const record = { id, version: '1.0.0', schema: 'flow2spec.matcher.v1', ...matcher };
   draft.set(matcherPath, `${JSON.stringify(record, null, 2)}\n`);
-  rules.push({ task, matcherId: id, matcherPath, topics });
+  const rule = { task, matcherId: id, matcherPath, topics };
+  summariseRoute(draft, rule);
+  rules.push(rule);
 }
 
 /** To the route that leads to this topic alone, which is made if there is none. */
@@ -72,6 +74,7 @@ export function addPhrases(draft: Draft, id: string, phrases: readonly string[])
   const rule = draft.manifest.taskToTopicRules?.find(({ topics }) => topics.join() === id);
   const file = rule && draft.file(rule.matcherPath);
   if (!file) return createRoute(draft, id, [id], { includeAny: unique(phrases) });
+  summariseRoute(draft, rule);
   fieldsOf(file, readMatcherFile);
   const matcher = JSON.parse(file.text) as Matcher;
   const added = unique(phrases).filter((phrase) => !matcher.includeAny.includes(phrase));
@@ -100,7 +103,10 @@ export function removeTopic(draft: Draft, id: string, fallback: string | undefin
   }
 
   const rules = manifest.taskToTopicRules ?? [];
-  for (const rule of rules) rule.topics = others(rule.topics);
+  for (const rule of rules.filter(({ topics }) => topics.includes(id))) {
+    rule.topics = others(rule.topics);
+    if ('summary' in rule) summariseRoute(draft, rule);
+  }
   const kept = rules.filter(({ topics }) => topics.length > 0);
   manifest.taskToTopicRules &&= kept;
   const inUse = [...Object.values(manifest.topicPaths), ...kept.map((rule) => rule.matcherPath)];
