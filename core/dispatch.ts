@@ -93,6 +93,7 @@ const HANDLERS = {
   land: async () => (await import('./loops/land/land')).land,
   ralph: async () => (await import('./loops/ralph/ralph')).ralph,
   'loop.control': async () => (await import('./operations/runs/loops')).control,
+  'memory.init': async () => (await import('./operations/knowledge/memory')).init,
   'memory.add': async () => (await import('./operations/knowledge/memory')).add,
   'memory.list': async () => (await import('./operations/knowledge/memory')).list,
   'memory.search': async () => (await import('./operations/knowledge/memory')).search,

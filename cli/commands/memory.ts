@@ -2,24 +2,31 @@ import type { Command } from 'commander';
 import { excerpt } from '../../core/base/prose';
 import { readInput } from '../input';
 import { addChange, addQuery } from '../operation';
-import { parseList } from '../options';
+import { parseCount, parseList } from '../options';
 
 export function addMemoryCommands(program: Command): void {
   const memory = program
     .command('memory')
     .description('record and search past bugs, decisions and lessons');
-  addChange(memory, 'add', 'add a memory entry', 'memory.add', async ({ bodyFile }) => ({
+  addChange(memory, 'init', 'create a folder for each category of memory', 'memory.init');
+  addChange(memory, 'add [content]', 'add a memory entry', 'memory.add', async ({ bodyFile }) => ({
     body: await readInput(bodyFile),
   }))
-    .requiredOption('--track <track>', 'the kind of entry: bug or knowledge')
-    .requiredOption('--category <name>', 'the category within the track')
-    .requiredOption('--title <text>', 'a one-line title')
+    .option('--track <track>', 'the kind of entry: bug or knowledge')
+    .option('--category <name>', 'the category within the track')
+    .option('--title <text>', 'a one-line title')
     .option('--body-file <file>', "read the entry's text from a file")
     .option('--module <path>', 'the file or folder that the entry is about')
     .option('--tags <a,b>', 'tags to add (repeatable)', (text, earlier: string[] | undefined) => [
       ...(earlier ?? []),
       ...parseTags(text),
     ])
+    .option('--update <id>', 'add the text and tags to this entry instead of making a new one')
+    .option('--no-overlap-check', 'do not look for entries that this one repeats')
+    .option(
+      '--type <type>',
+      'deprecated: pitfall, convention or decision, for the track and category',
+    )
     .option('--problem-type <type>', 'for a bug: the type of problem (default: from the category)')
     .option('--symptoms <text>', 'for a bug: what went wrong')
     .option('--root-cause <text>', 'for a bug: what caused it')
@@ -42,7 +49,10 @@ export function addMemoryCommands(program: Command): void {
     }),
     addQuery(memory, 'search <query>', 'search memory entries, best match first', 'memory.search', {
       render: ({ matches }) => listing(matches),
-    }),
+    })
+      .option('--module <path>', 'show only entries about this file or folder')
+      .option('--tags <a,b>', 'show only entries with one of these tags', parseTags)
+      .option('--limit <n>', 'show at most n entries', parseCount),
   ]) {
     command
       .option('--track <track>', 'show only this track: bug or knowledge')

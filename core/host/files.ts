@@ -120,6 +120,15 @@ export function makeFolder(folder: string): string | undefined {
   return above ?? folder;
 }
 
+/** Removes `folder` and those above it, below `top`, for as long as they are empty. */
+export function removeEmptyFolders(folder: string, top: string): void {
+  try {
+    for (let each = folder; each !== top; each = path.dirname(each)) fs.rmdirSync(each);
+  } catch {
+    // It holds something, or is gone.
+  }
+}
+
 /** Whether `file`, which need not exist yet, lies inside `root` once links are resolved. */
 export const staysInside = (root: string, file: string): boolean =>
   isInside(realPath(root), realPath(file));

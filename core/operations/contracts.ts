@@ -207,11 +207,16 @@ export const CONTRACTS = {
   ralph: () => loop({ specs: list(), maxIterations: z.int().min(1).optional() }),
   'loop.control': () => z.object({ action: z.enum(['pause', 'resume', 'stop']) }),
 
+  'memory.init': nothing,
   'memory.add': () =>
     z.object({
-      track: z.enum(['bug', 'knowledge']),
-      category: z.string(),
-      title: z.string(),
+      track: z.enum(['bug', 'knowledge']).optional(),
+      category: text(),
+      title: text(),
+      type: z.enum(['pitfall', 'convention', 'decision']).optional(),
+      content: text(),
+      update: text(),
+      overlapCheck: flag(),
       body: text(),
       module: text(),
       tags: list(),
@@ -225,7 +230,14 @@ export const CONTRACTS = {
       alternativesConsidered: list(),
     }),
   'memory.list': () => z.object(memoryFilter()),
-  'memory.search': () => z.object({ query: z.string(), ...memoryFilter() }),
+  'memory.search': () =>
+    z.object({
+      query: z.string(),
+      ...memoryFilter(),
+      module: text(),
+      tags: list(),
+      limit: z.int().min(1).optional(),
+    }),
   'memory.read': () => z.object({ id: z.string() }),
   'glossary.list': nothing,
   'glossary.read': () => z.object({ term: z.string() }),

@@ -1,11 +1,12 @@
 import path from 'node:path';
 import { openProject } from '../dialects/open';
 import { renderTimestamp } from '../formats/flow-json';
-import { makeFolder } from '../host/files';
+import { isFolder, makeFolder, removeEmptyFolders } from '../host/files';
 import type { Project } from '../specs/project';
 import { withFlowctlLocks } from '../store/flowctl-locks';
 import { withStore } from '../store/store';
 import type { FolderMove, Write } from '../store/write';
+import { ownFolder } from '../workspace/layout';
 import { loadSnapshot } from '../workspace/scan';
 import { requireTrust } from './guards';
 import { readProject, type Session } from './session';
@@ -34,6 +35,8 @@ export async function change<Result extends object>(
   const draft = await plan(await readProject(session), renderTimestamp(new Date()));
   if (session.dryRun)
     return { ...draft.result, would_write: draft.writes.map((write) => write.path) };
+  // Outside git the lock is in `.flow/`, and one that was left behind would make this folder a project.
+  const isBare = !layout.git && !isFolder(path.join(layout.root, '.flow'));
   return withFlowctlLocks(layout, draft.locks ?? [], () =>
     withStore(layout, async (commit) => {
       const {
@@ -49,5 +52,7 @@ export async function change<Result extends object>(
       for (const folder of folders) makeFolder(path.join(layout.root, folder));
       return result;
     }),
-  );
+  ).finally(() => {
+    if (isBare) removeEmptyFolders(ownFolder(layout, 'clone'), layout.root);
+  });
 }

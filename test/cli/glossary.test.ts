@@ -70,3 +70,14 @@ test.for([
   });
   expect(repo.read('GLOSSARY.md')).toBe(GLOSSARY);
 });
+
+test.each([
+  ['a repository', () => Repo.of()],
+  ['a plain folder', () => new Repo()],
+])('it works in %s that has no .flow, and makes none', (_name, open) => {
+  const repo = open();
+  expect(repo.must('glossary', 'list').total_terms).toBe(0);
+  repo.must('glossary', 'add', 'Shade', '--definition', 'A cover.');
+  expect(repo.must('glossary', 'read', 'shade').definition).toBe('A cover.');
+  expect(repo.has('.flow')).toBe(false);
+});

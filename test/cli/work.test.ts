@@ -73,6 +73,7 @@ test('retitling moves tasks and state, and rewrites what depends on them', () =>
     new_id: 'fn-1-light',
     files_renamed: 7,
     tasks_updated: 2,
+    updated_deps_in: [expect.stringMatching(/^fn-2/)],
   });
   expect(JSON.stringify(repo.files())).not.toContain('fn-1-lamp');
   expect(repo.rules()).toEqual([]);

@@ -94,6 +94,7 @@ export const OPERATIONS: {
   land: { refused: { merge: true } },
   ralph: { refused: { worker: 'codex' } },
   'loop.control': { refused: { action: 'stop' } },
+  'memory.init': { refused: {} },
   'memory.add': { refused: { track: 'knowledge', category: 'conventions', title: 'Bulbs' } },
   'memory.list': { reads: {} },
   'memory.search': { reads: { query: 'bulbs' } },

@@ -37,15 +37,22 @@ export class MemoryEntry {
   private readonly frontmatter: string;
   private known: Record<string, string | string[]> | undefined;
 
-  /** `id` is `bug/ui/flicker-2026-03-01`. */
+  /** `id` is `bug/ui/flicker-2026-03-01`. `flatFile` is the older file of which this is one note. */
   constructor(
     readonly id: string,
     text: string,
+    readonly flatFile?: MemoryEntry,
   ) {
-    [this.track = '', this.category = ''] = id.includes('/') ? id.split('/') : ['legacy', id];
+    const file = flatFile?.id ?? id;
+    [this.track = '', this.category = ''] = file.includes('/') ? file.split('/') : ['legacy', file];
     const found = findFrontmatter(text);
     this.frontmatter = found ? slice(text, found.content) : '';
     this.body = text.slice(found?.end ?? 0).trim();
+  }
+
+  /** From the root. */
+  get path(): string {
+    return `${MEMORY}/${this.flatFile?.id ?? this.id}.md`;
   }
 
   get fields(): Record<string, string | string[]> {

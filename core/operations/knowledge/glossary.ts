@@ -10,13 +10,14 @@ import {
 } from '../../knowledge/glossary/glossary';
 import { loadGlossaries } from '../../knowledge/glossary/load';
 import { change } from '../../session/change';
-import { openSession, type Caller } from '../../session/session';
+import { sessionAt, sessionToSetUp, type Caller } from '../../session/session';
 import { wholeText, writeEdits } from '../../store/write';
+import { findRoot } from '../../workspace/layout';
 import { SourceFile } from '../../workspace/source-file';
 import type { Input } from '../contracts';
 
 export function list(_input: Input<'glossary.list'>, caller: Caller) {
-  const session = openSession(caller);
+  const session = openAnywhere(caller);
   const groups = loadGlossaries(session).map((file) => {
     const entries = termsOf(file).map(describe);
     return { path: path.resolve(session.layout.root, file.path), entries, count: entries.length };
@@ -29,7 +30,7 @@ export function list(_input: Input<'glossary.list'>, caller: Caller) {
 }
 
 export function read({ term: name }: Input<'glossary.read'>, caller: Caller) {
-  const session = openSession(caller);
+  const session = openAnywhere(caller);
   const term = loadGlossaries(session)
     .flatMap(termsOf)
     .find((each) => sameTerm(each.name, name));
@@ -47,7 +48,7 @@ export function read({ term: name }: Input<'glossary.read'>, caller: Caller) {
 }
 
 export function add({ term: name, ...rest }: Input<'glossary.add'>, caller: Caller) {
-  const session = openSession(caller);
+  const session = openAnywhere(caller);
   return change(session, () => {
     const [nearest] = loadGlossaries(session);
     const file = nearest ?? SourceFile.of('GLOSSARY.md', '# Glossary\n');
@@ -69,6 +70,12 @@ export function add({ term: name, ...rest }: Input<'glossary.add'>, caller: Call
       },
     };
   });
+}
+
+/** A glossary needs no project. */
+function openAnywhere(caller: Caller) {
+  const root = findRoot(path.resolve(caller.cwd));
+  return root ? sessionAt(root, caller) : sessionToSetUp(caller);
 }
 
 const describe = ({

@@ -1,30 +1,78 @@
-import { requireEntry, searchMemory } from '../../knowledge/memory/find';
+import { UsageError } from '../../base/errors';
+import { excerpt } from '../../base/prose';
+import { requireNewestEntry, searchMemory } from '../../knowledge/memory/find';
+import { describeFlatFiles } from '../../knowledge/memory/flat-files';
 import { loadMemory, type MemoryEntry } from '../../knowledge/memory/memory';
 import { planMemoryEntry } from '../../knowledge/memory/new-entry';
+import { sharesAny } from '../../knowledge/memory/overlap';
+import { planMemoryFolders } from '../../knowledge/memory/scaffold';
 import { change } from '../../session/change';
 import { openSession, type Caller } from '../../session/session';
-import { MEMORY } from '../../workspace/layout';
 import type { Input } from '../contracts';
 
-export const add = (input: Input<'memory.add'>, caller: Caller) =>
-  change(openSession(caller), (project, now) => planMemoryEntry(project, input, now));
+export const init = (_input: Input<'memory.init'>, caller: Caller) =>
+  change(openSession(caller), planMemoryFolders);
 
-export function list(filter: Input<'memory.list'>, caller: Caller) {
-  const entries = filtered(filter, caller).map(describe);
-  return { entries, count: entries.length };
+/** Where flowctl files an entry that is given with its older `--type`. */
+const TYPES = {
+  pitfall: { track: 'bug', category: 'build-errors' },
+  convention: { track: 'knowledge', category: 'conventions' },
+  decision: { track: 'knowledge', category: 'tooling-decisions' },
+} as const;
+
+export async function add({ type, content, ...input }: Input<'memory.add'>, caller: Caller) {
+  const implied = type && TYPES[type];
+  const {
+    track = implied?.track,
+    category = implied?.category,
+    title = content && excerpt(content.trim().split('\n')[0] ?? '', 80),
+    body = content,
+  } = input;
+  if (!track || category === undefined || title === undefined)
+    throw new UsageError('An entry needs --track, --category and --title.');
+  const result = await change(openSession(caller), (project, now) =>
+    planMemoryEntry(project, { ...input, track, category, title, body }, now),
+  );
+  const warnings = type
+    ? [`--type is deprecated. Pass --track ${track} --category ${category}.`]
+    : [];
+  return { ...result, warnings, message: [result.message, ...warnings].join('\n') };
 }
 
-export function search({ query, ...filter }: Input<'memory.search'>, caller: Caller) {
-  const matches = searchMemory(filtered(filter, caller), query).map(({ entry, score }) => ({
-    ...describe(entry),
-    score,
-  }));
+export function list(filter: Input<'memory.list'>, caller: Caller) {
+  const entries = filtered(filter, caller);
+  return {
+    entries: entries.map(describe),
+    legacy: describeFlatFiles(entries),
+    count: entries.length,
+    status: filter.status ?? 'active',
+  };
+}
+
+export function search(
+  { query, module, tags, limit, ...filter }: Input<'memory.search'>,
+  caller: Caller,
+) {
+  const entries = filtered(filter, caller).filter(
+    (entry) =>
+      (!module || sharesAny(entry.modules, [module])) &&
+      (!tags?.length || sharesAny(entry.tags, tags)),
+  );
+  const matches = searchMemory(entries, query)
+    .slice(0, limit)
+    .map(({ entry, ...match }) => ({ ...describe(entry), ...match }));
   return { query, matches, count: matches.length };
 }
 
 export function read({ id }: Input<'memory.read'>, caller: Caller) {
-  const entry = requireEntry(loadMemory(openSession(caller).layout.root), id);
-  return { ...describe(entry), frontmatter: entry.fields, body: entry.body };
+  const entry = requireNewestEntry(loadMemory(openSession(caller).layout.root), id);
+  return {
+    ...describe(entry),
+    frontmatter: entry.fields,
+    body: entry.body,
+    legacy: entry.track === 'legacy',
+    index: entry.flatFile && Number(entry.id.split('#')[1]),
+  };
 }
 
 function filtered(
@@ -39,7 +87,7 @@ function filtered(
   );
 }
 
-const describe = ({ id, title, track, category, status, tags, fields }: MemoryEntry) => ({
+const describe = ({ id, title, track, category, status, tags, fields, path }: MemoryEntry) => ({
   entry_id: id,
   title,
   track,
@@ -48,5 +96,5 @@ const describe = ({ id, title, track, category, status, tags, fields }: MemoryEn
   tags,
   module: fields.module ?? null,
   date: fields.date ?? null,
-  path: `${MEMORY}/${id}.md`,
+  path,
 });

@@ -3,6 +3,7 @@ import { requireLine } from '../../base/prose';
 import { nextSpecNumber } from '../../dialects/flow/allocation';
 import { loadHistory } from '../../dialects/flow/history';
 import { loadFilesNaming, planNewNumber } from '../../dialects/flow/rename/renumber';
+import { dependentsOf } from '../../dialects/flow/rename/new-id';
 import { planRetitle } from '../../dialects/flow/rename/retitle';
 import { planReviewStatus, writeBranch, writeReady } from '../../dialects/flow/spec-fields';
 import {
@@ -88,6 +89,7 @@ export const setTitle = (input: Input<'spec.set-title'>, caller: Caller) =>
         title,
         files_renamed: moved,
         tasks_updated: moved > 0 ? spec.tasks.length : 0,
+        updated_deps_in: moved > 0 ? dependentsOf(spec).map((other) => other.id) : [],
         message: id === spec.id ? `Retitled ${id}.` : `${spec.id} is now ${id}.`,
       },
     };

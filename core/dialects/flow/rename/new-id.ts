@@ -18,9 +18,6 @@ export interface Rewrite extends Write {
 export function planNewId(spec: Spec, id: string, fields: Fields, now: string): Rewrite[] {
   const renamed = (name: string) =>
     name === spec.id || name.startsWith(`${spec.id}.`) ? id + name.slice(spec.id.length) : name;
-  const dependents = spec.project.specs.filter(
-    (other) => other !== spec && other.edges.some(({ target }) => target === spec),
-  );
   const tasks = spec.project.specs
     .flatMap((each) => each.tasks)
     .filter((task) => task.spec === spec || task.edges.some(({ target }) => target?.spec === spec));
@@ -31,7 +28,7 @@ export function planNewId(spec: Spec, id: string, fields: Fields, now: string): 
   };
   const changed = [
     updateSpec(spec, now, own, SPEC_DEFAULTS),
-    ...dependents.map((other) =>
+    ...dependentsOf(spec).map((other) =>
       updateSpec(other, now, {
         depends_on_epics: specRecordOf(other)?.depends_on_epics?.map(renamed),
       }),
@@ -52,6 +49,11 @@ export function planNewId(spec: Spec, id: string, fields: Fields, now: string): 
   const staying = changed.filter(({ path }) => !moves.some((move) => move.path === path));
   return [...moves, ...staying.map((write) => ({ ...write, to: write.path }))];
 }
+
+export const dependentsOf = (spec: Spec): Spec[] =>
+  spec.project.specs.filter(
+    (other) => other !== spec && other.edges.some(({ target }) => target === spec),
+  );
 
 /** The field by which the spec keeps its history under the new id. */
 export const historyField = (spec: Spec, id: string): Fields => ({
