@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { GREEN_RECEIPTS } from '../core/evidence/green-receipts';
+import { SCRATCH, SCRATCH_RECEIPT } from '../core/evidence/receipts';
 import type { Watched } from '../core/host/folder-watcher';
 import { FEATURES } from '../core/knowledge/feature-map';
 import { loopFolder } from '../core/loop-state/lease';
@@ -39,6 +40,7 @@ export function foldersToWatch(layout: Layout): Watched[] {
     { path: loopFolder(layout), names: undefined },
     { path: runsFolder(layout), names: /\.json$/ },
     { path: syncFolder(layout), names: /\.json$/ },
+    { path: SCRATCH, names: SCRATCH_RECEIPT },
     { path: RALPH_RUNS, names: undefined },
     ...runs.map((run) => ({ path: run, names: /^(?:progress\.txt|PAUSE|STOP)$/ })),
     ...[

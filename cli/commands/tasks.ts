@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { messageOf, Refusal, UsageError } from '../../core/base/errors';
 import { readInput } from '../input';
 import { addChange, type CommandValues } from '../operation';
-import { exclusiveOption, parseInteger, parseList } from '../options';
+import { exclusiveOption, parseInteger, parseList, repeated } from '../options';
 
 /** The text of an option, or of the file that its companion option names. */
 const textOf = async (values: CommandValues, name: string, fileOption = `${name}File`) =>
@@ -77,6 +77,8 @@ export function addTaskCommands(program: Command): void {
       ),
     )
     .option('--evidence-json <file>', 'read the evidence from a file')
+    .option('--range <base..head>', 'add the commits of this range to the evidence')
+    .option('--test <command>', 'add a test that was run to the evidence (repeatable)', repeated)
     .option('--force', 'finish even if the task is not in progress or someone else claimed it');
   addChange(program, 'block <task>', 'mark a task as blocked', 'task.block', async (values) => ({
     reason: (await textOf(values, 'reason')) ?? missing('--reason or --reason-file'),

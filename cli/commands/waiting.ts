@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
+import { groupBy } from '../../core/base/collections';
 import { excerpt } from '../../core/base/prose';
+import type { Output } from '../../core/dispatch';
 import { readStandardInput } from '../input';
 import { addChange, addQuery } from '../operation';
 
@@ -10,16 +12,8 @@ export function addWaitingCommands(program: Command): void {
     'inbox',
     'list the questions, requests and conflicts that need a person',
     'inbox',
-    {
-      render: ({ items }) =>
-        items
-          .map(
-            (item) =>
-              `${'task' in item ? `${item.task} ${item.kind}` : `${item.spec} ${item.id}`}  ${excerpt(item.text, item.kind === 'conflict' ? 1000 : 200)}`,
-          )
-          .join('\n') || 'The inbox is empty.',
-    },
-  );
+    { render: renderInbox },
+  ).option('--owner <role>', 'show only the questions for this role');
   const question = program.command('question').description('ask and answer questions about a spec');
   addChange(
     question,
@@ -32,6 +26,21 @@ export function addWaitingCommands(program: Command): void {
     'answer <spec> <id> <answer>',
     'answer a question and mark it as answered',
     'question.answer',
+  );
+}
+
+/** What is for anyone comes first, and then each role's questions under its name. */
+function renderInbox({ items }: Output<'inbox'>): string {
+  const line = (item: (typeof items)[number]) =>
+    `${'task' in item ? `${item.task} ${item.kind}` : `${item.spec} ${item.id}`}  ${excerpt(item.text, item.kind === 'conflict' ? 1000 : 200)}`;
+  const byOwner = groupBy(items, (item) => ('owner' in item ? item.owner : null));
+  return (
+    [
+      ...(byOwner.get(null) ?? []).map(line),
+      ...[...byOwner].flatMap(([owner, own]) =>
+        owner === null ? [] : [`For ${owner}:`, ...own.map((item) => `  ${line(item)}`)],
+      ),
+    ].join('\n') || 'The inbox is empty.'
   );
 }
 

@@ -24,6 +24,15 @@ const oneOf = <const Name extends string>(known: readonly Name[]) =>
 export const configSchema = z.lazy(() =>
   z.object({
     artifacts: z.object({ html: z.object({ enabled: z.boolean() }) }),
+    evidence: z
+      .object({
+        persist: z
+          .unknown()
+          .optional()
+          .transform((value) => value === 'on'),
+        dir: text(),
+      })
+      .prefault({}),
     memory: z.object({ enabled: z.boolean() }),
     pilot: z.object({
       autonomy: text(),

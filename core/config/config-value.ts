@@ -36,6 +36,7 @@ function findProblem(key: string, value: unknown): string | undefined {
   const [problem] = parseConfig(withValue({}, key, value)).problems;
   if (problem) return problem.key === key ? problem.message : `${problem.key}: ${problem.message}`;
   if (value === null) return undefined;
+  if (key === 'evidence.persist' && value !== 'on' && value !== 'off') return 'expected on or off';
   // The schema leaves out the keys that only flowctl reads, and forgives some others.
   const usual = defaultValue(key);
   if (typeof usual === 'boolean' && typeof value !== 'boolean') return 'expected true or false';

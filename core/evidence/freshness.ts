@@ -64,6 +64,7 @@ export function freshnessOf(
   const stale = (reason: string) => ({ current: false, reason });
   const { record, spec, task, file } = receipt;
   if (readReceiptFile(file).problems.length > 0) return stale('part of it cannot be read');
+  if (receipt.rounds && receipt.rounds[0] !== record) return stale('a later round replaced it');
   const broken = findBrokenLink(project.root, receipt);
   if (broken) return stale(broken);
 

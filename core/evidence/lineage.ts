@@ -6,7 +6,10 @@ import { readReceiptFile, type Receipt } from './receipts';
 export const historyFolder = (receiptPath: string): string => `${receiptPath}.history`;
 
 /** What is wrong with the chain of rounds behind a receipt's findings, if anything. */
-export function findBrokenLink(root: string, { file, record }: Receipt): string | undefined {
+export function findBrokenLink(
+  root: string,
+  { file, record, rounds = [] }: Receipt,
+): string | undefined {
   let generation = record.findings;
   if (!generation) return undefined;
   const earlier = new Map<string, NonNullable<typeof generation>>();
@@ -17,6 +20,8 @@ export function findBrokenLink(root: string, { file, record }: Receipt): string 
     if (type === record.type && id === record.id && mode === record.mode)
       earlier.set(findings.sourceReceiptId, findings);
   }
+  for (const { mode, findings } of rounds)
+    if (findings && mode === record.mode) earlier.set(findings.sourceReceiptId, findings);
   for (;;) {
     const {
       round,

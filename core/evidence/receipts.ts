@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { compareText } from '../base/collections';
+import { compareText, groupBy } from '../base/collections';
 import { parseTaskId } from '../specs/ids';
 import type { Project, Spec, Task } from '../specs/project';
 import { findSpec, findTask } from '../specs/resolve';
@@ -7,6 +7,7 @@ import { RALPH_RUNS, RECEIPTS } from '../workspace/layout';
 import { loadFolder, subfoldersOf } from '../workspace/loose-files';
 import { recordReader } from '../workspace/records';
 import type { SourceFile } from '../workspace/source-file';
+import { loadCommittedReceiptFiles } from './committed-receipts';
 
 export const SEVERITIES = ['P0', 'P1', 'P2', 'P3'] as const;
 export const VERDICTS = ['SHIP', 'NEEDS_WORK', 'MAJOR_RETHINK', 'NEEDS_HUMAN'] as const;
@@ -98,6 +99,8 @@ export interface Receipt {
   /** Absent for a review of a branch, and for one whose spec is gone. */
   readonly spec: Spec | undefined;
   readonly task: Task | undefined;
+  /** For a copy in the evidence folder: every known round of the same review, newest first. */
+  readonly rounds?: readonly Receipt['record'][];
 }
 
 /** Newest first. Receipts are known by their content: these folders hold other JSON too. */
@@ -108,13 +111,48 @@ export function loadReceipts(project: Project): Receipt[] {
     '.flow/reviews',
     ...subfoldersOf(root, RALPH_RUNS).map((run) => `${run}/receipts`),
   ];
-  return [
-    ...receiptFiles(project),
-    ...snapshot.listing.derive(receiptPathsInTasks).flatMap((path) => snapshot.file(path) ?? []),
-    ...elsewhere.flatMap((folder) => loadFolder(snapshot.layout.root, folder, /\.json$/)),
-  ]
-    .flatMap((file) => findReceipt(project, file) ?? [])
-    .sort((a, b) => compareText(b.record.timestamp ?? '', a.record.timestamp ?? ''));
+  const read = (files: readonly SourceFile[]) =>
+    files.flatMap((file) => findReceipt(project, file) ?? []);
+  const originals = [
+    ...read([
+      ...receiptFiles(project),
+      ...snapshot.listing.derive(receiptPathsInTasks).flatMap((path) => snapshot.file(path) ?? []),
+      ...elsewhere.flatMap((folder) => loadFolder(root, folder, /\.json$/)),
+    ]),
+    ...read(loadFolder(root, SCRATCH, SCRATCH_RECEIPT)).filter(
+      ({ record }) => record.type === 'plan_review' || record.type === 'completion_review',
+    ),
+  ];
+  return newestFirst([
+    ...originals,
+    ...copiesBeside(originals, read(loadCommittedReceiptFiles(project))),
+  ]);
+}
+
+/** flow-next's place for plan and completion receipts. A recovery file is a passing copy of one. */
+export const SCRATCH = '.flow/tmp';
+export const SCRATCH_RECEIPT = /^(?!.*-receipt-recovery-).*(?:review|receipt).*\.json$/;
+
+const newestFirst = (receipts: readonly Receipt[]) =>
+  receipts.toSorted((a, b) => compareText(b.record.timestamp ?? '', a.record.timestamp ?? ''));
+
+/** The committed rounds whose original is not at hand, as in a fresh clone. */
+function copiesBeside(originals: readonly Receipt[], copies: readonly Receipt[]): Receipt[] {
+  const reviewOf = ({ record }: Receipt) => `${record.type} ${record.id}`;
+  const roundOf = (receipt: Receipt) =>
+    [
+      reviewOf(receipt),
+      receipt.record.mode,
+      receipt.record.timestamp,
+      receipt.record.verdict,
+    ].join();
+  const known = new Set(originals.map(roundOf));
+  const others = copies.filter((copy) => !known.has(roundOf(copy)));
+  const byReview = groupBy(newestFirst([...originals, ...others]), reviewOf);
+  return others.map((copy) => ({
+    ...copy,
+    rounds: (byReview.get(reviewOf(copy)) ?? []).map(({ record }) => record),
+  }));
 }
 
 export const receiptFiles = ({ snapshot }: Project): SourceFile[] =>

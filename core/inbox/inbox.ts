@@ -1,15 +1,39 @@
 import { groupBy } from '../base/collections';
+import type { Span } from '../base/text';
 import { describeConflict, loadConflicts } from '../loop-state/task-work-trees';
 import { loadTicks } from '../loop-state/ticks';
 import { describeBlocker } from '../runs/blockers';
 import { loadLiveRuns, type Blocker } from '../runs/record';
 import { actionOf } from '../runs/recovery';
 import { parseTaskId } from '../specs/ids';
-import type { Project } from '../specs/project';
-import { waitingIn, type InboxItem } from '../specs/questions/waiting';
+import type { Project, Spec } from '../specs/project';
+import { splitOwner } from '../specs/questions/owners';
+import { ownedIn, waitingIn } from '../specs/questions/waiting';
 import { linkStatusOf } from '../trackers/link-status';
 
-export const inboxOf = (project: Project): InboxItem[] => project.specs.flatMap(waitingIn);
+export interface OpenQuestion {
+  readonly spec: Spec;
+  readonly id: string;
+  readonly text: string;
+  /** The role that should answer it. */
+  readonly owner: string | undefined;
+  /** Only one with an anchor holds its spec back. */
+  readonly parks: boolean;
+  readonly span: Span;
+  readonly isUnread?: boolean | undefined;
+}
+
+export const inboxOf = (project: Project): OpenQuestion[] =>
+  project.specs.flatMap((spec) => [
+    ...waitingIn(spec).map(({ id, question: { text, anchor, isUnread } }) => ({
+      ...splitOwner(text),
+      ...{ spec, id, isUnread, parks: true, span: anchor },
+    })),
+    ...ownedIn(spec).map(({ id, text, owner, entry }) => ({
+      ...{ spec, id, text, owner, parks: false },
+      span: entry,
+    })),
+  ]);
 
 /** The open specs whose questions cannot be listed, such as one that is too large. */
 export const unreadableOf = (project: Project) =>

@@ -3,7 +3,7 @@ import { coverageOf } from '../specs/coverage';
 import { isNumberedByTable } from '../specs/criteria/numbering';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
 import type { Spec, Task } from '../specs/project';
-import { waitingIn } from '../specs/questions/waiting';
+import { ownedIn, waitingIn } from '../specs/questions/waiting';
 import { isFinished } from '../specs/status';
 import type { Subject } from '../views/row';
 import type { Document } from './cursor';
@@ -44,8 +44,8 @@ export function actionLensesOf({ project, file }: Document): ActionLens[] {
         command: 'newTask',
         subject: { ...subject, criterion: criterion.id },
       })),
-    ...waitingIn(spec).map(({ id, question }) => ({
-      span: question.anchor,
+    ...[...waitingIn(spec), ...ownedIn(spec)].map(({ id, ...item }) => ({
+      span: 'question' in item ? item.question.anchor : item.entry,
       title: 'Answer',
       command: 'answerQuestion',
       subject: { ...subject, question: id },

@@ -102,7 +102,14 @@ export const CONTRACTS = {
     forTask({ section: z.enum(['Description', 'Acceptance']), text: z.string() }),
   'task.add-dep': () => forTask({ on: z.string() }),
   'task.start': () => forTask({ force: flag(), reclaim: flag(), resume: flag(), note: text() }),
-  'task.done': () => forTask({ summary: text(), evidence: z.unknown().optional(), force: flag() }),
+  'task.done': () =>
+    forTask({
+      summary: text(),
+      evidence: z.unknown().optional(),
+      range: text(),
+      test: list(),
+      force: flag(),
+    }),
   'task.block': () => forTask({ reason: z.string() }),
   'task.unblock': () => forTask({}),
   'task.reset': () => forTask({ cascade: flag() }),
@@ -185,7 +192,7 @@ export const CONTRACTS = {
   'tracker.sync': trackerSync,
   'tracker.status': () => z.object({ spec: text() }),
 
-  inbox: nothing,
+  inbox: () => z.object({ owner: text() }),
   'question.ask': () => forSpec({ text: z.string() }),
   'question.answer': () => forSpec({ id: z.string(), answer: z.string() }),
   'verdict.record': () => z.object({ transcript: z.string() }),

@@ -49,7 +49,7 @@ export function renderCoverage({ rows, web }: PrFacts, limit: number): string {
 
 export function testsOf(task: Task): string[] {
   if (task.progress.status !== 'done') return [];
-  const stored = task.localEvidence.tests;
+  const stored = task.recordedEvidence.tests;
   return (stored.length > 0 ? stored : writtenEvidence(task.body).tests).filter(
     (test) => test.trim() !== '',
   );

@@ -156,8 +156,8 @@ export abstract class Task extends Derivable {
   abstract readonly assignee: string | undefined;
   abstract readonly blockedReason: string | undefined;
   abstract readonly updatedAt: string | undefined;
-  /** What was recorded when it was finished in this clone. Its body has the committed evidence. */
-  abstract readonly localEvidence: LocalEvidence;
+  /** What was recorded when it was finished, in this clone or in the evidence folder. Its body has a digest. */
+  abstract readonly recordedEvidence: RecordedEvidence;
   abstract readonly edges: readonly Edge<Task>[];
   /** The well-formed R-IDs that it cites. */
   abstract readonly satisfies: string[];
@@ -233,7 +233,7 @@ export type Progress =
       readonly written?: string;
     };
 
-export interface LocalEvidence {
+export interface RecordedEvidence {
   readonly commits: readonly string[];
   readonly tests: readonly string[];
   /** The commit that the work started from. */

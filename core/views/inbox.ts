@@ -1,6 +1,7 @@
 import path from 'node:path';
+import { groupBy } from '../base/collections';
 import { relativePath } from '../base/paths';
-import { excerpt } from '../base/prose';
+import { counted, excerpt } from '../base/prose';
 import {
   conflictsOf,
   inboxOf,
@@ -8,6 +9,7 @@ import {
   stallsOf,
   syncConflictsOf,
   unreadableOf,
+  type OpenQuestion,
 } from '../inbox/inbox';
 import { handleOf } from '../specs/ids';
 import type { Project } from '../specs/project';
@@ -25,7 +27,7 @@ export const inboxView = (project: Project): Node[] => [
     tone: 'bad',
     place: { path: id, line: 1 },
   })),
-  ...questionNodes(project),
+  ...questionsByOwner(project),
   ...stallsOf(project).map(({ id, spec, text, file }): Node => ({
     key: `loop ${id}`,
     label: excerpt(text, 200),
@@ -69,19 +71,40 @@ function conflictNodes(project: Project): Node[] {
   }));
 }
 
-export function questionNodes(project: Project): Node[] {
-  return inboxOf(project).map(({ id, spec, question: { text, anchor, isUnread } }) => ({
-    key: `${spec.id} ${id}`,
-    label: excerpt(text, 200) || 'A question without text',
-    description: handleOf(spec.id),
-    tooltip: `${excerpt(text, 1000)}\nParks ${spec.id}`,
-    icon: 'question',
-    tone: 'warning',
-    context: isUnread ? undefined : 'question',
-    subject: { root: project.root, spec: spec.id, question: id },
-    place: spec.body && { file: spec.body, span: anchor },
-  }));
+function questionsByOwner(project: Project): Node[] {
+  const byOwner = groupBy(inboxOf(project), ({ owner }) => owner);
+  return [
+    ...(byOwner.get(undefined) ?? []).map(questionNode),
+    ...[...byOwner].flatMap(([owner, questions]): Node[] =>
+      owner === undefined
+        ? []
+        : [
+            {
+              key: `owner ${owner}`,
+              label: `For ${owner}`,
+              description: counted(questions.length, 'question'),
+              icon: 'person',
+              expanded: true,
+              children: () => questions.map(questionNode),
+            },
+          ],
+    ),
+  ];
 }
+
+export const questionNodes = (project: Project): Node[] => inboxOf(project).map(questionNode);
+
+const questionNode = ({ id, spec, text, owner, parks, span, isUnread }: OpenQuestion): Node => ({
+  key: `${spec.id} ${id}`,
+  label: excerpt(text, 200) || 'A question without text',
+  description: facts(handleOf(spec.id), owner),
+  tooltip: `${excerpt(text, 1000)}\n${parks ? 'Parks' : 'Does not park'} ${spec.id}`,
+  icon: 'question',
+  tone: parks ? 'warning' : undefined,
+  context: isUnread ? undefined : 'question',
+  subject: { root: spec.project.root, spec: spec.id, question: id },
+  place: spec.body && { file: spec.body, span },
+});
 
 export const syncNodes = (project: Project): Node[] =>
   syncConflictsOf(project).map(({ key, spec, text }) => ({

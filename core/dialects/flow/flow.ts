@@ -1,4 +1,3 @@
-import { isRecord } from '../../base/collections';
 import { criteriaOf, type Criteria } from '../../specs/criteria/criteria';
 import { handleOf, isNativeId, isRid } from '../../specs/ids';
 import {
@@ -8,7 +7,7 @@ import {
   type Dialect,
   type Edge,
   type IssueName,
-  type LocalEvidence,
+  type RecordedEvidence,
   type Progress,
   type Project,
   type Retirement,
@@ -20,8 +19,9 @@ import { EPICS, SPECS, TASKS } from '../../workspace/layout';
 import type { SourceFile } from '../../workspace/source-file';
 import { buildCatalog } from './catalog';
 import { readSpecEdges, readTaskEdges } from './edges';
+import { readEvidence } from './evidence/task-evidence';
 import { readProgress, runtimeOf } from './progress';
-import { isReviewed, readSpecSidecar, readStateFile, specRecordOf, taskRecordOf } from './sidecars';
+import { isReviewed, readSpecSidecar, specRecordOf, taskRecordOf } from './sidecars';
 
 /** flow-next's `.flow/` folder. */
 export const flow: Dialect = {
@@ -199,15 +199,8 @@ class FlowTask extends Task {
     return runtimeOf(this).updated_at ?? undefined;
   }
 
-  get localEvidence(): LocalEvidence {
-    const written = readStateFile(this.state).raw?.evidence;
-    const { commits, tests, base_commit: base } = isRecord(written) ? written : {};
-    const texts = (value: unknown) => [value].flat().filter((entry) => typeof entry === 'string');
-    return {
-      commits: texts(commits),
-      tests: texts(tests),
-      base: typeof base === 'string' ? base : undefined,
-    };
+  get recordedEvidence(): RecordedEvidence {
+    return readEvidence(this);
   }
 
   get edges(): readonly Edge<Task>[] {

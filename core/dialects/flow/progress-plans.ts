@@ -13,6 +13,7 @@ import type { Fields } from '../../store/record-write';
 import { writeEdits, type Write } from '../../store/write';
 import { SourceFile } from '../../workspace/source-file';
 import { DEFAULT_SUMMARY } from './done-trace';
+import { planCommittedRecord, planRecordRemoval } from './evidence/task-evidence';
 import { readsAsDone } from './progress';
 import { requireOpen, stateFields, taskFields, updateTask, writeState } from './record-plans';
 import { requireSection, writeSections } from './section-edits';
@@ -110,6 +111,7 @@ export function planDone(
   const isPlain = task.broken || readsAsDone(task, SourceFile.of(write.path, write.after));
   return [
     write,
+    ...planCommittedRecord(task, evidence),
     ...(isPlain ? [] : [updateTask(task, now, { status: 'done' })]),
     writeState(task, now, {
       ...stateFields(task),
@@ -208,6 +210,7 @@ export function planReset(task: Task, { now }: Stamp): Write[] {
     sectionText(task.body, 'Evidence') !== TASK_SECTIONS.Evidence;
   return [
     updateTask(task, now, { ...dropped, status: 'todo' }),
+    ...planRecordRemoval(task),
     ...(hasEvidence ? [writeSections(task, { Evidence: TASK_SECTIONS.Evidence })] : []),
     writeState(task, now, { status: 'todo' }),
   ];

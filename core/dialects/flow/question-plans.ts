@@ -2,9 +2,13 @@ import { Refusal } from '../../base/errors';
 import { quote, requireLine } from '../../base/prose';
 import type { Spec } from '../../specs/project';
 import { MAX_MARKERS, renderMarker, withoutMarkers } from '../../specs/questions/markers';
-import { addToQuestions, answerQuestion } from '../../specs/questions/question-edits';
+import {
+  addToQuestions,
+  answerQuestion,
+  settleQuestion,
+} from '../../specs/questions/question-edits';
 import { questionId, questionsOf } from '../../specs/questions/questions';
-import { waitingIn } from '../../specs/questions/waiting';
+import { ownedIn, waitingIn } from '../../specs/questions/waiting';
 import { writeEdits, type Write } from '../../store/write';
 import { SourceFile } from '../../workspace/source-file';
 import { requireOpenBody } from './spec-plans';
@@ -33,7 +37,7 @@ export function planQuestion(spec: Spec, asked: string, stable?: string) {
 
 export function planAnswer(spec: Spec, input: { readonly id: string; readonly answer: string }) {
   const body = requireWholeBody(spec);
-  const item = waitingIn(spec).find(({ id }) => id === input.id);
+  const item = [...waitingIn(spec), ...ownedIn(spec)].find(({ id }) => id === input.id);
   if (!item)
     throw new Refusal(
       'question-unknown',
@@ -42,6 +46,17 @@ export function planAnswer(spec: Spec, input: { readonly id: string; readonly an
     );
   if (input.answer.trim() === '')
     throw new Refusal('answer-empty', 'The answer is empty.', 'Write a few words.');
+  if (!('question' in item)) {
+    const edits = settleQuestion(body, item, asProse(input.answer.trim()));
+    return {
+      writes: [verified(writeEdits(body, edits), spec.questions.length)],
+      result: {
+        id: item.id,
+        spec: spec.id,
+        message: `Answered ${quote(item.text)}, and moved it to Decision Context.`,
+      },
+    };
+  }
   const id =
     item.id === item.question.anchor.id ? item.id : questionId(spec.id, 'edit', 'repair', item.id);
   const write = writeEdits(

@@ -68,7 +68,7 @@ export async function findBase(
   head: string,
   flag: string | undefined,
 ): Promise<string> {
-  const recorded = [reviewed.task?.localEvidence.base ?? []].flat();
+  const recorded = [reviewed.task?.recordedEvidence.base ?? []].flat();
   const beforeEvidence = tasksOf(reviewed)
     .flatMap(evidenceCommits)
     .map((hash) => `${hash}^`);

@@ -1,5 +1,6 @@
 import { unique } from '../../base/collections';
 import { Refusal } from '../../base/errors';
+import { requirePersistedFolder } from '../../dialects/flow/evidence/folder';
 import { findingsOf, isOpen, loadReceipts, type Receipt } from '../../evidence/receipts';
 import { findDefaultBranch, resolveCommits } from '../../history/refs';
 import { requireBranchName } from '../../host/gh';
@@ -80,15 +81,24 @@ export async function commitRecords(tick: Tick, id: string, subject: string): Pr
         prefixes.some((prefix) => file.startsWith(prefix)) ||
         (/^\.flow\/review-receipts\/.*\.history\//.test(file) && file.includes(id)),
     );
-  await commitPaths(tick.tools, [...new Set(paths)], `chore(flow): ${subject}`);
+  // `done` has staged its evidence, which hides it from the listing above.
+  const evidence = requirePersistedFolder(spec);
+  await commitPaths(
+    tick.tools,
+    [...new Set(paths), ...(evidence ? [evidence] : [])],
+    `chore(flow): ${subject}`,
+  );
 }
 
+/** A committed copy does not count: nothing keeps a worker from writing one. */
 export const latestReceipt = (
   spec: Spec,
   type: Receipt['record']['type'],
   id = spec.id,
 ): Receipt | undefined =>
-  loadReceipts(spec.project).find(({ record }) => record.type === type && record.id === id);
+  loadReceipts(spec.project).find(
+    ({ record, rounds }) => !rounds && record.type === type && record.id === id,
+  );
 
 /** What a review wants changed, for the agent that changes it. */
 export function feedbackOf(receipt: Receipt | undefined): string {

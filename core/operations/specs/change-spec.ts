@@ -13,9 +13,10 @@ export function changeSpec<Result extends object>(
   const session = openSession(caller);
   return change(session, async (project, now) => {
     const spec = requireSpec(project, typed);
-    const { writes, locks = [], result } = await plan(spec, now, session);
+    const { writes, move, locks = [], result } = await plan(spec, now, session);
     return {
       writes,
+      move,
       locks: writes.length > 0 ? [reviewLock(spec.id), ...locks] : [],
       result: { id: spec.id, ...result },
     };

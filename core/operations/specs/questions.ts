@@ -13,22 +13,28 @@ import { requireSpec } from '../../specs/lookup';
 import { withEvent } from '../../trackers/sync/notify';
 import type { Input } from '../contracts';
 
-export async function inbox(_input: Input<'inbox'>, caller: Caller) {
+export async function inbox(input: Input<'inbox'>, caller: Caller) {
   const project = await readProject(openSession(caller));
-  const questions = inboxOf(project).map(({ kind, id, spec, question }) => ({
-    kind,
+  const questions = inboxOf(project).map(({ id, spec, text, owner, parks }) => ({
+    kind: 'question' as const,
     id,
     spec: spec.id,
-    text: question.text,
+    text,
+    owner: owner ?? null,
+    parks,
   }));
-  const items = [
-    ...requestsOf(project),
-    ...conflictsOf(project),
-    ...syncConflictsOf(project),
-    ...unreadableOf(project),
-    ...questions,
-    ...stallsOf(project),
-  ];
+  const role = input.owner?.trim().toLowerCase();
+  const items =
+    role !== undefined
+      ? questions.filter(({ owner }) => owner === role)
+      : [
+          ...requestsOf(project),
+          ...conflictsOf(project),
+          ...syncConflictsOf(project),
+          ...unreadableOf(project),
+          ...questions,
+          ...stallsOf(project),
+        ];
   return { items, count: items.length };
 }
 

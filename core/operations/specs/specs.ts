@@ -3,6 +3,7 @@ import { requireLine } from '../../base/prose';
 import { nextSpecNumber } from '../../dialects/flow/allocation';
 import { loadHistory } from '../../dialects/flow/history';
 import { loadFilesNaming, planNewNumber } from '../../dialects/flow/rename/renumber';
+import { findEvidenceMove } from '../../dialects/flow/rename/evidence-folder';
 import { dependentsOf } from '../../dialects/flow/rename/new-id';
 import { planRetitle } from '../../dialects/flow/rename/retitle';
 import { planReviewStatus, writeBranch, writeReady } from '../../dialects/flow/spec-fields';
@@ -81,6 +82,7 @@ export const setTitle = (input: Input<'spec.set-title'>, caller: Caller) =>
     const { id, title, moved, writes } = await planRetitle(spec, input.title, history, now);
     return {
       writes,
+      move: findEvidenceMove(spec, id),
       locks: locksToMove(spec),
       result: {
         id,
@@ -113,6 +115,7 @@ export const renumber = (input: Input<'spec.renumber'>, caller: Caller) =>
     ];
     return {
       writes,
+      move: findEvidenceMove(spec, id),
       locks: [SPEC_NUMBER_LOCK, ...locksToMove(spec)],
       result: {
         id,

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { nextTaskNumber } from '../../dialects/flow/allocation';
+import { persistedFilesOf } from '../../dialects/flow/evidence/task-evidence';
 import {
   planBlock,
   planDone,
@@ -15,6 +16,7 @@ import {
   planTaskSection,
   requireSibling,
 } from '../../dialects/flow/task-plans';
+import { findEvidenceWarning, gatherEvidence } from '../../evidence/done-evidence';
 import { withSpecLens } from '../../lenses/write';
 import { finishRun } from '../../runs/advance-run';
 import { locateRun } from '../../runs/change-run';
@@ -103,16 +105,20 @@ export async function start(input: Input<'task.start'>, caller: Caller) {
 export async function done(input: Input<'task.done'>, caller: Caller) {
   const session = openSession(caller);
   const task = requireTask(await readProject(session), input.task);
+  const options = { ...input, evidence: await gatherEvidence(input, session.git) };
   const result = findLiveRun(session.layout, task.id)
-    ? await finishRun((await locateRun(caller, task.id)).session, task.id, input)
+    ? await finishRun((await locateRun(caller, task.id)).session, task.id, options)
     : await changeTask(caller, task.id, (fresh, stamp) => {
         requireNoRun(session.layout, [fresh]);
+        const warning = findEvidenceWarning(options.evidence);
         return {
-          writes: planDone(fresh, input, stamp),
-          result: { status: 'done', message: `${task.id} is done.` },
+          writes: planDone(fresh, options, stamp),
+          result: { status: 'done', message: `${task.id} is done.${warning ? ` ${warning}` : ''}` },
         };
       });
-  return afterDone(session, task.id, { ...result, modified_paths: bodyPath(task) });
+  const record = persistedFilesOf(task)?.record;
+  const modified = [...bodyPath(task), ...(record ? [path.join(session.layout.root, record)] : [])];
+  return afterDone(session, task.id, { ...result, modified_paths: modified });
 }
 
 export const block = (input: Input<'task.block'>, caller: Caller) =>

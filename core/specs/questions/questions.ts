@@ -32,7 +32,8 @@ const NONE: Questions = { markers: [], questions: [] };
 export const findQuestionsSection = (file: SourceFile): Section | undefined =>
   file.sections.find(isQuestionsSection);
 
-const isQuestionsSection = (section: Section) => section.name.startsWith('open question');
+export const isQuestionsSection = (section: Section): boolean =>
+  section.name.startsWith('open question');
 
 /** flow-next's stable id: rewording a question does not change it. */
 export function questionId(subject: string, stage: string, reason: string, slug: string): string {

@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/collections';
 import type { Spec } from '../project';
-import type { Question } from './questions';
+import { ownedQuestionsOf, type OwnedQuestion } from './owners';
+import { questionId, type Question } from './questions';
 
 /** A question that waits for a person. */
 export interface InboxItem {
@@ -27,4 +28,16 @@ export function waitingIn(spec: Spec): InboxItem[] {
         id: isOwn ? id : `line-${body.lines.positionAt(start).line + 1}`,
       };
     });
+}
+
+/** Its id comes from its words, so answering another question does not change it. */
+export function ownedIn(spec: Spec): (OwnedQuestion & { readonly id: string })[] {
+  const questions = spec.done ? [] : ownedQuestionsOf(spec.body);
+  return [...groupBy(questions, ({ text, owner }) => `${owner} ${text}`)].flatMap(
+    ([words, alike]) =>
+      alike.map((question, index) => ({
+        ...question,
+        id: questionId(spec.id, 'owner', String(index), words),
+      })),
+  );
 }

@@ -8,6 +8,7 @@ import type { SourceFile } from '../../../workspace/source-file';
 import { dependencyKey } from '../edges';
 import { SPEC_DEFAULTS, updateSpec, updateTask } from '../record-plans';
 import { formerIdsOf, specRecordOf, taskRecordOf } from '../sidecars';
+import { renameTaskEvidence } from './evidence-folder';
 
 /** A write after which the file is at `to`. */
 export interface Rewrite extends Write {
@@ -47,7 +48,11 @@ export function planNewId(spec: Spec, id: string, fields: Fields, now: string): 
       to: movedPath(file.path, spec.id, id),
     }));
   const staying = changed.filter(({ path }) => !moves.some((move) => move.path === path));
-  return [...moves, ...staying.map((write) => ({ ...write, to: write.path }))];
+  return [
+    ...moves,
+    ...renameTaskEvidence(spec, id),
+    ...staying.map((write) => ({ ...write, to: write.path })),
+  ];
 }
 
 export const dependentsOf = (spec: Spec): Spec[] =>
