@@ -3,6 +3,7 @@ import { Refusal } from '../core/base/errors';
 import { once } from '../core/base/memo';
 import { isInside } from '../core/base/paths';
 import { ownerOf } from '../core/dialects/flow/catalog';
+import { findUnlanded } from '../core/dialects/flow/branches/unlanded';
 import { withEarlierFiles } from '../core/dialects/flow/earlier-files';
 import { loadHistory } from '../core/dialects/flow/history';
 import { openProject } from '../core/dialects/open';
@@ -69,8 +70,8 @@ export class LiveProject {
 
   /** Opens, changes or, without `text`, closes a buffer. */
   setBuffer(file: string, text: string | undefined): void {
-    const { snapshot } = this.project;
-    this.project = openProject(snapshot.withBuffer(file, this.buffers.set(file, text)));
+    const { snapshot, unlanded } = this.project;
+    this.project = openProject(snapshot.withBuffer(file, this.buffers.set(file, text)), unlanded);
     // Opening or closing a file of a closed spec changes whose history is checked.
     if ((text === undefined || !snapshot.buffers.has(file)) && !this.scanning) void this.refresh();
     this.listener.changed(file);
@@ -187,10 +188,15 @@ export class LiveProject {
       openProject(this.buffers.layOver(snapshot.withSaved(saved)));
     const scanned = isSame ? before : asScanned(before);
     const also = [...scanned.snapshot.buffers.keys()].flatMap((file) => ownerOf(file)?.spec ?? []);
-    const history = await loadHistory(scanned, this.git, { also });
+    const [history, unlanded] = await Promise.all([
+      loadHistory(scanned, this.git, { also }),
+      findUnlanded(scanned, this.git),
+    ]);
     // Files and history change together: one branch's text against another's baseline is a false alarm.
     if (scanned !== before)
       this.project = this.project === before ? scanned : asScanned(this.project);
+    if ([...unlanded].join() !== [...this.project.unlanded].join())
+      this.project = openProject(this.project.snapshot, unlanded);
     if (history.head !== this.history.head) this.commits.clear();
     this.history = history;
     this.facts = this.reports = undefined;

@@ -4,8 +4,8 @@ import { addLoop } from './loop-command';
 export function addLandCommand(program: Command): void {
   addLoop(
     program,
-    'land',
-    'run one step towards merging the pull request of each finished spec',
+    'land [pr]',
+    'run one step towards merging the pull request of each finished spec, or the one given by number, address, spec or branch',
     'land',
   )
     .option('--merge', 'merge a pull request once its checks and reviews pass')

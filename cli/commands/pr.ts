@@ -30,6 +30,8 @@ export function addPrCommands(program: Command): void {
       sending,
     ).option('--dry-run', 'show what would happen without pushing'),
   ];
+  for (const command of commands.slice(1))
+    command.option('--close', 'close the spec on this branch first, in a commit of its own');
   for (const command of commands)
     command
       .option('--base <branch>', 'the branch to merge into')

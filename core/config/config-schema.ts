@@ -43,6 +43,7 @@ export const configSchema = z.lazy(() =>
       backend: text(),
       maxIterations: z.coerce.number('expected a number').min(1),
     }),
+    spec: z.object({ approval: z.enum(['local', 'pr']) }),
     land: landSchema(),
     tracker: trackerSchema(),
   }),

@@ -59,6 +59,7 @@ export const INITIAL_CONFIG: Fields = {
 
 const UNWRITTEN_DEFAULTS = {
   artifacts: { html: { enabled: false } },
+  spec: { approval: 'local' },
   tracker: { specIds: 'flow' },
 };
 

@@ -7,7 +7,7 @@ export const SEVERITIES = ['error', 'warning', 'info', 'hint'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
 export const triggerSchema = z.enum(['review', 'ready', 'merged']);
-export type FreezeTrigger = z.infer<typeof triggerSchema>;
+export type FreezeTrigger = z.infer<typeof triggerSchema> | 'approval';
 
 const VERSION = 1;
 
@@ -48,6 +48,11 @@ export const settingsSchema = z.lazy(() =>
           .string()
           .min(1)
           .describe('The agent that plans and writes, as backend:model:effort.'),
+        closeOnBranch: z
+          .boolean()
+          .describe(
+            'Close a spec on its branch, and not after the merge. A protected default branch needs this.',
+          ),
       })
       .partial()
       .optional()
@@ -72,7 +77,8 @@ export interface Settings {
   readonly agents: Readonly<Record<string, string | readonly string[]>>;
   readonly runs: Required<NonNullable<z.infer<typeof settingsSchema>['runs']>>;
   readonly worker: string | undefined;
-  /** A review always freezes. */
+  readonly closeOnBranch: boolean;
+  /** A review and an approval always freeze. */
   readonly freeze: readonly FreezeTrigger[];
 }
 
@@ -91,6 +97,7 @@ export function settingsOf(snapshot: Snapshot): Settings {
       ...chosen?.runs,
     },
     worker: chosen?.loops?.worker,
+    closeOnBranch: chosen?.loops?.closeOnBranch ?? false,
     gates: chosen?.gates ?? {},
     agents: chosen?.agents ?? {},
     freeze: triggerSchema.options.filter((name) => name === 'review' || extra.includes(name)),

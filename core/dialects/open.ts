@@ -2,4 +2,5 @@ import { Project } from '../specs/project';
 import type { Snapshot } from '../workspace/snapshot';
 import { flow } from './flow/flow';
 
-export const openProject = (snapshot: Snapshot): Project => new Project(snapshot, flow);
+export const openProject = (snapshot: Snapshot, unlanded?: ReadonlySet<string>): Project =>
+  new Project(snapshot, flow, unlanded);

@@ -1,11 +1,14 @@
 import which from 'which';
 import { Refusal } from '../base/errors';
 import { counted, listed, quote } from '../base/prose';
+import { requireApprovalMode } from '../config/approval-mode';
 import { storedConfig } from '../config/flow-config';
 import { readSettingsFile } from '../config/settings';
 import { choose, PROGRAMS } from '../evidence/agents/backend';
 import { literalText } from '../formats/markdown-text';
+import { requireGhVersion } from '../host/gh-version';
 import { GitError } from '../host/git';
+import { openTools, ToolFailure } from '../host/tools';
 import { knowledgeOf } from '../knowledge/knowledge';
 import { HOSTS } from '../runs/hosts/hook-payload';
 import { hostFiles } from '../runs/hosts/host-files';
@@ -68,6 +71,7 @@ export async function diagnose(caller: Caller, addedToTerminal: boolean) {
     Git: () => gitOf(session),
     Settings() {
       storedConfig(snapshot);
+      requireApprovalMode(snapshot);
       fieldsOf(snapshot.file(SETTINGS_FILE), readSettingsFile);
       return ok(snapshot.file(SETTINGS_FILE) ? SETTINGS_FILE : 'Using the defaults.');
     },
@@ -79,7 +83,10 @@ export async function diagnose(caller: Caller, addedToTerminal: boolean) {
             'Agents need it. In VS Code, run "Specrill: Add CLI to Terminal PATH".',
           ),
     flock: () => program('flock', "Without it, Specrill cannot respect flowctl's locks."),
-    gh: () => program('gh', 'Pull requests and loops need it.'),
+    async gh() {
+      if (!session.trusted || !has('gh')) return program('gh', 'Pull requests and loops need it.');
+      return ok((await requireGhVersion(openTools(project.root, caller.env))) ?? 'On the PATH.');
+    },
     Gates: () =>
       Object.keys(settings.gates).length > 0
         ? ok(listed(Object.keys(settings.gates)))
@@ -122,7 +129,8 @@ async function orProblem(check: () => Finding | Promise<Finding>): Promise<Findi
   try {
     return await check();
   } catch (error) {
-    if (error instanceof Refusal || error instanceof GitError) return problem(error.message);
+    if (error instanceof Refusal || error instanceof GitError || error instanceof ToolFailure)
+      return problem(error.message);
     throw error;
   }
 }

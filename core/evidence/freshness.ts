@@ -51,7 +51,7 @@ export async function loadQaHeads(git: Git, tip: string): Promise<string[]> {
     ])
   ).split('\n');
   const work = log.findIndex(
-    (line) => !/^\S+ chore\(flow\): (?:qa verdict|pr artifact) /.test(line),
+    (line) => !/^\S+ chore\(flow\): (?:qa verdict|pr artifact|close) /.test(line),
   );
   return log.slice(0, work + 1).map((line) => line.split(' ')[0] ?? '');
 }

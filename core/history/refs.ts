@@ -31,6 +31,13 @@ export async function findDefaultBranch(
   })[0];
 }
 
+/** Without the remote's name, such as `main`. */
+export async function findDefaultBranchName(git: Git): Promise<string | undefined> {
+  const name = (await findDefaultBranch(git))?.name;
+  const full = name === 'origin/HEAD' ? await git.text(['rev-parse', '--abbrev-ref', name]) : name;
+  return full?.trim().replace(/^origin\//, '');
+}
+
 export async function findMergeBase(git: Git, commit: string): Promise<string | undefined> {
   const { code, stdout } = await git.run(['merge-base', commit, 'HEAD']);
   return code === 0 ? stdout.toString().trim() : undefined;

@@ -39,8 +39,11 @@ export async function listPrs(tools: Tools, branch: string): Promise<ListedPr[]>
 }
 
 /** A name from a repository's file must not pass for an option or a refspec. */
+export const isBranchName = (name: string): boolean =>
+  /^(?![-+/.])(?!.*(?:\.\.|\/\/|@\{|[/.]$))[^\s~^:?*[\\\p{Cc}]+$/u.test(name);
+
 export function requireBranchName(name: string): string {
-  if (/^(?![-+/.])(?!.*(?:\.\.|\/\/|@\{|[/.]$))[^\s~^:?*[\\\p{Cc}]+$/u.test(name)) return name;
+  if (isBranchName(name)) return name;
   throw new Refusal(
     'branch-invalid',
     `${quote(name)} is not a valid branch name.`,

@@ -22,7 +22,7 @@ const budget = (most: number) => ({
 const reviewKind = () => z.enum(['plan', 'impl', 'completion']);
 const gate = () => z.object({ gate: z.string(), command: text() });
 const pullRequest = () =>
-  forSpec({ base: text(), specOnly: flag(), draft: flag(), walkthrough: text() });
+  forSpec({ base: text(), specOnly: flag(), draft: flag(), close: flag(), walkthrough: text() });
 const loop = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.object({ worker: text(), review: text(), skipPermissions: flag(), ...shape });
 const trackerSync = () => z.object({ spec: text(), keep: z.enum(['flow', 'tracker']).optional() });
@@ -210,7 +210,7 @@ export const CONTRACTS = {
   'pilot-log.summary': nothing,
   'strikes.list': nothing,
   'strikes.clear': () => forSpec({}),
-  land: () => loop({ loop: flag(), merge: flag() }),
+  land: () => loop({ pr: text(), loop: flag(), merge: flag() }),
   ralph: () => loop({ specs: list(), maxIterations: z.int().min(1).optional() }),
   'loop.control': () => z.object({ action: z.enum(['pause', 'resume', 'stop']) }),
 

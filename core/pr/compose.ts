@@ -19,6 +19,10 @@ export interface PrRequest {
   readonly specOnly?: boolean;
   readonly draft?: boolean;
   readonly walkthrough?: string;
+  /** Close the spec on its branch before the push. */
+  readonly close?: boolean;
+  /** The reviewer that a loop was given. */
+  readonly review?: string;
 }
 
 export async function compose(session: Session, input: PrRequest, lens?: string) {

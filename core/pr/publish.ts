@@ -1,33 +1,37 @@
-import { Refusal } from '../base/errors';
+import { Refusal, UsageError } from '../base/errors';
 import { listPrs, requireBranchName, sendBody } from '../host/gh';
 import { commitPaths, openTools, type Tools } from '../host/tools';
 import { writePrLens } from '../lenses/write';
 import { change } from '../session/change';
 import type { Session } from '../session/session';
+import { approvalBranchOf } from '../specs/approval';
 import { writeText } from '../store/write';
 import { notifyTracker, withEvent } from '../trackers/sync/notify';
 import { loadFile } from '../workspace/loose-files';
 import { baseBranchOf, spillPath } from './body';
+import { closeOnBranch, requireClosable } from './close';
 import { compose, type Composed, type PrRequest } from './compose';
 import { pushSpecAlone } from './push-spec';
 
 export const BEFORE_PR = 'The work is ready for review.';
 
 export async function publish(session: Session, input: PrRequest, updating: boolean) {
+  if (input.close && input.specOnly)
+    throw new UsageError('--close and --spec-only cannot be used together.');
   const first = await compose(session, input);
   const { spec } = first.facts;
   const base = baseBranchOf(first.facts);
-  const branch = input.specOnly ? `spec/${spec.id}` : first.facts.branch;
+  const branch = input.specOnly ? approvalBranchOf(spec) : first.facts.branch;
   if (!branch || branch === base)
     throw new Refusal(
       'pr-branch',
       `HEAD is ${branch ? `on ${base} itself` : 'detached'}.`,
       'Switch to the branch that has your changes.',
     );
+  if (input.close) requireClosable(session, spec, input.review);
   const tools = openTools(session.layout.root, session.env, session.signal);
-  const open = (await listPrs(tools, requireBranchName(branch))).find(
-    ({ state }) => state === 'OPEN',
-  );
+  const prs = await listPrs(tools, requireBranchName(branch));
+  const open = prs.find(({ state }) => state === 'OPEN');
   if (open && !updating)
     throw new Refusal('pr-open', `${open.url} is already open.`, 'Run "specrill pr update".');
   if (!open && updating)
@@ -41,7 +45,7 @@ export async function publish(session: Session, input: PrRequest, updating: bool
     return {
       ...about,
       url: open?.url ?? null,
-      message: `Nothing was sent. This would push ${branch} and ${open ? `update ${open.url}` : `open a ${first.draft ? 'draft ' : ''}pull request into ${base}`}.`,
+      message: `Nothing was sent. This would ${input.close ? `close ${spec.id}, ` : ''}push ${branch} and ${open ? `update ${open.url}` : `open a ${first.draft ? 'draft ' : ''}pull request into ${base}`}.`,
     };
 
   const synced = input.specOnly
@@ -51,8 +55,11 @@ export async function publish(session: Session, input: PrRequest, updating: bool
   const sent = input.specOnly
     ? first
     : await withArtifacts(session, tools, input, synced ? await compose(session, input) : first);
+  // After the body is made, or the commit would make its receipts look stale.
+  if (input.close)
+    await closeOnBranch(session, tools, { id: spec.id, branch, review: input.review });
   session.progress?.(`Pushing ${branch}.`);
-  if (input.specOnly) await pushSpecAlone(tools, first.facts, branch, open?.headRefOid);
+  if (input.specOnly) await pushSpecAlone(tools, first.facts, branch, prs);
   else
     await tools.git(
       'push',
@@ -75,7 +82,11 @@ export async function publish(session: Session, input: PrRequest, updating: bool
         branch,
       ];
   const url = await sendBody(tools, command, sent.body);
-  const result = { ...about, url, message: `${open ? 'Updated' : 'Opened'} ${url}` };
+  const result = {
+    ...about,
+    url,
+    message: `${open ? 'Updated' : 'Opened'} ${url}${input.close ? `\n${spec.id} is closed on ${branch}.` : ''}`,
+  };
   return input.specOnly
     ? result
     : withEvent(session, { name: 'makePr', id: spec.id, pr: { url, state: 'open' } }, result);

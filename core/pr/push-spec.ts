@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../base/errors';
 import { makeFolder } from '../host/files';
+import type { ListedPr } from '../host/gh';
 import { outputOf, type Tools } from '../host/tools';
 import { ownFolder } from '../workspace/layout';
 import { titleOf } from './body';
@@ -12,7 +13,7 @@ export async function pushSpecAlone(
   tools: Tools,
   { spec, base }: PrFacts,
   branch: string,
-  pushed: string | undefined,
+  prs: readonly ListedPr[],
 ): Promise<void> {
   const folder = ownFolder(spec.project.snapshot.layout, 'work-tree');
   makeFolder(folder);
@@ -21,9 +22,15 @@ export async function pushSpecAlone(
     outputOf(['git', ...args], await tools.tryGit(args, env));
   try {
     const remote =
-      pushed ?? (await tools.git('ls-remote', 'origin', `refs/heads/${branch}`)).split('\t')[0];
-    if (remote) await tools.git('fetch', '--quiet', 'origin', `refs/heads/${branch}`);
-    const parent = remote || base;
+      prs.find(({ state }) => state === 'OPEN')?.headRefOid ??
+      (await tools.git('ls-remote', 'origin', `refs/heads/${branch}`)).split('\t')[0];
+    // A branch that was squashed into the base would conflict with it, so that one starts afresh.
+    const isSpent = prs.some(
+      ({ state, headRefOid }) => state === 'MERGED' && headRefOid === remote,
+    );
+    const tip = isSpent ? undefined : remote;
+    if (tip) await tools.git('fetch', '--quiet', 'origin', `refs/heads/${branch}`);
+    const parent = tip || base;
     await git('read-tree', parent);
     await git(
       'add',
@@ -33,7 +40,7 @@ export async function pushSpecAlone(
     );
     const tree = await git('write-tree');
     const isSame = tree === (await git('rev-parse', `${parent}^{tree}`));
-    if (isSame && remote) return;
+    if (isSame && tip) return;
     if (isSame)
       throw new Refusal(
         'pr-empty',
@@ -48,7 +55,8 @@ export async function pushSpecAlone(
       '-m',
       `Spec ${spec.id}: ${titleOf(spec)}`,
     );
-    await tools.git('push', '--quiet', 'origin', `${commit}:refs/heads/${branch}`);
+    const lease = isSpent ? [`--force-with-lease=refs/heads/${branch}:${remote ?? ''}`] : [];
+    await tools.git('push', '--quiet', ...lease, 'origin', `${commit}:refs/heads/${branch}`);
   } finally {
     fs.rmSync(env.GIT_INDEX_FILE, { force: true });
   }

@@ -5,6 +5,7 @@ import { quote } from '../base/prose';
 import { planStart } from '../dialects/flow/progress-plans';
 import { isSamePlace, realPath } from '../host/files';
 import { findGitFolders } from '../host/git-folders';
+import { requireApproved } from '../session/approval';
 import { change } from '../session/change';
 import { findActor, type Session } from '../session/session';
 import { requireTask } from '../specs/lookup';
@@ -34,6 +35,7 @@ export interface NewRun {
 /** Claims the task and the work trees. Opening a run that is live already resumes it. */
 export async function openRun(session: Session, input: NewRun): Promise<RunResult> {
   const { layout } = session;
+  await requireApproved(session, (project) => requireTask(project, input.task).spec);
   const actor = await findActor(session);
   return change<RunResult>(session, async (project, now) => {
     const task = requireTask(project, input.task);

@@ -34,6 +34,8 @@ export class Project extends Derivable {
   constructor(
     readonly snapshot: Snapshot,
     private readonly dialect: Dialect,
+    /** The closed specs that have not landed, where git was asked. They release no dependent. */
+    readonly unlanded: ReadonlySet<string> = new Set(),
   ) {
     super();
     this.catalog = snapshot.listing.derive(dialect.catalogOf);
@@ -106,6 +108,10 @@ export abstract class Spec extends Derivable {
   abstract readonly retired: Retirement | undefined;
   /** A person has released it to the loops. */
   abstract readonly ready: boolean;
+  /** A pull request has approved it, and that is on record. */
+  abstract readonly approved: boolean;
+  /** When its approval was taken back. */
+  abstract readonly withdrawnAt: string | undefined;
   /** It is to be built without a plan of tasks. */
   abstract readonly skipsPlan: boolean;
   abstract readonly branch: string;

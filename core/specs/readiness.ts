@@ -1,12 +1,14 @@
 import { unique } from '../base/collections';
 import { excerpt, listed, quote } from '../base/prose';
+import { approvalBranchOf, awaitsApproval } from './approval';
 import { Task, type Spec } from './project';
 import { waitingIn } from './questions/waiting';
 import { isSettled } from './status';
 
 /** One reason why a spec or task is not offered as work. */
 export interface Hold {
-  readonly kind: 'finished' | 'unreadable' | 'status' | 'dependency' | 'question' | 'blocked';
+  readonly kind:
+    'finished' | 'unreadable' | 'status' | 'dependency' | 'approval' | 'question' | 'blocked';
   readonly spec: string;
   /** Null when it holds back the whole spec. */
   readonly task: string | null;
@@ -52,7 +54,15 @@ function specHolds(spec: Spec): Hold[] {
     );
   const blockers = specBlockers(spec);
   if (blockers.length > 0)
-    holds.push(hold('dependency', blockers, `waits for ${listed(blockers)}.`));
+    holds.push(hold('dependency', blockers, `waits for ${describeBlockers(spec)}.`));
+  if (awaitsApproval(spec))
+    holds.push(
+      hold(
+        'approval',
+        [],
+        `has no approval on record. Once the pull request from ${approvalBranchOf(spec)} is approved and merged, run "specrill spec ready ${spec.id}".`,
+      ),
+    );
   const questions = waitingIn(spec);
   const [first] = questions;
   if (first) {
@@ -105,9 +115,20 @@ const holdOn =
 
 const pathOf = (file: { readonly path: string } | undefined) => (file ? [file.path] : []);
 
-/** The ids of the specs that this one waits for: those that are open, and those that are missing. */
+/** The ids of the specs that this one waits for: those that are open, missing, or closed but not landed. */
 export const specBlockers = (spec: Spec): string[] =>
-  spec.edges.filter(({ target }) => !target?.done).map(({ written }) => written);
+  awaitedEdges(spec).map(({ written }) => written);
+
+const awaitedEdges = ({ edges, project }: Spec) =>
+  edges.filter(({ target }) => !target?.done || project.unlanded.has(target.id));
+
+/** The same in words. A closed spec among them needs its reason. */
+export const describeBlockers = (spec: Spec): string =>
+  listed(
+    awaitedEdges(spec).map(({ written, target }) =>
+      target?.done ? `${written} (closed on ${target.branch}, which is not merged)` : written,
+    ),
+  );
 
 /** The ids of the tasks that this one waits for. */
 export const taskBlockers = (task: Task): string[] =>

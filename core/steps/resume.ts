@@ -8,7 +8,8 @@ import {
 import { phraseFinder } from '../knowledge/phrases';
 import { loadLiveRuns } from '../runs/record';
 import { loadRunStatus } from '../runs/run-status';
-import { readProject, type Caller, type Session } from '../session/session';
+import { readProjectForWork } from '../session/readiness';
+import type { Caller, Session } from '../session/session';
 import type { Task } from '../specs/project';
 import { holdsOf, type Hold } from '../specs/readiness';
 import { wordsOf, type Words } from '../specs/similarity';
@@ -32,7 +33,7 @@ const MAX_MATCHES = 10;
 
 /** The unfinished work that a message is about, best first. If it names none, all that was begun. */
 export async function findUnfinished(session: Session, message: string) {
-  const project = await readProject(session);
+  const project = await readProjectForWork(session);
   const runs = new Map(loadLiveRuns(session.layout).map((run) => [run.task, run]));
   const words = new Set([...wordsOf(message)].filter((word) => !FILLERS.has(word)));
   const find = phraseFinder(message);
@@ -123,6 +124,8 @@ function wayPast({ kind, spec, task, ids: [first] }: Hold): string {
       return `ask the user, then: specrill question answer ${spec} ${first ?? ''} "<answer>"`;
     case 'blocked':
       return `once the user says that it is settled: specrill unblock ${task ?? spec}`;
+    case 'approval':
+      return `once its pull request is approved and merged, ask the user to run: specrill spec ready ${spec}`;
     case 'status':
     case 'unreadable':
       return 'specrill check';

@@ -2,6 +2,7 @@ import { counted, excerpt } from '../base/prose';
 import { spanAt } from '../base/text';
 import { evidenceCommits } from '../evidence/commits';
 import type { RunReport } from '../runs/report';
+import { awaitsApproval } from '../specs/approval';
 import { coverageOf, type Coverage } from '../specs/coverage';
 import { unnumberedOf, type Unnumbered } from '../specs/criteria/unnumbered';
 import { handoversOf } from '../specs/handovers';
@@ -87,6 +88,7 @@ export function specNode(spec: Spec, next?: Task, runs: readonly RunReport[] = [
     (spec.retired ?? (!done && !spec.isOpen)) && describeSpecStatus(spec),
     ready && 'ready',
     parked && 'parked',
+    !done && awaitsApproval(spec) && 'not approved',
     blockers.length > 0 && `waits for ${blockers.map(handleOf).join(', ')}`,
     tasks.length > 0 && `${tasks.filter(isDone).length}/${tasks.length}`,
     link && `${excerpt(link.identifier ?? 'no issue')}${LINK_STATES[link.state]}`,

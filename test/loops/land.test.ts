@@ -59,7 +59,7 @@ test('a push after the gates is not merged, and neither --auto nor a queued merg
   github.before = (request) => request.includes('markPullRequestReady') && github.push(LAMP);
   expect(await land(crew, '--merge')).toMatch(/^RESOLVING .*new commits since \w+ was checked/);
   github.pr.isMergeQueueEnabled = true;
-  expect(await land(crew, '--merge')).toMatch(/^RESOLVING .*merge queue/);
+  expect(await land(crew, '--merge')).toMatch(/^QUEUED .*merge queue/);
   expect([github.pr.state, statusOnOrigin(crew)]).toEqual(['OPEN', 'open']);
 });
 

@@ -3,7 +3,7 @@ import { remark } from 'remark';
 import remarkGfm from 'remark-gfm';
 import { expect, test } from 'vitest';
 import type { Output } from '../../core/dispatch';
-import { endsWithBreadcrumb } from '../../core/pr/breadcrumb';
+import { specInBreadcrumb } from '../../core/pr/breadcrumb';
 import { GitHub, WEB } from '../support/github';
 import { expectRefusal } from '../support/refusals';
 import type { Repo } from '../support/repo';
@@ -72,7 +72,7 @@ test('a branch of several commits gets its coverage, links, buckets and sections
   expect(body).toMatch(
     /Terms added: Cart\n- Terms removed: Basket\n- Strategy tracks this supports: Retention.*Slow on big carts.*\*\*BLOCKED\*\* · No browser/s,
   );
-  expect([draft, endsWithBreadcrumb(body, 'fn-1-cart'), body.includes('secret@')]).toEqual([
+  expect([draft, specInBreadcrumb(body) === 'fn-1-cart', body.includes('secret@')]).toEqual([
     true,
     true,
     false,
@@ -182,9 +182,10 @@ test('a long body is shortened, and then spills into a committed file', async ()
     '--walkthrough',
     repo.write('.git/tour.md', 'word '.repeat(14_000)).path('.git/tour.md'),
   );
-  expect([github.pr.body.length < 65_000, endsWithBreadcrumb(github.pr.body, 'fn-1-cart')]).toEqual(
-    [true, true],
-  );
+  expect([
+    github.pr.body.length < 65_000,
+    specInBreadcrumb(github.pr.body) === 'fn-1-cart',
+  ]).toEqual([true, true]);
   expect(github.remote.git('show', 'fn-1-cart:.flow/pr-bodies/fn-1-cart.md')).toContain('x699.ts');
 });
 
@@ -196,7 +197,7 @@ test('--spec-only opens the spec alone as a draft, and leaves the work tree as i
   expect(github.remote.git('diff', '--name-only', 'main', 'spec/fn-1-cart')).toBe(SPEC);
   expect([
     github.pr.isDraft,
-    endsWithBreadcrumb(github.pr.body, 'fn-1-cart'),
+    specInBreadcrumb(github.pr.body) === 'fn-1-cart',
     repo.git('status', '--short', '--branch'),
   ]).toEqual([true, false, status]);
   expect(nodesOf(github.pr.body).map(textOf)).toContain(`R2: ${HOSTILE}`);

@@ -57,6 +57,28 @@ test('Specs shows handover, coverage, status and the next task, and filters', as
   );
 });
 
+test('a close that has not landed holds its dependents, until the default branch has it', async () => {
+  const repo = Repo.of(`
+    === specs/fn-1-lamp.md
+    # Lamp
+    === specs/fn-2-fan.json
+    {"id": "fn-2-fan", "title": "Fan", "status": "open", "depends_on_epics": ["fn-1-lamp"]}
+    === specs/fn-2-fan.md
+    # Fan`);
+  repo.commit();
+  repo.git('switch', '-qc', 'fn-1-lamp');
+  repo.must('spec', 'close', 'fn-1');
+  repo.commit();
+  const client = await EditorClient.start(repo);
+  const fan = async () => (await drawn(client, 'specs'))[0];
+  expect(await fan()).toContain('waits for fn-1');
+  await client.open('.flow/specs/fn-2-fan.md');
+  await client.type('.flow/specs/fn-2-fan.md', '# Fan', '# A fan');
+  expect(await fan()).toContain('waits for fn-1');
+  repo.git('fetch', '-q', '.', 'fn-1-lamp:main');
+  await expect.poll(fan).not.toContain('waits for');
+});
+
 test('the Inbox lists a question, even one with a broken anchor, until it is answered', async () => {
   const client = await openWorkshop((repo) =>
     repo.edit(SPEC, 'Open Questions\n', `Open Questions\n- Which bulb? ${anchor('', 'open')}\n`),

@@ -33,7 +33,10 @@ export interface Pr {
   checks: Record<string, string | null>;
   /** Its base has a merge queue. */
   isMergeQueueEnabled?: boolean;
-  merged?: { readonly head: string; readonly commit: string };
+  isCrossRepository?: boolean;
+  merged?: { readonly head: string; readonly commit: string; readonly at: string };
+  /** What reviewers decided, oldest first. */
+  reviews?: { readonly login: string; readonly state: string; readonly at?: string }[];
   readonly labels: string[];
   readonly threads: Thread[];
   readonly comments: string[];
@@ -135,6 +138,20 @@ export class GitHub {
 
   headOf(pr: Pr): string {
     return pr.merged?.head ?? this.remote.git('rev-parse', pr.headRefName);
+  }
+
+  /** Squashes it, as a person or a merge queue does. */
+  merge(pr: Pr): void {
+    const head = this.headOf(pr);
+    const commit = this.join(pr, pr.baseRefName, pr.headRefName, true);
+    pr.merged = { head, commit, at: new Date().toISOString() };
+    pr.state = 'MERGED';
+  }
+
+  /** The origin refuses every push to main from now on. Merges still reach it. */
+  protect(): void {
+    const hook = '#!/bin/sh\nif grep -q " refs/heads/main$"; then echo protected; exit 1; fi\n';
+    fs.chmodSync(this.remote.write('hooks/pre-receive', hook).path('hooks/pre-receive'), 0o755);
   }
 
   /** Someone else's commit on a branch of the origin. */
@@ -253,8 +270,7 @@ export class GitHub {
         if (pr.state !== 'OPEN' || pr.isDraft) throw new Error('Pull Request is not mergeable');
         if (expectedHeadOid && expectedHeadOid !== head)
           throw new Error('Head branch was modified. Review and try the merge again.');
-        pr.merged = { head, commit: this.join(pr, pr.baseRefName, pr.headRefName, true) };
-        pr.state = 'MERGED';
+        this.merge(pr);
       }),
       // What gh sends to a merge queue.
       enablePullRequestAutoMerge: on('pullRequestId', () => undefined),
@@ -337,12 +353,20 @@ export class GitHub {
       id,
       url: `${WEB}/pull/${pr.number}`,
       author: { __typename: 'User', id: 'U_1', login: 'author' },
-      isCrossRepository: false,
+      isCrossRepository: pr.isCrossRepository ?? false,
       mergeable: 'MERGEABLE',
       headRepositoryOwner: { login: 'acme' },
       headRepository: { name: 'shop' },
       headRefOid: () => this.headOf(pr),
-      mergedAt: pr.merged ? pr.createdAt : null,
+      mergedAt: pr.merged?.at ?? null,
+      mergedBy: pr.merged && { __typename: 'User', id: 'U_2', login: 'maintainer' },
+      reviews: page(
+        (pr.reviews ?? []).map(({ login, state, at = pr.createdAt }) => ({
+          author: { login },
+          state,
+          submittedAt: at,
+        })),
+      ),
       mergeCommit: pr.merged && { oid: pr.merged.commit },
       baseRef: { compare: { aheadBy: 1, behindBy: 1, status: 'DIVERGED' } },
       labels: page(pr.labels.map((name) => ({ name }))),

@@ -86,6 +86,16 @@ class FlowSpec extends Spec {
     return specRecordOf(this)?.ready ?? false;
   }
 
+  get approved(): boolean {
+    return specRecordOf(this)?.spec_approval?.approved === true;
+  }
+
+  get withdrawnAt(): string | undefined {
+    return this.approved
+      ? undefined
+      : (specRecordOf(this)?.spec_approval?.invalidated_at ?? undefined);
+  }
+
   get skipsPlan(): boolean {
     return specRecordOf(this)?.no_plan ?? false;
   }

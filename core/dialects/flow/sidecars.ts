@@ -18,6 +18,10 @@ export const specSchema = z.object({
     .nullish()
     .describe('Why it was closed without being finished, and what took its place.'),
   ready: z.boolean().nullish().describe('A person has released it to the loops.'),
+  spec_approval: z
+    .object({ approved: z.boolean().nullish(), invalidated_at: text })
+    .nullish()
+    .describe('The pull request that approved it, or when that was withdrawn.'),
   no_plan: z.boolean().nullish(),
   branch_name: text,
   former_ids: z

@@ -128,7 +128,11 @@ function nextFreeze(
   }
   const merged = body && past.mainline.has(commit) ? 'merged' : undefined;
   const record = readSpecSidecar(sidecar ?? oldSidecar).value;
-  const status = { reviewed: isReviewed(record), ready: record?.ready ?? false };
+  const status = {
+    reviewed: isReviewed(record),
+    ready: record?.ready ?? false,
+    approved: record?.spec_approval?.approved === true,
+  };
   const trigger = findTrigger(status, past.triggers) ?? merged;
   return {
     freeze: trigger && {

@@ -35,14 +35,14 @@ export const chooseReviewer = (context: ReviewContext): Backend =>
 
 /** The flag, else the task's, the spec's, then `loops.worker`. */
 export function chooseWorker(
-  spec: Spec,
+  spec: Pick<Spec, 'project'> & Partial<Pick<Spec, 'agents'>>,
   task: Task | undefined,
   flag: string | undefined,
 ): Backend {
   const said = firstFilled([
     flag,
     task?.agents.worker,
-    spec.agents.worker,
+    spec.agents?.worker,
     spec.project.settings.worker,
   ]);
   return choose(spec, said, 'worker', 'Pass --worker, or set loops.worker in .flow/specrill.json');

@@ -8,7 +8,7 @@ import type { LandSettings } from './settings';
 import { plainLogin } from './review-status';
 import { prNeedsHuman, type PrVerdict } from './verdict';
 import { sendBody } from '../../host/gh';
-import type { Spec } from '../../specs/project';
+import type { Project, Spec } from '../../specs/project';
 import type { Tick } from '../shared/runner';
 
 // The actions that only talk to GitHub.
@@ -16,7 +16,9 @@ import type { Tick } from '../shared/runner';
 /** One pull request, as it was checked. */
 export interface Landing {
   readonly tick: Tick;
-  readonly spec: Spec;
+  readonly project: Project;
+  /** As its head has them. A pull request that the user named may have none. */
+  readonly specs: readonly Spec[];
   readonly facts: Facts;
   readonly settings: LandSettings;
 }

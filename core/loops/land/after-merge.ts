@@ -1,17 +1,20 @@
 import { Refusal } from '../../base/errors';
 import { listed } from '../../base/prose';
+import { findDefaultBranchName } from '../../history/refs';
 import { requireBranchName } from '../../host/gh';
 import { commitPaths, failureOf } from '../../host/tools';
 import { closeQuietly } from '../../operations/specs/specs';
+import { sidecarsOf } from '../../pr/close';
 import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import type { Tick } from '../shared/runner';
 import { readSpec } from '../shared/spec-steps';
 import { label, updateRecord, type Landing } from './actions';
-import { checkOut, fetchBranch, isAncestor } from './checkout';
+import { checkOut, fetchBranch, isAncestor, leaveStandIn } from './checkout';
 import type { PullRequest } from './facts';
 import { readPr } from './github';
+import { projectAt } from './pr-specs';
 import { landLedger } from './record';
-import { followRelease, releaseSoFar, type Release } from './release';
+import { followRelease, guideFor, releaseSoFar, type Release } from './release';
 import { prNeedsHuman, type PrVerdict } from './verdict';
 
 const CLOSE_SUBJECT = /^chore\(flow\): close \S+ \(landed PR #\d+\)$/;
@@ -20,58 +23,93 @@ const CLOSE_SUBJECT = /^chore\(flow\): close \S+ \(landed PR #\d+\)$/;
  * What follows a merge. Every step can be repeated and nothing is rolled back: the ledger keeps
  * the spec in sight until the origin has its close.
  */
-export async function finishAfterMerge(landing: Landing, pr: PullRequest): Promise<PrVerdict> {
-  const { tick, spec } = landing;
+export async function finishAfterMerge(
+  landing: Landing,
+  pr: PullRequest,
+  hasJustMerged = false,
+): Promise<PrVerdict> {
+  const { tick, project, facts } = landing;
   const { mergeCommit, base } = pr;
-  await updateRecord(landing, { tail_spec: spec.id });
   const tip = await checkOut(tick, base);
   if (!mergeCommit || !(await isAncestor(tick, mergeCommit, tip)))
     return prNeedsHuman(`it is merged, but origin/${base} does not contain the merge commit`);
+  const atBase = await projectAt(tick, project, tip);
+  const open = facts.specs.filter((id) => !atBase.spec(id)?.done);
+  const [first] = facts.specs;
+  // A merge that someone else has seen through may have had its release.
+  const isOwn = first && (hasJustMerged || facts.record.tail_spec !== undefined || open.length > 0);
+  if (isOwn) await updateRecord(landing, { tail_spec: first });
+  const notify = async () => {
+    for (const id of facts.specs)
+      await notifyTrackerInLoop(tick, {
+        name: 'land.merged',
+        id,
+        text: `${pr.url} is merged.`,
+        evidence: mergeCommit,
+        pr: { url: pr.url, state: 'merged' },
+      });
+  };
   const earlier = await releaseSoFar(landing, mergeCommit);
+  if (open.length === 0 && !earlier && !(isOwn && guideFor(landing))) {
+    // Nothing is to be pushed, so a person's commits on the base are in nobody's way.
+    if (!(await isAncestor(tick, tip, 'HEAD'))) await checkOut(tick, base, true);
+    await notify();
+    await cleanUp(landing, pr);
+    return { verdict: 'MERGED', why: 'merged' };
+  }
+
   await requireOwnCommits(tick, base, tip, earlier);
   await catchUpWithOrigin(tick, base, tip, earlier);
-
-  await closeQuietly(spec.id, tick.session);
-  await notifyTrackerInLoop(tick, {
-    name: 'land.merged',
-    id: spec.id,
-    text: `${pr.url} is merged.`,
-    evidence: mergeCommit,
-    pr: { url: pr.url, state: 'merged' },
-  });
-  const { body, sidecar } = await readSpec(tick, spec.id);
-  const files = [body, sidecar].flatMap((file) => file?.path ?? []);
-  await commitPaths(tick.tools, files, `chore(flow): close ${spec.id} (landed PR #${pr.number})`);
+  for (const id of open) await closeQuietly(id, tick.session);
+  await notify();
+  for (const id of open) {
+    const spec = await readSpec(tick, id);
+    const files = [spec.body?.path ?? [], sidecarsOf(spec)].flat();
+    await commitPaths(tick.tools, files, `chore(flow): close ${id} (landed PR #${pr.number})`);
+  }
 
   const release = earlier ?? (await followRelease(landing, base, mergeCommit));
   if (typeof release === 'string') return label(landing, `it is merged, but ${release}`);
 
   const confirmed = await readPr(tick.tools, pr.number);
   if (confirmed.state !== 'MERGED') return prNeedsHuman('GitHub no longer reports it as merged');
-  return finishConfirmedMerge(landing, confirmed, release);
+  return finishConfirmedMerge(landing, confirmed, open, release);
 }
 
 async function finishConfirmedMerge(
-  { tick, spec }: Landing,
+  landing: Landing,
   pr: PullRequest,
+  closed: readonly string[],
   release: Release | undefined,
 ): Promise<PrVerdict> {
+  const { tick } = landing;
   const tags = release?.tags ?? [];
   const refs = [`HEAD:refs/heads/${pr.base}`, ...tags.map((tag) => `refs/tags/${tag}`)];
   const push = ['push', '--quiet', '--atomic', 'origin', ...refs];
   if ((await tick.tools.tryGit(push)).code !== 0) {
     await catchUpWithOrigin(tick, pr.base, await fetchBranch(tick, pr.base), release);
     const ended = await tick.tools.tryGit(push);
+    const [what, advice] =
+      closed.length > 0
+        ? [`the commit that closes ${listed(closed)}`, 'close specs with "pr create --close"']
+        : ['its release', 'set land.release to false'];
     if (ended.code !== 0)
       return prNeedsHuman(
-        `it is merged, but the commit that closes ${spec.id} could not be pushed to ${pr.base}: ${failureOf(['git', ...push], ended).message}`,
+        `it is merged, but ${what} could not be pushed to ${pr.base} (if that takes only pull requests, ${advice}): ${failureOf(['git', ...push], ended).message}`,
       );
   }
-  await deleteBranch(tick, pr);
-  await landLedger(tick.session.layout).update(pr.url, () => undefined);
+  await cleanUp(landing, pr);
   return tags.length > 0
     ? { verdict: 'RELEASED', why: `merged, closed and released as ${listed(tags)}` }
     : { verdict: 'MERGED', why: 'merged and closed' };
+}
+
+/** Only a spec's own branch is deleted: any other may be meant to live on. */
+async function cleanUp({ tick, specs }: Landing, pr: PullRequest): Promise<void> {
+  await leaveStandIn(tick);
+  const isOwn = specs.some(({ branch }) => branch === pr.branch);
+  if (isOwn && pr.branch !== (await findDefaultBranchName(tick.git))) await deleteBranch(tick, pr);
+  await landLedger(tick.session.layout).update(pr.url, () => undefined);
 }
 
 /** The push after a merge must not publish a person's commits. */

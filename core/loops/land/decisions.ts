@@ -1,5 +1,5 @@
 import { counted, listed } from '../../base/prose';
-import { endsWithBreadcrumb } from '../../pr/breadcrumb';
+import { specInBreadcrumb } from '../../pr/breadcrumb';
 import { isFailed, type Facts } from './facts';
 import type { LandSettings } from './settings';
 import { isWithinWaitTime, reviewStatusOf } from './review-status';
@@ -10,6 +10,7 @@ export const LABEL = 'flow-next:needs-human';
 
 export type Action =
   | 'resume-tail'
+  | 'close'
   | 'ci-fix'
   | 'resolve'
   | 'trigger-review'
@@ -48,15 +49,19 @@ export const waitFor = (facts: Facts, settings: LandSettings, why: string): PrVe
     ? { verdict: 'AWAITING_REVIEW', why }
     : prNeedsHuman(`${why}, ${counted(settings.patienceMinutes, 'minute')} after the last push`);
 
-function checkEligibility({ pr, spec, unpushed }: Facts): LandDecision | undefined {
-  if (!endsWithBreadcrumb(pr.body, spec))
+function checkEligibility(facts: Facts): LandDecision | undefined {
+  const { pr, specs, isNamed, obstacle, unpushed } = facts;
+  const madeFor = specInBreadcrumb(pr.body);
+  if (!isNamed && madeFor !== undefined && !specs.includes(madeFor))
     return prNeedsHuman(
-      `its body does not end with the footer that "specrill pr create" writes for ${spec}`,
+      `its footer names another spec, ${madeFor}: to land it, run "specrill land ${pr.number}"`,
     );
+  if (obstacle) return prNeedsHuman(obstacle);
   if (pr.labels.includes(LABEL)) return prNeedsHuman(`it has the label ${LABEL}`);
   if (pr.state === 'CLOSED') return prNeedsHuman('it was closed without a merge');
   if (unpushed) return prNeedsHuman(`the local ${pr.branch} has commits that are not pushed`);
-  return pr.state === 'MERGED' ? { action: 'resume-tail', why: 'it is merged' } : undefined;
+  if (pr.state === 'MERGED') return { action: 'resume-tail', why: 'it is merged' };
+  return facts.mustClose ? { action: 'close', why: 'its spec is open on the branch' } : undefined;
 }
 
 function checkCi(facts: Facts, settings: LandSettings): LandDecision | undefined {

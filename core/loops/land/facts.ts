@@ -9,6 +9,7 @@ export interface PullRequest {
   readonly body: string;
   readonly author: string;
   readonly isDraft: boolean;
+  readonly isCrossRepository: boolean;
   readonly head: string;
   readonly branch: string;
   readonly base: string;
@@ -43,7 +44,13 @@ export interface Feedback {
 }
 
 export interface Facts extends Feedback {
-  readonly spec: string;
+  /** A pull request that the user named may have none. */
+  readonly specs: readonly string[];
+  readonly isNamed: boolean;
+  /** What is wrong with its specs or its base. */
+  readonly obstacle: string | undefined;
+  /** A spec is open, and is to be closed on the branch. */
+  readonly mustClose: boolean;
   readonly pr: PullRequest;
   readonly record: LandRecord;
   /** The local branch goes on beyond the pull request's head. */

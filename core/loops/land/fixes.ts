@@ -13,19 +13,18 @@ import { isFailed } from './facts';
 import { isOutage, readThreads, replyToThread, resolveThread } from './github';
 import { ciFixPrompt, ciFixSchema, resolvePrompt, resolveSchema } from './prompts';
 import { judgeThreads, needsAnswer, REPLY_MARK } from './threads';
-import { prNeedsHuman, type PrVerdict } from './verdict';
+import { MOVED, prNeedsHuman, type PrVerdict } from './verdict';
 
 // The actions in which an agent edits the pull request's branch.
 
 const MAX_LOG = 20_000;
 const FIX_CYCLES = 2;
-const MOVED: PrVerdict = { verdict: 'RESOLVING', why: 'it has new commits since it was checked' };
 
-export const askWorker = ({ tick, spec }: Landing, prompt: string): Promise<string> =>
-  tick.ask('worker', chooseWorker(spec, undefined, tick.options.worker), prompt);
+export const askWorker = ({ tick, project, specs }: Landing, prompt: string): Promise<string> =>
+  tick.ask('worker', chooseWorker(specs[0] ?? { project }, undefined, tick.options.worker), prompt);
 
 export async function fixCi(landing: Landing, why: string): Promise<PrVerdict> {
-  const { tick, spec, facts, settings } = landing;
+  const { tick, facts, settings } = landing;
   const { pr, record } = facts;
   if (!(await checkOutHead(tick, pr))) return MOVED;
   const failed = facts.checks.filter(isFailed);
@@ -33,7 +32,10 @@ export async function fixCi(landing: Landing, why: string): Promise<PrVerdict> {
   const logs: string[] = [];
   for (const run of runs) logs.push(await readLog(tick, run));
   const names = failed.map(({ name, link }) => `${name} ${link}`).join('\n');
-  const answer = readAnswer(await askWorker(landing, ciFixPrompt(spec, names, logs)), ciFixSchema);
+  const answer = readAnswer(
+    await askWorker(landing, ciFixPrompt(landing, names, logs)),
+    ciFixSchema,
+  );
   if (typeof answer === 'string')
     return prNeedsHuman(`${why}, and the agent's diagnosis is not valid: ${answer}`);
   const summary = excerpt(answer.summary, 200);
@@ -70,7 +72,7 @@ async function readLog({ tools }: Tick, run: string): Promise<string> {
 
 /** A thread is closed only behind a pushed change. One that is merely answered is its reviewer's to close. */
 export async function resolve(landing: Landing): Promise<PrVerdict> {
-  const { tick, spec, facts } = landing;
+  const { tick, specs, facts } = landing;
   const { tools } = tick;
   const { pr } = facts;
   if (!(await checkOutHead(tick, pr))) return MOVED;
@@ -80,7 +82,10 @@ export async function resolve(landing: Landing): Promise<PrVerdict> {
   for (let cycle = 0; cycle < FIX_CYCLES; cycle++) {
     const open = threads.filter((thread) => needsAnswer(thread) && !escalated.has(thread.id));
     if (open.length === 0) break;
-    const answer = readAnswer(await askWorker(landing, resolvePrompt(spec, open)), resolveSchema);
+    const answer = readAnswer(
+      await askWorker(landing, resolvePrompt(landing, open)),
+      resolveSchema,
+    );
     if (typeof answer === 'string')
       return prNeedsHuman(`the agent's answer to the review threads is not valid: ${answer}`);
     const pushed = await pushEdits(tick, pr, head, `fix: address the review of PR #${pr.number}`);
@@ -102,12 +107,13 @@ export async function resolve(landing: Landing): Promise<PrVerdict> {
   const judged = judgeThreads(facts.threads, threads);
   tick.say(renderVerdictLine(judged));
   const { fixed, threads: all, needs_human: left } = judged.fields;
-  await notifyTrackerInLoop(tick, {
-    name: 'resolvePr',
-    id: spec.id,
-    text: `Resolved ${fixed} of ${all} review threads in ${pr.url}`,
-    evidence: head,
-  });
+  for (const { id } of specs)
+    await notifyTrackerInLoop(tick, {
+      name: 'resolvePr',
+      id,
+      text: `Resolved ${fixed} of ${all} review threads in ${pr.url}`,
+      evidence: head,
+    });
   return judged.verdict === 'NEEDS_HUMAN'
     ? label(landing, [`${left} of ${all} threads need a person`, ...escalated.values()].join(': '))
     : { verdict: 'RESOLVING', why: `resolved ${fixed} of ${all} threads` };

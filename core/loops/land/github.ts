@@ -19,6 +19,7 @@ const viewSchema = z.object({
   body: z.string(),
   author: user,
   isDraft: z.boolean(),
+  isCrossRepository: z.boolean(),
   headRefOid: z.string().regex(/^[0-9a-f]{40,64}$/),
   headRefName: z.string(),
   baseRefName: z.string(),
@@ -45,6 +46,22 @@ export async function readPr(tools: Tools, number: number): Promise<PullRequest>
     mergeCommit: view.mergeCommit?.oid,
     pushedAt: Math.max(createdAt, commits.at(-1)?.committedDate ?? 0),
   };
+}
+
+const MAX_OPEN = 1000;
+
+/** The heads of the open pull requests, oldest first. A fork's branch is no branch of this project. */
+export async function listOpenPrs(tools: Tools): Promise<Pick<PullRequest, 'head' | 'branch'>[]> {
+  const schema = viewSchema.pick({ headRefOid: true, headRefName: true, isCrossRepository: true });
+  const fields = Object.keys(schema.shape).join();
+  const all = await tools.ghJson(
+    z.array(schema),
+    ...['pr', 'list', '--state', 'open', '--json', fields, '--limit', `${MAX_OPEN}`],
+  );
+  return all
+    .filter(({ isCrossRepository }) => !isCrossRepository)
+    .map(({ headRefOid, headRefName }) => ({ head: headRefOid, branch: headRefName }))
+    .reverse();
 }
 
 function repositoryOf({ url }: PullRequest) {
@@ -92,23 +109,23 @@ const reviewsSchema = pagesOf(
 );
 const commentsSchema = pagesOf(z.object({ user, body: z.string().nullish() }));
 
-/** `receipt` is the QA receipt's path from the top of the repository. */
+/** `receipts` are the QA receipts' paths from the top of the repository. */
 export async function readFeedback(
   tools: Tools,
   pr: PullRequest,
-  receipt: string,
+  receipts: readonly string[],
 ): Promise<Feedback> {
   const [checks, threads, reviews, comments, qa] = await Promise.all([
     readChecks(tools, pr),
     readThreads(tools, pr),
     tools.ghJson(reviewsSchema, ...restArgs(pr, `pulls/${pr.number}/reviews`), ...PAGES),
     tools.ghJson(commentsSchema, ...restArgs(pr, `issues/${pr.number}/comments`), ...PAGES),
-    readQa(tools, pr, receipt),
+    Promise.all(receipts.map((receipt) => readQa(tools, pr, receipt))),
   ]);
   return {
     checks,
     threads,
-    qa,
+    qa: qa.find((each) => each && ('unreadable' in each || each.outcome === 'NEEDS_WORK')) ?? qa[0],
     reviews: reviews.flatMap(({ user: login, state, commit_id, submitted_at: at }) =>
       at ? [{ login, state, commit: commit_id ?? '', at }] : [],
     ),

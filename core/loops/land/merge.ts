@@ -3,7 +3,7 @@ import { excerpt, shortCommit } from '../../base/prose';
 import { failureOf } from '../../host/tools';
 import { readProject } from '../../session/session';
 import type { Environment } from '../../workspace/layout';
-import type { Landing } from './actions';
+import { updateRecord, type Landing } from './actions';
 import { finishAfterMerge } from './after-merge';
 import { checkOut, fetchBranch } from './checkout';
 import { isOutage, readPr } from './github';
@@ -22,15 +22,22 @@ export async function merge(landing: Landing): Promise<PrVerdict> {
   const objection = await askVerdictCommand(landing);
   if (objection) return objection;
   if (pr.isDraft) await tools.gh('pr', 'ready', `${pr.number}`);
+  // Its spec may be closed already, so only this record would bring a later tick back to it.
+  const [spec] = landing.facts.specs;
+  if (spec) await updateRecord(landing, { tail_spec: spec });
   const ended = await tools.attempt(command);
   const after = await readPr(tools, pr.number);
-  if (after.state === 'MERGED') return finishAfterMerge(landing, after);
+  if (after.state === 'MERGED') return finishAfterMerge(landing, after, true);
   if (after.head !== pr.head)
     return {
       verdict: 'RESOLVING',
       why: `it has new commits since ${shortCommit(pr.head)} was checked, so it was not merged`,
     };
-  if (ended.code === 0) return { verdict: 'RESOLVING', why: 'it is waiting in the merge queue' };
+  if (ended.code === 0)
+    return {
+      verdict: 'QUEUED',
+      why: 'it is in the merge queue: run land again once it has merged',
+    };
   const { message } = failureOf(command, ended);
   return isOutage(ended) ? prNeedsHuman(message) : { verdict: 'BLOCKED', why: message };
 }
@@ -52,7 +59,7 @@ async function askVerdictCommand({
   facts,
   settings,
 }: Landing): Promise<PrVerdict | undefined> {
-  const { pr, spec } = facts;
+  const { pr, specs } = facts;
   const base = await checkOut(tick, pr.base);
   const { snapshot } = await readProject(tick.session);
   const verdictCommand = requireLandSettings(snapshot).mergeVerdictCommand;
@@ -74,7 +81,7 @@ async function askVerdictCommand({
       FLOW_HEAD_SHA: pr.head,
       FLOW_BASE_REF: pr.base,
       FLOW_PR_NUMBER: `${pr.number}`,
-      FLOW_SPEC_ID: spec,
+      FLOW_SPEC_ID: specs[0] ?? '',
     },
   });
   if (code !== 0) {

@@ -1,25 +1,28 @@
 import * as z from 'zod';
-import type { Spec } from '../../specs/project';
 import { promptFor, quoted } from '../shared/prompts';
+import type { Landing } from './actions';
 import type { Thread } from './threads';
 
 const words = z.string().trim().min(1).max(8000);
 const LEAVE_GIT = 'Do not commit, push, change branch or write to GitHub: the loop does that.';
+
+const subjectOf = ({ facts }: Landing) => facts.specs[0] ?? `#${facts.pr.number}`;
+const specsIn = ({ specs }: Landing) => specs.map(({ body }) => quoted('The spec', body?.text));
 
 export const ciFixSchema = z.object({
   diagnosis: z.enum(['fixed', 'flake', 'unknown']),
   summary: words,
 });
 
-export const ciFixPrompt = (spec: Spec, failed: string, logs: readonly string[]): string =>
+export const ciFixPrompt = (landing: Landing, failed: string, logs: readonly string[]): string =>
   promptFor(
     'ci-fix',
-    spec.id,
+    subjectOf(landing),
     [
       `Checks failed on this branch's pull request. Find the cause. If it is in the code, fix it with the smallest change, weaken no test, and say "fixed". If the same code would pass on another run, change nothing and say "flake". Otherwise change nothing and say "unknown". ${LEAVE_GIT}`,
       quoted('The failed checks', failed),
       ...logs.map((log) => quoted('The end of a log', log)),
-      quoted('The spec', spec.body?.text),
+      ...specsIn(landing),
     ],
     '{"diagnosis": "fixed", "summary": "the cause, in one line"}',
   );
@@ -34,10 +37,10 @@ export const resolveSchema = z.object({
   ),
 });
 
-export const resolvePrompt = (spec: Spec, threads: readonly Thread[]): string =>
+export const resolvePrompt = (landing: Landing, threads: readonly Thread[]): string =>
   promptFor(
     'resolve-pr',
-    spec.id,
+    subjectOf(landing),
     [
       `Reviewers opened these threads on this branch's pull request. Judge each against the code and the spec. Say "fixed" if you changed the code for it, "answered" if it needs only a reply, and "needs-human" if it takes a decision that the spec does not make. The reply is posted in the thread. ${LEAVE_GIT}`,
       ...threads.map(({ id, path, line, comments }) =>
@@ -49,21 +52,21 @@ export const resolvePrompt = (spec: Spec, threads: readonly Thread[]): string =>
           ].join('\n\n'),
         ),
       ),
-      quoted('The spec', spec.body?.text),
+      ...specsIn(landing),
     ],
     '{"threads": [{"id": "", "outcome": "fixed", "reply": ""}]}',
   );
 
 export const releaseSchema = z.object({ notNeeded: words.nullish(), blocked: words.nullish() });
 
-export const releasePrompt = (spec: Spec, guide: string): string =>
+export const releasePrompt = (landing: Landing, guide: string): string =>
   promptFor(
     'release',
-    spec.id,
+    subjectOf(landing),
     [
       'This spec has just been merged into the branch that you are on. Read the release guide named below, and follow it. Commit what you change. Never move, delete or reuse a tag. The loop pushes this branch and your new tags afterwards. Give "notNeeded" if the guide calls for no release now, and "blocked" if you cannot finish.',
       quoted('The release guide', guide),
-      quoted('The spec', spec.body?.text),
+      ...specsIn(landing),
     ],
     '{"notNeeded": null, "blocked": null}',
   );

@@ -11,7 +11,7 @@ const recordSchema = z.object({
   reviewRequestSha: z.string().nullish(),
   catch_up_fail: z.string().nullish(),
   ts: z.string().nullish(),
-  /** The spec whose steps after the merge have begun. It may be closed here and still open on the origin. */
+  /** The spec whose merge, or the steps after it, land has begun. It may be closed here and still open on the origin. */
   tail_spec: z.string().optional(),
   /** The tags that held the merge before a release was asked for. */
   known_tags: z.array(z.string()).optional(),

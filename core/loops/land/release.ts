@@ -36,9 +36,9 @@ export async function followRelease(
   base: string,
   mergeCommit: string,
 ): Promise<Release | string | undefined> {
-  const { tick, spec, settings } = landing;
+  const { tick } = landing;
   const { tools, session, git } = tick;
-  const guide = settings.release ? findGuide(session.layout.root) : undefined;
+  const guide = guideFor(landing);
   if (!guide) return undefined;
   const allTags = async () =>
     lines(await tools.git('tag', '--format=%(refname:strip=2) %(objectname)'));
@@ -46,7 +46,7 @@ export async function followRelease(
   const start = await tools.git('rev-parse', 'HEAD');
   await updateRecord(landing, { known_tags: known });
 
-  const answer = readAnswer(await askWorker(landing, releasePrompt(spec, guide)), releaseSchema);
+  const answer = readAnswer(await askWorker(landing, releasePrompt(landing, guide)), releaseSchema);
   requireBranch(tick, base);
   const after = new Set(await allTags());
   const moved = before.find((tag) => !after.has(tag));
@@ -66,6 +66,10 @@ export async function followRelease(
   await updateRecord(landing, fault ? { known_tags: undefined } : { released_sha: head });
   return fault ?? { head, tags };
 }
+
+/** The guide in the work tree, if the settings call for a release. */
+export const guideFor = ({ tick, settings }: Landing): string | undefined =>
+  settings.release ? findGuide(tick.session.layout.root) : undefined;
 
 const lines = (text: string) => text.split('\n').filter(Boolean);
 

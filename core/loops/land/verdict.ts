@@ -4,6 +4,7 @@ const WORST_FIRST = [
   'FIXING_CI',
   'RESOLVING',
   'AWAITING_REVIEW',
+  'QUEUED',
   'RELEASED',
   'MERGED',
   'NO_WORK',
@@ -18,10 +19,15 @@ export interface PrVerdict {
 
 export const prNeedsHuman = (why: string): PrVerdict => ({ verdict: 'NEEDS_HUMAN', why });
 
+export const MOVED: PrVerdict = {
+  verdict: 'RESOLVING',
+  why: 'it has new commits since it was checked',
+};
+
 /** Equals keep their order. */
 export const worstFirst = <T extends PrVerdict>(results: readonly T[]): T[] =>
   results.toSorted((a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict));
 
 /** Time alone can change it. */
 export const isWaiting = ({ verdict }: PrVerdict): boolean =>
-  verdict === 'FIXING_CI' || verdict === 'RESOLVING' || verdict === 'AWAITING_REVIEW';
+  ['FIXING_CI', 'RESOLVING', 'AWAITING_REVIEW', 'QUEUED'].includes(verdict);

@@ -8,7 +8,8 @@ import { unmergedTasks } from '../../loop-state/task-work-trees';
 import type { Input } from '../../operations/contracts';
 import { setReady } from '../../operations/specs/specs';
 import { loadLiveRuns } from '../../runs/record';
-import { findActor, readProject, type Caller } from '../../session/session';
+import { readProjectForWork } from '../../session/readiness';
+import { findActor, type Caller } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
 import { isActive } from '../../trackers/settings';
@@ -24,8 +25,11 @@ import {
   currentBranch,
   defaultBranchOf,
   enterBranch,
+  findClosedHere,
+  findUnapproved,
   isOnAnotherSpec,
   readSpec,
+  recordApproval,
   switchTo,
 } from '../shared/spec-steps';
 import { isLoopRun } from '../shared/task-steps';
@@ -50,10 +54,13 @@ async function runTick(tick: Tick, input: Input<'pilot'>): Promise<TickOutcome> 
   const trackerBacklog =
     backlog && isActive(config) ? await import('./tracker-backlog') : undefined;
   if (!interrupted) await trackerBacklog?.refreshBacklog(tick);
-  const project = await readProject(session);
+  const project = await readProjectForWork(session);
   const named = input.spec === undefined ? undefined : requireSpec(project, input.spec);
   const resumed = interrupted && project.task(interrupted.task)?.spec;
-  const ready = (named ? [named] : project.specs).filter((spec) => spec.isOpen && spec.ready);
+  const closedHere = await findClosedHere(tick, project);
+  const ready = (named ? [named] : project.specs).filter(
+    (spec) => (spec.isOpen || closedHere.includes(spec)) && spec.ready,
+  );
   if (resumed && !ready.includes(resumed))
     return needsHuman(
       `the run of ${interrupted.task} is using this work tree: mark its spec ready, or cancel the run`,
@@ -69,16 +76,19 @@ async function runTick(tick: Tick, input: Input<'pilot'>): Promise<TickOutcome> 
   for (const spec of resumed ? [resumed] : ready) {
     tick.intend({ spec: spec.id });
     const candidate = candidateOf(spec, actor);
-    const skip = findSkip(backlog ? { ...candidate, blockers: [] } : candidate);
+    const view = await viewOnBranch(spec, tick.git);
+    const skip =
+      findSkip(backlog ? { ...candidate, blockers: [] } : candidate) ??
+      (await findUnapproved(tick, spec, view.spec));
     if (skip) {
       tick.say(`Skipping ${spec.id}: ${skip}.`);
       skipped.push(`${spec.id}: ${skip}`);
       continue;
     }
-    const view = await viewOnBranch(spec, tick.git);
-    const triaged = backlog
-      ? await triageItem(tick, spec, candidate, view.spec.tasks.length > 0)
-      : undefined;
+    const triaged =
+      backlog && !view.spec.done
+        ? await triageItem(tick, spec, candidate, view.spec.tasks.length > 0)
+        : undefined;
     // A wait is reported only if nothing else can move, or it would be picked on every tick.
     if (triaged?.verdict === 'BLOCKED') waiting ??= triaged;
     else if (triaged) return logged(triaged);
@@ -126,7 +136,7 @@ async function decide(tick: Tick, spec: Spec, tip: string | undefined): Promise<
       why: `${listed(unmerged)} must be merged first: run "specrill work ${spec.id}"`,
     };
   const decision = stageOf(progressIn(tick, spec));
-  if (decision.next !== 'probe') return decision;
+  if (decision.next !== 'probe' && !spec.done) return decision;
   const prs = await listPrs(tick.tools, requireBranchName(spec.branch));
   const needsQa = spec.project.config.pipeline.qa === 'on' && !(await isQaFresh(tick, spec, tip));
   return afterProbe({ prs, tip, needsQa });
@@ -145,6 +155,7 @@ async function advance(
   tick.say(`${id}: ${stage}`);
   if (elsewhere || !stage.startsWith('plan')) await enterBranch(tick, planned);
   else await leaveOtherWork(tick, planned);
+  await recordApproval(tick, id);
   const before = progressIn(tick, await readSpec(tick, id));
   if (stageOf(before).next !== stageOf(progressIn(tick, planned)).next)
     return needsHuman(

@@ -1,5 +1,4 @@
-import { create } from '../../operations/evidence/pr';
-import { BEFORE_PR } from '../../pr/publish';
+import { BEFORE_PR, publish } from '../../pr/publish';
 import { inWorkOrder, isRunnable } from '../../specs/readiness';
 import { isExcused } from '../../specs/review-policy';
 import { isFinished } from '../../specs/status';
@@ -46,5 +45,7 @@ async function makePr(tick: Tick, id: string): Promise<string> {
   // Here too, so that what it changes is committed before the push.
   await notifyTrackerInLoop(tick, { name: 'makePr', id, text: BEFORE_PR });
   await commitRecords(tick, id, `pr artifact ${id}`);
-  return (await create({ spec: id }, tick.session)).message;
+  const { closeOnBranch } = (await readSpec(tick, id)).project.settings;
+  const request = { spec: id, close: closeOnBranch, review: tick.options.review };
+  return (await publish(tick.session, request, false)).message;
 }

@@ -4,14 +4,22 @@ import { counted, listed } from '../../base/prose';
 import { isSet, type Control } from '../../loop-state/lease';
 import type { Input } from '../../operations/contracts';
 import { close } from '../../operations/specs/specs';
-import { findActor, readProject, type Caller } from '../../session/session';
+import { readProjectForWork } from '../../session/readiness';
+import { findActor, type Caller } from '../../session/session';
+import { awaitsApproval } from '../../specs/approval';
 import { requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
 import { holdsIn } from '../../specs/readiness';
 import { wholeText } from '../../store/write';
 import { loadFile } from '../../workspace/loose-files';
 import { requireCleanTree, runLoop, type LoopResult, type Tick } from '../shared/runner';
-import { commitRecords, latestReceipt, reviewsAreOn } from '../shared/spec-steps';
+import {
+  commitRecords,
+  findUnapproved,
+  latestReceipt,
+  recordApproval,
+  reviewsAreOn,
+} from '../shared/spec-steps';
 import { isResumable } from '../shared/task-steps';
 import { exitCodeOf, findCapEnding, isPlanned, pickStep, type Ending } from './decisions';
 import { RalphFolder } from './folder';
@@ -49,10 +57,19 @@ async function run(state: Ralph, input: Input<'ralph'>): Promise<Ending> {
   const actor = await findActor(tick.session);
   const wanted = input.specs ?? settings.specs;
   const closed: string[] = [];
+  const asked = new Set<string>();
   let needsBranch = settings.branchMode === 'new';
   for (let iteration = 1; await tick.mayGoOn();) {
-    const project = await readProject(tick.session);
+    const project = await readProjectForWork(tick.session);
     const specs = wanted.length > 0 ? wanted.map((id) => requireSpec(project, id)) : project.specs;
+    const unasked = specs.find(
+      (spec) => isPlanned(spec) && awaitsApproval(spec) && !asked.has(spec.id),
+    );
+    if (unasked) {
+      asked.add(unasked.id);
+      if (!(await findUnapproved(tick, unasked))) await recordApproval(tick, unasked.id);
+      continue;
+    }
     const step = pickStep(specs, {
       actor,
       requirePlanReview: settings.requirePlanReview,
@@ -61,7 +78,10 @@ async function run(state: Ralph, input: Input<'ralph'>): Promise<Ending> {
     });
     if (!step) {
       tick.intend({});
-      const parked = holdsIn(specs.filter(isPlanned)).filter(({ kind }) => kind === 'question');
+      const parked = holdsIn(specs.filter(isPlanned)).filter(
+        ({ kind, ids }) =>
+          kind === 'question' || kind === 'approval' || ids.some((id) => project.unlanded.has(id)),
+      );
       return {
         verdict: parked.length > 0 ? 'NEEDS_HUMAN' : 'NO_WORK',
         reason: [summaryOf(specs, closed), ...parked.map(({ text }) => text)].join('; '),

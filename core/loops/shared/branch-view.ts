@@ -50,7 +50,7 @@ export async function viewOnBranch(spec: Spec, git: Git): Promise<BranchView> {
     saved.set(file, new SourceFile(file, () => contentOf(text)));
   }
   return {
-    spec: openProject(snapshot.withSaved(saved)).spec(spec.id) ?? spec,
+    spec: openProject(snapshot.withSaved(saved), spec.project.unlanded).spec(spec.id) ?? spec,
     tip,
     elsewhere: true,
   };

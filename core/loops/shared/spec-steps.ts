@@ -1,14 +1,16 @@
 import { unique } from '../../base/collections';
-import { Refusal } from '../../base/errors';
+import { isRefusal, Refusal } from '../../base/errors';
+import { findUnlanded } from '../../dialects/flow/branches/unlanded';
 import { requirePersistedFolder } from '../../dialects/flow/evidence/folder';
 import { findingsOf, isOpen, loadReceipts, type Receipt } from '../../evidence/receipts';
-import { findDefaultBranch, resolveCommits } from '../../history/refs';
+import { findDefaultBranchName, resolveCommits } from '../../history/refs';
 import { requireBranchName } from '../../host/gh';
 import { branchOf } from '../../host/git-folders';
 import { commitPaths } from '../../host/tools';
-import { readProject } from '../../session/session';
+import { askApproval, requireApproved } from '../../session/approval';
+import { readProjectForWork } from '../../session/readiness';
 import { requireSpec } from '../../specs/lookup';
-import type { Spec, Task } from '../../specs/project';
+import type { Project, Spec, Task } from '../../specs/project';
 import { needsReview } from '../../specs/review-policy';
 import { MEMORY, RECEIPTS, TASKS } from '../../workspace/layout';
 import type { Tick } from './runner';
@@ -16,7 +18,7 @@ import type { Tick } from './runner';
 // What every stage does around a spec: read it again, go to its branch, and commit its records.
 
 export const readSpec = async ({ session }: Tick, id: string): Promise<Spec> =>
-  requireSpec(await readProject(session), id);
+  requireSpec(await readProjectForWork(session), id);
 
 export const currentBranch = ({ session }: Tick): string | undefined =>
   session.layout.git && branchOf(session.layout.git);
@@ -24,12 +26,38 @@ export const currentBranch = ({ session }: Tick): string | undefined =>
 export const reviewsAreOn = ({ options, session }: Tick, spec: Spec, task?: Task): boolean =>
   needsReview({ spec, task, flag: options.review, env: session.env });
 
-export async function defaultBranchOf({ git, tools }: Tick): Promise<string> {
-  const found = await findDefaultBranch(git);
+export async function defaultBranchOf({ git }: Tick): Promise<string> {
+  const found = await findDefaultBranchName(git);
   if (!found)
     throw new Refusal('no-base', 'There is no main or master branch.', 'Create or fetch one.');
-  return (await tools.git('rev-parse', '--abbrev-ref', found.name)).replace(/^origin\//, '');
+  return found;
 }
+
+/** The specs of the current branch that are closed on it, and have yet to land. */
+export async function findClosedHere(tick: Tick, project: Project): Promise<Spec[]> {
+  const here = currentBranch(tick);
+  const own = project.specs.filter(({ branch }) => branch === here);
+  const unlanded = await findUnlanded(project, tick.git, own);
+  return own.filter(({ id }) => unlanded.has(id));
+}
+
+/** Why no work may begin on a spec that is not approved. Nothing is recorded. */
+export async function findUnapproved(
+  { session }: Tick,
+  ...versions: Spec[]
+): Promise<string | undefined> {
+  try {
+    for (const spec of unique(versions)) await askApproval(session, spec);
+    return undefined;
+  } catch (error) {
+    if (isRefusal(error, 'spec-unapproved')) return error.message;
+    throw error;
+  }
+}
+
+/** Call it on the spec's branch, so that the record is committed there. */
+export const recordApproval = ({ session }: Tick, id: string): Promise<unknown> =>
+  requireApproved(session, (project) => requireSpec(project, id));
 
 export async function switchTo(tick: Tick, branch: string): Promise<void> {
   if (currentBranch(tick) !== branch)

@@ -13,14 +13,21 @@ import { readProject, type Caller } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
 import type { Spec, Task } from '../../specs/project';
 import { waitingIn } from '../../specs/questions/waiting';
-import { inWorkOrder, isRunnable, specBlockers } from '../../specs/readiness';
+import { describeBlockers, inWorkOrder, isRunnable, specBlockers } from '../../specs/readiness';
 import { isExcused } from '../../specs/review-policy';
 import { isDone, isFinished } from '../../specs/status';
 import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import { viewOnBranch } from '../shared/branch-view';
 import { reviewCompletion } from '../shared/completion-review';
 import { requireCleanTree, runLoop, type Tick, type TickOutcome } from '../shared/runner';
-import { commitRecords, enterBranch, readSpec, reviewsAreOn } from '../shared/spec-steps';
+import {
+  commitRecords,
+  enterBranch,
+  findUnapproved,
+  readSpec,
+  recordApproval,
+  reviewsAreOn,
+} from '../shared/spec-steps';
 import { isResumable, workTask } from '../shared/task-steps';
 import { mergeTaskWorkTrees, resumeMerge } from './merge';
 import { pickWave } from './waves';
@@ -43,15 +50,19 @@ async function workSpec(tick: Tick, typed: string, width: number): Promise<TickO
   const ending = (verdict: string, reason: string) => ({ verdict, fields: { ...fields, reason } });
   tick.intend(fields);
   if (!tick.session.dryRun) await resumeMerge(tick, id);
-  const { spec } = await viewOnBranch(await readSpec(tick, id), tick.git);
+  const listed = await readSpec(tick, id);
+  const { spec } = await viewOnBranch(listed, tick.git);
   const obstacle = findObstacle(spec);
   if (obstacle) return ending(...obstacle);
+  const unapproved = await findUnapproved(tick, listed, spec);
+  if (unapproved) return ending('NEEDS_HUMAN', unapproved);
   await requireFreeTree(tick, spec);
   if (tick.session.dryRun) {
     const wave = nextWave(tick, spec, width, []).map((task) => task.id);
     return ending('NO_WORK', `dry run: would work on ${wave.join(', ') || 'no task'}`);
   }
   await enterBranch(tick, spec);
+  await recordApproval(tick, id);
   // Otherwise each work tree would link the spec by itself.
   if (width > 1)
     await notifyTrackerInLoop(tick, { name: 'work.firstClaim', id, text: `Work on ${id} begins.` });
@@ -87,7 +98,7 @@ function findObstacle(spec: Spec): [verdict: string, reason: string] | undefined
   const blockers = specBlockers(spec);
   if (spec.done) return ['NO_WORK', 'it is closed'];
   if (!spec.isOpen) return ['NO_WORK', `its status is ${spec.status}, not open`];
-  if (blockers.length > 0) return ['BLOCKED', `it waits for ${blockers.join(', ')}`];
+  if (blockers.length > 0) return ['BLOCKED', `it waits for ${describeBlockers(spec)}`];
   if (waitingIn(spec).length > 0) return ['NEEDS_HUMAN', 'it has an open question'];
   return spec.tasks.length === 0 ? ['NO_WORK', 'it has no tasks: plan it first'] : undefined;
 }

@@ -8,6 +8,7 @@ import { describeTask, loadSummaries } from '../../dialects/flow/summaries';
 import { parseJsonRecord } from '../../formats/json';
 import { readNamedFile } from '../../host/files';
 import { loadRalphRuns } from '../../loop-state/ralph-runs';
+import { readProjectForWork } from '../../session/readiness';
 import { findActor, openSession, readProject, type Caller } from '../../session/session';
 import { parseTaskId } from '../../specs/ids';
 import { requireSpec, requireTask } from '../../specs/lookup';
@@ -107,7 +108,7 @@ export async function cat({ id }: Input<'cat'>, caller: Caller) {
 
 export async function readyTasks(input: Input<'ready.tasks'>, caller: Caller) {
   const session = openSession(caller);
-  const spec = requireSpec(await readProject(session), input.spec);
+  const spec = requireSpec(await readProjectForWork(session), input.spec);
   const awaited = specBlockers(spec);
   const all = awaited.length > 0 ? [] : inWorkOrder(spec).filter((task) => !isSettled(task));
   const started = all.filter((task) => task.progress.status === 'in_progress');
@@ -143,7 +144,7 @@ const waitingKey = (waiting: readonly Hold[]): { waiting?: readonly Hold[] } =>
   waiting.length > 0 ? { waiting } : {};
 
 export async function readySpecs(_input: Input<'ready.specs'>, caller: Caller) {
-  const all = (await open(caller)).specs
+  const all = (await readProjectForWork(openSession(caller))).specs
     .filter(({ isOpen }) => isOpen)
     .map((spec) => {
       const ready = spec.ready;
@@ -161,7 +162,7 @@ export async function readySpecs(_input: Input<'ready.specs'>, caller: Caller) {
 
 export async function next(input: Input<'next'>, caller: Caller) {
   const session = openSession(caller);
-  const project = await readProject(session);
+  const project = await readProjectForWork(session);
   const file = input.specsFile ?? caller.env.SPECS_FILE;
   const chosen = file
     ? readSpecList(path.resolve(caller.cwd, file)).map((id) => requireSpec(project, id))

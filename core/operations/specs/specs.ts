@@ -6,7 +6,12 @@ import { loadFilesNaming, planNewNumber } from '../../dialects/flow/rename/renum
 import { findEvidenceMove } from '../../dialects/flow/rename/evidence-folder';
 import { dependentsOf } from '../../dialects/flow/rename/new-id';
 import { planRetitle } from '../../dialects/flow/rename/retitle';
-import { planReviewStatus, writeBranch, writeReady } from '../../dialects/flow/spec-fields';
+import {
+  planReviewStatus,
+  writeBranch,
+  writeReady,
+  writeWithdrawal,
+} from '../../dialects/flow/spec-fields';
 import {
   planClose,
   planNewSpec,
@@ -16,10 +21,13 @@ import {
 import { loadReceipts } from '../../evidence/receipts';
 import { withSpecLens } from '../../lenses/write';
 import { requireNoRun } from '../../runs/record';
+import { requireApproved } from '../../session/approval';
 import { change } from '../../session/change';
 import { requirePerson } from '../../session/guards';
 import { openSession, type Caller } from '../../session/session';
+import { awaitsApproval } from '../../specs/approval';
 import { handleOf } from '../../specs/ids';
+import { requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
 import { SPEC_NUMBER_LOCK, taskLock, taskNumberLock } from '../../store/flowctl-locks';
 import { withEvent } from '../../trackers/sync/notify';
@@ -146,16 +154,31 @@ export const setBranch = (input: Input<'spec.set-branch'>, caller: Caller) =>
   });
 
 /** The flag is written only when it changes, so a project that never uses it never has it. */
-export const setReady = ({ spec: typed, ready }: Input<'spec.ready'>, caller: Caller) =>
-  changeSpec(caller, typed, (spec, now) => {
-    if (ready) requirePerson(caller);
-    const write = writeReady(spec, ready, now);
-    const changed = spec.ready !== ready;
+export async function setReady({ spec: typed, ready }: Input<'spec.ready'>, caller: Caller) {
+  if (ready) requirePerson(caller);
+  const approval = ready
+    ? await requireApproved(openSession(caller), (project) => requireSpec(project, typed))
+    : undefined;
+  return changeSpec(caller, typed, (spec, now) => {
+    // A merge that nobody has recorded yet would approve it at the next start.
+    const mayBeApproved = awaitsApproval(spec) && (spec.ready || spec.withdrawnAt === undefined);
+    const withdraws = !ready && (spec.approved || mayBeApproved);
+    const write = withdraws ? writeWithdrawal(spec, now) : writeReady(spec, ready, now);
+    const writes = withdraws || spec.ready !== ready ? [write] : [];
+    const changed = writes.length > 0 || approval !== undefined;
+    const note = withdraws
+      ? ' It needs a new approval.'
+      : approval && ` Pull request #${approval.number} approved it.`;
     return {
-      writes: changed ? [write] : [],
-      result: { ready, changed, message: `${spec.id} is ${ready ? '' : 'not '}ready.` },
+      writes,
+      result: {
+        ready,
+        changed,
+        message: `${spec.id} is ${ready ? '' : 'not '}ready.${note ?? ''}`,
+      },
     };
   });
+}
 
 export async function close({ spec }: Input<'spec.close'>, caller: Caller) {
   const result = await closeQuietly(spec, caller);

@@ -21,6 +21,7 @@ import { withSpecLens } from '../../lenses/write';
 import { finishRun } from '../../runs/advance-run';
 import { locateRun } from '../../runs/change-run';
 import { findLiveRun, requireNoRun } from '../../runs/record';
+import { requireApproved } from '../../session/approval';
 import { change, type Plan } from '../../session/change';
 import { findActor, openSession, readProject, type Caller } from '../../session/session';
 import { requireSpec, requireTask } from '../../specs/lookup';
@@ -95,6 +96,7 @@ export const addDependency = (input: Input<'task.add-dep'>, caller: Caller) =>
   });
 
 export async function start(input: Input<'task.start'>, caller: Caller) {
+  await requireApproved(openSession(caller), (project) => requireTask(project, input.task).spec);
   const result = await changeTask(caller, input.task, (task, stamp) => ({
     writes: planStart(task, input, stamp),
     result: { status: 'in_progress', message: `Started ${task.id}.` },

@@ -1,4 +1,5 @@
 import { quote } from '../../base/prose';
+import { findApprovalProblem } from '../../config/approval-mode';
 import { readObjectFile } from '../../config/flow-config';
 import { readSettingsFile } from '../../config/settings';
 import { locateKey, treeOf, type JsonProblem } from '../../formats/json';
@@ -14,6 +15,14 @@ export const settingsInvalid: Rule = {
     const config = project.snapshot.file(CONFIG_FILE);
     if (config)
       for (const problem of readObjectFile(config).problems) yield report(config, problem);
+    const approval = findApprovalProblem(project.snapshot);
+    if (config && approval)
+      yield {
+        file: config,
+        span: locateKey(config.text, approval.key.split('.'), config.derive(treeOf)),
+        message:
+          'spec.approval must be "local" or "pr". No task can start until this is corrected.',
+      };
     const file = project.snapshot.file(SETTINGS_FILE);
     if (!file) return;
     for (const problem of readSettingsFile(file).problems) yield report(file, problem);

@@ -29,6 +29,7 @@ export function findFreeze(spec: Spec, history: History): Freeze | undefined {
 
 const CAUSES: Record<FreezeTrigger, string> = {
   review: 'reviewed',
+  approval: 'approved',
   ready: 'marked ready',
   merged: 'merged',
 };
@@ -64,10 +65,11 @@ export function nextUnusedNumber(
 
 /** The trigger that a spec's own status shows. */
 export function findTrigger(
-  { reviewed, ready }: Pick<Spec, 'reviewed' | 'ready'>,
+  { reviewed, approved, ready }: Pick<Spec, 'reviewed' | 'approved' | 'ready'>,
   triggers: readonly FreezeTrigger[],
 ): FreezeTrigger | undefined {
   if (reviewed) return 'review';
+  if (approved) return 'approval';
   return ready && triggers.includes('ready') ? 'ready' : undefined;
 }
 
