@@ -34,7 +34,7 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     operation: 'next',
     readOnly: true,
     description:
-      'Get the task to work on now: the one you have in progress, or else the first that can start.',
+      'Get the task to work on now: the one you have in progress, or else the first that can start. A spec without tasks is named alone: give it tasks with create_task.',
     input: {},
   },
   anchor: {
@@ -66,7 +66,7 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
   },
   create_task: {
     operation: 'task.create',
-    description: 'Add a task to an open spec.',
+    description: 'Add a task to a spec. A closed spec is reopened.',
     input: {
       spec,
       title: text('A one-line title.'),
@@ -81,6 +81,12 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
         .array(z.string())
         .optional()
         .describe('Tasks of the same spec that must be done first.'),
+      requireEmptySpec: z
+        .boolean()
+        .optional()
+        .describe(
+          'Pass it when next says needs_implicit_task: the one task then stands for the whole spec.',
+        ),
     },
   },
   start_task: {

@@ -13,6 +13,7 @@ export function addPilotCommands(program: Command): void {
     'pilot',
   )
     .option('--spec <id>', 'work only on this spec')
+    .option('--plan', 'plan a spec that has no tasks, instead of building it as one task')
     .option('--backlog', 'check each spec first, and ask a question if it is unclear')
     .addOption(new Option('--auto', 'same as --backlog').implies({ backlog: true }))
     .option('--loop', 'repeat until no work is left or a person is needed')

@@ -69,7 +69,24 @@ export function addSpecCommands(program: Command): void {
   addChange(spec, 'unready <spec>', 'mark a spec as not ready', 'spec.ready', () => ({
     ready: false,
   }));
-  addChange(spec, 'close <spec>', 'close a spec whose tasks are all done', 'spec.close');
+  addChange(spec, 'close <spec>', 'close a spec whose tasks are all done', 'spec.close')
+    .option('--retire <reason>', 'close it unfinished: superseded, moot or delivered-elsewhere')
+    .option(
+      '--by <ref>',
+      'a spec or pull request that took its place; may be repeated',
+      (ref: string, earlier: string[] | undefined) => [...(earlier ?? []), ref],
+    );
+  addChange(spec, 'reopen <spec>', 'open a closed or retired spec again', 'spec.reopen');
+  addChange(
+    spec,
+    'set-no-plan <spec>',
+    'build a spec through one implicit task, without a plan',
+    'spec.no-plan',
+    () => ({ skipsPlan: true }),
+  );
+  addChange(spec, 'clear-no-plan <spec>', 'undo set-no-plan', 'spec.no-plan', () => ({
+    skipsPlan: false,
+  }));
   addChange(spec, 'add-dep <spec> <on>', 'make a spec depend on another spec', 'spec.add-dep');
   addChange(
     spec,
@@ -84,6 +101,11 @@ export function addSpecCommands(program: Command): void {
       `record the result of a ${kind} review`,
       'spec.review-status',
       () => ({ kind }),
-    ).requiredOption('--status <status>', 'the result: ship, needs_work, needs_human or unknown');
+    )
+      .requiredOption(
+        '--status <status>',
+        `the result: ship, needs_work, needs_human, unknown or ${kind === 'plan' ? 'stale' : 'not_required'}`,
+      )
+      .option('--if-current <status>', 'write only if this is the status now');
   }
 }

@@ -34,7 +34,11 @@ export function addTaskCommands(program: Command): void {
         'acceptanceFile',
       ),
     )
-    .option('--acceptance-file <file>', 'read the Acceptance section from a file');
+    .option('--acceptance-file <file>', 'read the Acceptance section from a file')
+    .option(
+      '--require-empty-spec',
+      'refuse if the spec has a task; after "spec set-no-plan", make its implicit task',
+    );
   for (const section of ['Description', 'Acceptance']) {
     addChange(
       task,
@@ -44,10 +48,12 @@ export function addTaskCommands(program: Command): void {
       async ({ file }) => ({ section, text: await readInput(file) }),
     ).requiredOption('--file <file>', 'read the new text from a file');
   }
-  addChange(task, 'reset <task>', 'reset a done or blocked task to todo', 'task.reset').option(
-    '--cascade',
-    'also reset the done or blocked tasks that depend on it',
-  );
+  addChange(
+    task,
+    'reset <task>',
+    'reset a done, blocked or retired task to todo',
+    'task.reset',
+  ).option('--cascade', 'also reset the done or blocked tasks that depend on it');
   addChange(
     program.command('dep').description('add dependencies between tasks'),
     'add <task> <on>',
@@ -57,7 +63,7 @@ export function addTaskCommands(program: Command): void {
 
   addChange(program, 'start <task>', 'claim a task and mark it in progress', 'task.start')
     .option('--resume', 'continue a task that you already claimed')
-    .option('--reclaim', 'take over a task that someone else claimed')
+    .option('--reclaim', 'take over a task that someone else claimed, or continue your own')
     .option(
       '--force',
       'start even if the task is blocked, has unfinished dependencies or is claimed',

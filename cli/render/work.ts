@@ -120,8 +120,17 @@ export function renderNext({ status, spec, task, reason, waiting = [] }: Output<
   const more = waiting.length - MAX_HOLDS;
   return [
     spec ? `${status} ${task ?? spec} (${reason.replaceAll('_', ' ')})` : 'Nothing to do.',
+    ...(spec ? adviceOn(reason, spec) : []),
     ...waiting.slice(0, MAX_HOLDS).map(({ text }) => `  ${text}`),
     ...(more > 0 ? [`  And ${more} more: see "specrill brief --full".`] : []),
     ...(reason === 'open_question' ? ['See "specrill inbox".'] : []),
   ].join('\n');
+}
+
+function adviceOn(reason: string, spec: string): string[] {
+  const create = `specrill task create --spec ${spec} --title <title>`;
+  if (reason === 'needs_implicit_task') return [`  Run: ${create} --require-empty-spec`];
+  return reason === 'needs_tasks'
+    ? [`  Add a task: ${create}`, `  Or skip the plan: specrill spec set-no-plan ${spec}`]
+    : [];
 }

@@ -1,7 +1,17 @@
 import * as vscode from 'vscode';
-import { askText, orCancel, pickFolder, pickRow, reveal } from '../prompts';
+import { askText, orCancel, pickFolder, pickRow, pickRows, reveal } from '../prompts';
 import { hasFields, subjectOfRow } from '../subject';
 import type { Commands } from './register';
+
+const RETIREMENTS = [
+  { retire: 'superseded', label: 'Superseded', detail: 'Another spec takes its place' },
+  { retire: 'moot', label: 'Moot', detail: 'It is no longer needed' },
+  {
+    retire: 'delivered-elsewhere',
+    label: 'Delivered elsewhere',
+    detail: 'Other work has done what it asks',
+  },
+] as const;
 
 export const SPEC_COMMANDS: Commands = {
   async init(invocation) {
@@ -46,6 +56,50 @@ export const SPEC_COMMANDS: Commands = {
   async closeSpec(invocation) {
     const subject = await invocation.spec();
     await invocation.change(subject, 'spec.close', { spec: subject.spec });
+  },
+
+  async retireSpec(invocation) {
+    const subject = await invocation.spec();
+    const { root, spec } = subject;
+    const { title } = invocation;
+    await invocation.dryRun(subject, 'spec.close', { spec, retire: 'moot' });
+    const { retire } = orCancel(await vscode.window.showQuickPick(RETIREMENTS, { title }));
+    const by =
+      retire === 'superseded'
+        ? (
+            await pickRows(
+              'Which specs take its place?',
+              (await invocation.list('specs', { root })).filter(
+                (row) => row.subject?.spec !== spec,
+              ),
+            )
+          ).flatMap((row) => row.subject?.spec ?? [])
+        : retire === 'delivered-elsewhere'
+          ? [await askText(title, 'Which spec or pull request delivered it?', { optional: true })]
+          : [];
+    await invocation.change(subject, 'spec.close', { spec, retire, by: by.filter(Boolean) });
+  },
+
+  async reopenSpec(invocation) {
+    const invokedOn = await invocation.subject();
+    const closed = async () =>
+      (await invocation.list('specs')).filter(({ context }) => !context?.startsWith('spec open'));
+    const subject = hasFields(invokedOn, 'spec')
+      ? invokedOn
+      : subjectOfRow(await pickRow(invocation.title, await closed(), 'No spec is closed.'), 'spec');
+    await invocation.change(subject, 'spec.reopen', { spec: subject.spec });
+  },
+
+  async startWithoutPlan(invocation) {
+    const subject = await invocation.spec();
+    const { spec } = subject;
+    const { title } = await invocation.run(subject, 'show', { id: spec });
+    const task = { spec, title: `Implement ${title}`, requireEmptySpec: true };
+    await invocation.dryRun(subject, 'task.create', task);
+    await invocation.run(subject, 'spec.no-plan', { spec, skipsPlan: true });
+    const { id } = await invocation.run(subject, 'task.create', task);
+    await invocation.open({ ...subject, task: id });
+    await invocation.change(subject, 'task.start', { task: id });
   },
 
   async renumberSpec(invocation) {

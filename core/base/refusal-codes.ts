@@ -128,6 +128,7 @@ export type RefusalCode =
   | 'task-not-started'
   | 'task-unknown'
   | 'task-waiting'
+  | 'tasks-exist'
   | 'tasks-open'
   | 'tasks-unfinished'
   | 'term-invalid'

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { isRecord } from '../base/collections';
 import { requireConfigValue } from './config-value';
-import { INITIAL_CONFIG } from './flow-config';
+import { defaultValue, INITIAL_CONFIG } from './flow-config';
 
 test.for([
   ['review.maxIterations', 'many'],
@@ -44,4 +44,5 @@ test('every key takes its default, and every section too', () => {
     if (isRecord(value)) for (const name in value) visit(`${key}.${name}`, value[name]);
   };
   for (const [key, value] of Object.entries(INITIAL_CONFIG)) visit(key, value);
+  for (const key of ['artifacts', 'land', 'planSync']) visit(key, defaultValue(key));
 });

@@ -11,7 +11,7 @@ import { Snapshot } from '../workspace/snapshot';
 import type { SourceFile } from '../workspace/source-file';
 import { configSchema, type Config } from './config-schema';
 
-// flow-next's own settings, `.flow/config.json`. The keys and defaults are those of flowctl 4.4.0.
+// flow-next's own settings, `.flow/config.json`.
 
 export const readObjectFile = recordReader(z.looseObject({}));
 
@@ -22,20 +22,14 @@ const each = (keys: string, value: unknown) =>
 export const INITIAL_CONFIG: Fields = {
   $schema: 'https://flow-next.dev/schema/flow-config.schema.json',
   chart: { claimStaleAfter: 24, maxDecisions: 12 },
-  land: {
-    ...each('automatedReviewers mergeVerdictCommand requestReviewers reviewTrigger', ''),
-    ciFixBudget: 3,
-    cleanReviewCommentPattern:
-      "(Didn'?t find any( major)? issues|No( major)? issues found).*Reviewed commit",
-    patienceMinutes: 30,
-    release: true,
-    reviewSignal: 'silence',
-  },
+  features: { staleAfterCommits: 50 },
+  judge: { enabled: true },
+  land: { mergeVerdictCommand: '' },
   memory: { enabled: true },
   pilot: { autonomy: 'ready', gateClasses: [] },
   pipeline: { qa: 'off' },
-  planSync: { crossSpec: false, enabled: true },
-  review: { backend: null, maxIterations: 8 },
+  planSync: { crossSpec: false },
+  review: { backend: null, fanoutExecution: 'concurrent', maxIterations: 8 },
   scouts: { github: false },
   tracker: {
     ...each('provenance readyState type', null),
@@ -57,8 +51,19 @@ export const INITIAL_CONFIG: Fields = {
   },
 };
 
+/** Among them the keys that flow-next has dropped, and those whose default differs between its versions. */
 const UNWRITTEN_DEFAULTS = {
   artifacts: { html: { enabled: false } },
+  land: {
+    ...each('automatedReviewers requestReviewers reviewTrigger', ''),
+    ciFixBudget: 3,
+    cleanReviewCommentPattern:
+      "(Didn'?t find any( major)? issues|No( major)? issues found).*Reviewed commit",
+    patienceMinutes: 30,
+    release: true,
+    reviewSignal: 'silence',
+  },
+  planSync: { enabled: true },
   spec: { approval: 'local' },
   tracker: { specIds: 'flow' },
 };

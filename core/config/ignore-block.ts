@@ -5,7 +5,7 @@ const OPENING = '# Auto-managed by flowctl — do not edit above this marker.';
 const CLOSING = '# End of auto-managed block. User patterns below this line are preserved.';
 
 const PATTERNS =
-  '.checkpoint-*.json receipts/ tmp/ .backup-pre-1.0/ .banner-acknowledged .migrating .migration-manifest sync-runs/ .locks/ locks/ pilot-runs/ .cache/ create-first/'.split(
+  '.checkpoint-*.json receipts/ tmp/ .backup-pre-1.0/ .banner-acknowledged .migrating .migration-manifest sync-runs/ .locks/ locks/ pilot-runs/ .cache/ create-first/ review-fanout/ artifacts/*/pr-cognitive-aid/*.json artifacts/*/pr-cognitive-aid/.write.lock'.split(
     ' ',
   );
 

@@ -53,6 +53,11 @@ export const settingsSchema = z.lazy(() =>
           .describe(
             'Close a spec on its branch, and not after the merge. A protected default branch needs this.',
           ),
+        plan: z
+          .boolean()
+          .describe(
+            'The pilot plans a spec that has no tasks, instead of building it as one task.',
+          ),
       })
       .partial()
       .optional()
@@ -77,6 +82,7 @@ export interface Settings {
   readonly agents: Readonly<Record<string, string | readonly string[]>>;
   readonly runs: Required<NonNullable<z.infer<typeof settingsSchema>['runs']>>;
   readonly worker: string | undefined;
+  readonly plans: boolean;
   readonly closeOnBranch: boolean;
   /** A review and an approval always freeze. */
   readonly freeze: readonly FreezeTrigger[];
@@ -98,6 +104,7 @@ export function settingsOf(snapshot: Snapshot): Settings {
     },
     worker: chosen?.loops?.worker,
     closeOnBranch: chosen?.loops?.closeOnBranch ?? false,
+    plans: chosen?.loops?.plan ?? false,
     gates: chosen?.gates ?? {},
     agents: chosen?.agents ?? {},
     freeze: triggerSchema.options.filter((name) => name === 'review' || extra.includes(name)),

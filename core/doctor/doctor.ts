@@ -107,9 +107,7 @@ export async function diagnose(caller: Caller, addedToTerminal: boolean) {
     Lenses: () =>
       project.config.artifacts.html.enabled
         ? ok('Written with each plan and pull request.')
-        : unset(
-            'To write them automatically, run "specrill config set artifacts.html.enabled true".',
-          ),
+        : unset('Written when you ask, with "specrill lens".'),
   };
   const findings = [];
   for (const [name, check] of Object.entries(checks).slice(0, hasProject ? undefined : 2))

@@ -57,6 +57,7 @@ function specActions(spec: Spec): Record<string, string> {
   return {
     addCriterion: 'Add criterion',
     newTask: 'New task',
+    ...(spec.tasks.length === 0 && { startWithoutPlan: 'Start without a plan' }),
     askQuestion: 'Ask a question',
     ...(isFinished(spec)
       ? { reviewCompletion: 'Review completion', closeSpec: 'Close spec' }

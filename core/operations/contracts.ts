@@ -78,13 +78,20 @@ export const CONTRACTS = {
   'spec.set-title': () => forSpec({ title: z.string() }),
   'spec.set-branch': () => forSpec({ branch: z.string() }),
   'spec.ready': () => forSpec({ ready: z.boolean() }),
-  'spec.close': () => forSpec({}),
+  'spec.close': () =>
+    forSpec({
+      retire: z.enum(['superseded', 'moot', 'delivered-elsewhere']).optional(),
+      by: list(),
+    }),
+  'spec.reopen': () => forSpec({}),
+  'spec.no-plan': () => forSpec({ skipsPlan: z.boolean() }),
   'spec.add-dep': () => forSpec({ on: z.string() }),
   'spec.rm-dep': () => forSpec({ on: z.string() }),
   'spec.review-status': () =>
     forSpec({
       kind: z.enum(['plan', 'completion']),
-      status: z.enum(['ship', 'needs_work', 'needs_human', 'unknown']),
+      status: z.enum(['ship', 'needs_work', 'needs_human', 'unknown', 'stale', 'not_required']),
+      ifCurrent: text(),
     }),
   'spec.number': () => forSpec({}),
   'spec.add-criterion': () => forSpec({ text: z.string() }),
@@ -97,6 +104,7 @@ export const CONTRACTS = {
       priority: z.int().optional(),
       description: text(),
       acceptance: text(),
+      requireEmptySpec: flag(),
     }),
   'task.set-section': () =>
     forTask({ section: z.enum(['Description', 'Acceptance']), text: z.string() }),
@@ -199,7 +207,7 @@ export const CONTRACTS = {
   'verdict.list': nothing,
 
   work: () => loop({ spec: z.string(), parallel: z.int().min(1).max(16).optional() }),
-  pilot: () => loop({ spec: text(), backlog: flag(), loop: flag() }),
+  pilot: () => loop({ spec: text(), backlog: flag(), plan: flag(), loop: flag() }),
   'pilot-log.append': () =>
     z.object({
       id: z.string().min(1),

@@ -1,6 +1,6 @@
 import { Refusal } from '../base/errors';
+import { planClose } from '../dialects/flow/lifecycle/close';
 import { writeBranch } from '../dialects/flow/spec-fields';
-import { planClose } from '../dialects/flow/spec-plans';
 import { commitPaths, type Tools } from '../host/tools';
 import { change } from '../session/change';
 import { readProject, type Session } from '../session/session';

@@ -75,7 +75,7 @@ export function documentsOf(task: Task): Documents {
           : undefined,
       ].find(Boolean),
       design:
-        sectionText(body, 'Description').replace(/^TBD$/, '') === ''
+        !task.implicit && sectionText(body, 'Description').replace(/^TBD$/, '') === ''
           ? 'the task has no Description'
           : undefined,
       plan: /^(?:- )?(?:TBD)?$/.test(acceptance) ? 'the task has no Acceptance' : undefined,

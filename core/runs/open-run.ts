@@ -9,7 +9,7 @@ import { requireApproved } from '../session/approval';
 import { change } from '../session/change';
 import { findActor, type Session } from '../session/session';
 import { requireTask } from '../specs/lookup';
-import { taskLock } from '../store/flowctl-locks';
+import { reviewLock, taskLock } from '../store/flowctl-locks';
 import type { Layout } from '../workspace/layout';
 import { readClaim, readRun, runWrites, type RunResult } from './change-run';
 import { RUN_VERSION } from './claim';
@@ -109,7 +109,7 @@ export async function openRun(session: Session, input: NewRun): Promise<RunResul
         ...archive,
         ...runWrites(layout, run),
       ],
-      locks: [taskLock(layout, task.id)],
+      locks: [taskLock(layout, task.id), ...(task.spec.done ? [reviewLock(task.spec.id)] : [])],
       result: {
         ...reportOf(run, facts),
         replayed: false,

@@ -154,6 +154,8 @@ export abstract class Task extends Derivable {
   abstract readonly broken: boolean;
   /** Its id, if it has no title. */
   abstract readonly title: string;
+  /** It stands for the whole of a spec that skips its plan, and needs no Description. */
+  abstract readonly implicit: boolean;
   /** Lower runs first. */
   abstract readonly priority: number | undefined;
   abstract readonly agents: Agents;

@@ -11,8 +11,9 @@ export interface NextOptions {
 
 export type NextStep =
   | {
-      readonly status: 'plan' | 'completion_review';
-      readonly reason: string;
+      readonly status: 'plan' | 'work' | 'completion_review';
+      readonly reason:
+        'needs_tasks' | 'needs_plan_review' | 'needs_implicit_task' | 'needs_completion_review';
       readonly spec: Spec;
       readonly task?: undefined;
     }
@@ -36,8 +37,11 @@ function stepIn(
   spec: Spec,
   { actor, requirePlanReview, requireCompletionReview }: NextOptions,
 ): NextStep | undefined {
+  const isEmpty = spec.tasks.length === 0;
+  if (isEmpty && !spec.skipsPlan) return { status: 'plan', reason: 'needs_tasks', spec };
   if (requirePlanReview && !passesPlanReview(spec))
     return { status: 'plan', reason: 'needs_plan_review', spec };
+  if (isEmpty) return { status: 'work', reason: 'needs_implicit_task', spec };
   const tasks = inWorkOrder(spec);
   const own = tasks.find(
     (task) =>
@@ -52,3 +56,7 @@ function stepIn(
     return { status: 'completion_review', reason: 'needs_completion_review', spec };
   return undefined;
 }
+
+/** What a spec without tasks needs, in a few words. */
+export const describeEmptySpec = ({ skipsPlan }: Spec): string =>
+  skipsPlan ? 'start it without a plan' : 'plan its tasks';

@@ -11,7 +11,7 @@ import type { Project, Spec, Task } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
 import { specBlockers, taskBlockers } from '../specs/readiness';
 import { describeProgress, describeSpecStatus, isDone, isSettled } from '../specs/status';
-import { findNextStep } from '../steps/next';
+import { describeEmptySpec, findNextStep, type NextStep } from '../steps/next';
 import { linkStatusOf } from '../trackers/link-status';
 import { facts, topOf, type Node } from './node';
 import type { Filter } from './row';
@@ -24,7 +24,7 @@ export function specsView(
   runs: readonly RunReport[],
   filter: Filter = {},
 ): Node[] {
-  const next = findNextStep(project.specs, { actor })?.task;
+  const next = findNextStep(project.specs, { actor });
   const shown = project.specs.filter((spec) => isShown(spec, filter));
   const nodes = (specs: readonly Spec[]) => specs.map((spec) => specNode(spec, next, runs));
   const open = nodes(shown.filter(({ done }) => !done)).map((node, _index, all) =>
@@ -77,7 +77,7 @@ const LINK_STATES = {
   synced: '',
 };
 
-export function specNode(spec: Spec, next?: Task, runs: readonly RunReport[] = []): Node {
+export function specNode(spec: Spec, next?: NextStep, runs: readonly RunReport[] = []): Node {
   const { id, tasks, done, broken } = spec;
   const blockers = done ? [] : specBlockers(spec);
   const parked = waitingIn(spec).length > 0;
@@ -89,6 +89,7 @@ export function specNode(spec: Spec, next?: Task, runs: readonly RunReport[] = [
     ready && 'ready',
     parked && 'parked',
     !done && awaitsApproval(spec) && 'not approved',
+    next?.spec === spec && !next.task && `next: ${describeEmptySpec(spec)}`,
     blockers.length > 0 && `waits for ${blockers.map(handleOf).join(', ')}`,
     tasks.length > 0 && `${tasks.filter(isDone).length}/${tasks.length}`,
     link && `${excerpt(link.identifier ?? 'no issue')}${LINK_STATES[link.state]}`,
@@ -118,11 +119,11 @@ export function specNode(spec: Spec, next?: Task, runs: readonly RunReport[] = [
       .join('\n'),
     icon,
     tone,
-    context: `spec ${done ? 'closed' : 'open'}${ready ? ' ready' : ''}${link?.identifier ? ' linked' : ''}`,
+    context: `spec ${spec.isOpen ? 'open' : done ? 'closed' : 'other'}${ready ? ' ready' : ''}${spec.isOpen && tasks.length === 0 ? ' unplanned' : ''}${link?.identifier ? ' linked' : ''}`,
     subject: { root: spec.project.root, spec: id },
     place: topOf(spec),
     expanded: next?.spec === spec,
-    children: () => partsOf(spec, next, runs),
+    children: () => partsOf(spec, next?.task, runs),
   };
 }
 

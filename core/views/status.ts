@@ -3,11 +3,11 @@ import { findActivity, isSet } from '../loop-state/lease';
 import { loadTicks, type Tick } from '../loop-state/ticks';
 import type { RunReport } from '../runs/report';
 import { handleOf } from '../specs/ids';
-import type { Project } from '../specs/project';
+import type { Project, Spec } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
 import { holdsIn, holdsOf } from '../specs/readiness';
 import { findSpec } from '../specs/resolve';
-import { findNextStep } from '../steps/next';
+import { describeEmptySpec, findNextStep } from '../steps/next';
 import { facts, topOf, type Node } from './node';
 import type { Summary } from './row';
 import { describeStage } from './runs';
@@ -46,21 +46,26 @@ export function statusOf(
       .filter((task) => task.progress.status === 'in_progress' && task.assignee === actor)
       .filter((task) => holdsOf(task).length === 0),
   );
-  const task =
-    own ??
-    projects.flatMap(({ project, actor }) => findNextStep(project.specs, { actor })?.task ?? [])[0];
+  const [next] = own
+    ? []
+    : projects.flatMap(({ project, actor }) => findNextStep(project.specs, { actor }) ?? []);
+  const task = own ?? next?.task;
   const aboutTask = task && `${own ? 'In progress' : 'Next'}: ${task.id} ${excerpt(task.title)}`;
-  const [held] = task ? [] : projects.flatMap(({ project }) => heldIn(project) ?? []);
+  const [otherwise] = task
+    ? []
+    : next
+      ? [emptySpec(next.spec)]
+      : projects.flatMap(({ project }) => heldIn(project) ?? []);
   if (latest) {
     const { label, icon, tooltip } = tickNode(latest.project, latest.tick, 0);
     return {
       label,
       icon,
-      tooltip: [tooltip, aboutTask ?? held?.tooltip].filter(Boolean).join('\n\n'),
+      tooltip: [tooltip, aboutTask ?? otherwise?.tooltip].filter(Boolean).join('\n\n'),
       attention: needsPerson(latest.project, latest.tick),
     };
   }
-  if (!task) return held;
+  if (!task) return otherwise;
   return {
     label: own ? `${task.shortId} ${excerpt(task.title, 30)}` : `Next: ${task.shortId}`,
     icon: own ? 'play-circle' : 'arrow-circle-right',
@@ -69,6 +74,14 @@ export function statusOf(
     subject: { root: task.spec.project.root, spec: task.spec.id, task: task.id },
   };
 }
+
+const emptySpec = (spec: Spec): Summary['status'] => ({
+  label: `Next: ${handleOf(spec.id)}`,
+  icon: 'arrow-circle-right',
+  tooltip: `${spec.id} has no tasks: ${describeEmptySpec(spec)}.`,
+  attention: false,
+  subject: { root: spec.project.root, spec: spec.id },
+});
 
 /** The first question or block, which only a person can lift. */
 function heldIn({ specs, root }: Project): Summary['status'] {

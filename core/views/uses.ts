@@ -27,6 +27,8 @@ const USES: Record<string, (project: Project, evidence: EvidenceFacts) => unknow
   hasConflict: (project) => syncConflictsOf(project).length,
   hasQuestion: (project) => inboxOf(project).length,
   hasUnnumbered: (project) => openSpecs(project).some(({ body }) => unnumberedOf(body).length > 0),
+  hasClosed: ({ specs }) => specs.some(({ isOpen }) => !isOpen),
+  hasUnplanned: ({ specs }) => specs.some(({ isOpen, tasks }) => isOpen && tasks.length === 0),
   hasReady: (project) => openSpecs(project).some(({ ready }) => ready),
   hasSharedNumber: (project) =>
     [...project.catalog.byHandle.keys()].some(

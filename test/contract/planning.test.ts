@@ -161,7 +161,12 @@ test.concurrent('working on tasks', async ({ expect }) => {
     task create --spec fn-1 --title Late`);
   cli.project.write({ '.git/specrill/journal.json': '{"version": 999}' });
   await cli.run('spec create --title Fan');
-  expect(cli.findBroken('tasks')).toEqual([]);
+  // The release refused a task for a closed spec. That was wrong: as in flow-next, it reopens the spec.
+  expect(cli.findBroken('tasks')).toEqual(
+    'exit=1 success=false code=spec-closed error:string reason:string next:string'
+      .split(' ')
+      .map((word) => `task create --spec fn-1 --title Late: ${word}`),
+  );
 });
 
 test.concurrent('knowledge, memory and the glossary', async ({ expect }) => {

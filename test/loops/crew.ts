@@ -59,7 +59,7 @@ export class Crew {
     const agent = ['node', path.join(__dirname, 'scripted-crew.cjs')];
     const settings = {
       agents: { writer: agent, critic: agent },
-      loops: { worker: 'writer' },
+      loops: { worker: 'writer', plan: true },
       gates: { test: 'test ! -e src/broken' },
     };
     repo

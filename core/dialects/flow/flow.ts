@@ -184,6 +184,10 @@ class FlowTask extends Task {
     return taskRecordOf(this)?.title || this.id;
   }
 
+  get implicit(): boolean {
+    return taskRecordOf(this)?.implicit_owner ?? false;
+  }
+
   get priority(): number | undefined {
     return taskRecordOf(this)?.priority ?? undefined;
   }

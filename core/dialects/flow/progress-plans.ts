@@ -14,6 +14,8 @@ import { writeEdits, type Write } from '../../store/write';
 import { SourceFile } from '../../workspace/source-file';
 import { DEFAULT_SUMMARY } from './done-trace';
 import { planCommittedRecord, planRecordRemoval } from './evidence/task-evidence';
+import { requireKnownStatus } from './lifecycle/close';
+import { planReopen } from './lifecycle/reopen';
 import { readsAsDone } from './progress';
 import { requireOpen, stateFields, taskFields, updateTask, writeState } from './record-plans';
 import { requireSection, writeSections } from './section-edits';
@@ -34,10 +36,11 @@ export function planStart(
   { force, reclaim, resume, note }: StartOptions,
   { now, actor }: Stamp,
 ): Write[] {
-  const status = unfinishedStatus(task);
+  const status = isOnlyClosed(task) ? 'todo' : unfinishedStatus(task);
   const { assignee } = task;
   const takenFrom = assignee && assignee !== actor ? assignee : undefined;
   if (!force) {
+    requireKnownStatus(task.spec);
     if (status === 'blocked')
       throw new Refusal(
         'task-blocked',
@@ -50,7 +53,7 @@ export function planStart(
       throw new Refusal(
         'task-claimed',
         `${task.id} is already in progress, held by ${assignee ?? 'an unnamed user'}.`,
-        'If that is your own work, pass --resume.',
+        'If that is your own work, pass --resume or --reclaim.',
       );
     const blockers = taskBlockers(task);
     if (blockers.length > 0)
@@ -73,8 +76,13 @@ export function planStart(
       ...(assignee !== actor && { assignee: actor, claimed_at: now }),
       ...(claimNote !== undefined && { claim_note: claimNote }),
     }),
+    ...(task.spec.done ? planReopen(task.spec, now, task) : []),
   ];
 }
+
+/** Nothing but its closed spec says that it is done. */
+const isOnlyClosed = (task: Task) =>
+  task.progress.source === 'inferred' && !(task.body && readsAsDone(task, task.body));
 
 export interface DoneOptions {
   readonly summary?: string;

@@ -1,4 +1,5 @@
 import { Refusal } from '../../base/errors';
+import { listed } from '../../base/prose';
 import type { Spec, Task } from '../../specs/project';
 import { fieldsOf, writeRecord, type Fields } from '../../store/record-write';
 import type { Write } from '../../store/write';
@@ -69,5 +70,18 @@ function requireSidecar(owner: Spec | Task) {
 export function requireOpen(spec: Spec): void {
   fieldsOf(spec.sidecar, readSpecSidecar);
   if (spec.done)
-    throw new Refusal('spec-closed', `${spec.id} is closed.`, 'Put further work in a new spec.');
+    throw new Refusal(
+      'spec-closed',
+      `${spec.id} is closed.`,
+      'Reopen it, or put further work in a new spec.',
+    );
+}
+
+export function requireNoTasks({ id, tasks }: Spec): void {
+  if (tasks.length > 0)
+    throw new Refusal(
+      'tasks-exist',
+      `${id} already has ${listed(tasks.map((task) => task.id))}.`,
+      'Only a spec without tasks can be built without a plan. Work on the tasks that it has.',
+    );
 }

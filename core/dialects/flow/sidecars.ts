@@ -22,7 +22,7 @@ export const specSchema = z.object({
     .object({ approved: z.boolean().nullish(), invalidated_at: text })
     .nullish()
     .describe('The pull request that approved it, or when that was withdrawn.'),
-  no_plan: z.boolean().nullish(),
+  no_plan: z.boolean().nullish().describe('It is built through one implicit task, without a plan.'),
   branch_name: text,
   former_ids: z
     .array(z.string())
@@ -65,6 +65,7 @@ export const taskSchema = stateSchema.extend({
   priority: z.number().nullish().describe('Lower runs first.'),
   depends_on: ids.describe('The full ids of the tasks that it waits for.'),
   deps: ids,
+  implicit_owner: z.boolean().nullish().describe('The one task of a spec that has no plan.'),
 });
 export type TaskRecord = z.infer<typeof taskSchema>;
 

@@ -1,7 +1,7 @@
 import type { Approval } from '../../specs/approval';
 import type { Spec } from '../../specs/project';
 import type { Write } from '../../store/write';
-import { SPEC_DEFAULTS, updateSpec } from './record-plans';
+import { requireNoTasks, SPEC_DEFAULTS, updateSpec } from './record-plans';
 
 // Each sets one thing in a spec's sidecar.
 
@@ -30,13 +30,8 @@ export const writeBranch = (spec: Spec, branch: string, now: string): Write =>
 export const writeDependencies = (spec: Spec, ids: readonly string[], now: string): Write =>
   updateSpec(spec, now, { depends_on_epics: ids });
 
-/** With the fields that it sets, which flowctl prints. */
-export function planReviewStatus(
-  spec: Spec,
-  kind: 'plan' | 'completion',
-  status: string,
-  now: string,
-) {
-  const fields = { [`${kind}_review_status`]: status, [`${kind}_reviewed_at`]: now };
-  return { fields, write: updateSpec(spec, now, fields, SPEC_DEFAULTS) };
+/** Only a spec without tasks can take the direct route. */
+export function writeSkipsPlan(spec: Spec, skipsPlan: boolean, now: string): Write {
+  if (skipsPlan) requireNoTasks(spec);
+  return updateSpec(spec, now, { no_plan: skipsPlan }, SPEC_DEFAULTS);
 }

@@ -7,20 +7,21 @@ import {
   type TextEdit,
 } from '../../base/edits';
 import { Refusal } from '../../base/errors';
-import { listed, quote, requireLine } from '../../base/prose';
+import { quote, requireLine } from '../../base/prose';
 import { lineAround, trimSpan } from '../../base/text';
 import { criteriaOf } from '../../specs/criteria/criteria';
 import { isNativeId, isSpecId } from '../../specs/ids';
 import { requireBody } from '../../specs/lookup';
 import type { Project, Spec } from '../../specs/project';
 import { matchSpecs } from '../../specs/resolve';
+import { isExcused, passesPlanReview } from '../../specs/review-policy';
 import { slugOf } from '../../specs/slug';
-import { describeProgress, isSettled } from '../../specs/status';
 import { writeRecord, type Fields } from '../../store/record-write';
 import { writeEdits, writeText, type Write } from '../../store/write';
 import { SPECS } from '../../workspace/layout';
 import { SourceFile } from '../../workspace/source-file';
-import { requireOpen, updateSpec } from './record-plans';
+import { writeReplanned } from './lifecycle/review-status';
+import { requireOpen } from './record-plans';
 import { emptyTracker, newSpecRecord, renderSpecBody, specSidecarPath } from './templates';
 
 export interface NewSpec {
@@ -83,18 +84,7 @@ export function trackerHandle(project: Project, identifier: string): string {
   return handle;
 }
 
-export function planClose(spec: Spec, now: string): Write[] {
-  const unfinished = spec.tasks.filter((task) => !isSettled(task));
-  if (unfinished.length > 0)
-    throw new Refusal(
-      'tasks-unfinished',
-      `${spec.id} has unfinished tasks: ${listed(unfinished.map((task) => `${task.id} (${describeProgress(task)})`))}.`,
-      'Finish them first.',
-    );
-  return spec.done ? [] : [updateSpec(spec, now, { status: 'done' })];
-}
-
-export function planNewCriterion(spec: Spec, id: string, text: string): Write[] {
+export function planNewCriterion(spec: Spec, id: string, text: string, now: string): Write[] {
   const body = requireOpenBody(spec);
   const edit = criterionEdit(body, `- **${id}:** ${requireLine('criterion', text)}`);
   const after = criteriaOf(SourceFile.of(body.path, applyEdits(body.text, [edit])));
@@ -111,7 +101,9 @@ export function planNewCriterion(spec: Spec, id: string, text: string): Write[] 
       `${quote(text)} would be read as a note that ${id} is retired.`,
       'Reword it to say what must be true.',
     );
-  return [writeEdits(body, [edit])];
+  const write = writeEdits(body, [edit]);
+  const isJudged = passesPlanReview(spec) || isExcused(spec);
+  return isJudged ? [write, writeReplanned(spec, write, now)] : [write];
 }
 
 function criterionEdit(body: SourceFile, line: string): TextEdit {
@@ -128,11 +120,11 @@ export function requireOpenBody(spec: Spec): SourceFile {
   return requireBody(spec);
 }
 
-export const planSpecBody = (spec: Spec, text: string, now: string): Write[] => [
-  writeText(
+export function planSpecBody(spec: Spec, text: string, now: string): Write[] {
+  const write = writeText(
     `${SPECS}/${spec.id}.md`,
     spec.body,
     spec.body ? matchLineEndings(spec.body.text, text) : text,
-  ),
-  updateSpec(spec, now, {}),
-];
+  );
+  return [write, writeReplanned(spec, write, now)];
+}

@@ -5,22 +5,29 @@ import { refuseCycle } from '../../specs/dependencies';
 import { requireTask } from '../../specs/lookup';
 import type { Spec, Task } from '../../specs/project';
 import type { TaskSection } from '../../specs/task-body';
-import { writeRecord } from '../../store/record-write';
+import { fieldsOf, writeRecord } from '../../store/record-write';
 import { writeText, type Write } from '../../store/write';
 import { TASKS } from '../../workspace/layout';
 import { listedDependencies } from './edges';
-import { requireOpen, updateTask } from './record-plans';
+import { planChangedWork, planNewWork } from './lifecycle/reopen';
+import { requireNoTasks, updateTask } from './record-plans';
 import { asSectionContent, writeSections } from './section-edits';
+import { readSpecSidecar } from './sidecars';
 import { newTaskRecord, renderTaskBody, type TaskDraft } from './templates';
 
 export interface NewTask extends TaskDraft {
   readonly title: string;
   readonly deps?: readonly string[];
   readonly priority?: number;
+  /** Refuse if the spec has a task. In a spec that skips its plan, this makes the implicit task. */
+  readonly requireEmptySpec?: boolean;
 }
 
-export function planNewTask(spec: Spec, number: number, draft: NewTask, now: string) {
-  requireOpen(spec);
+export function planNewTask(spec: Spec, number: number, asked: NewTask, now: string) {
+  fieldsOf(spec.sidecar, readSpecSidecar);
+  if (asked.requireEmptySpec) requireNoTasks(spec);
+  const isImplicit = asked.requireEmptySpec && spec.skipsPlan;
+  const draft = isImplicit ? asImplicit(spec, asked) : asked;
   const id = `${spec.id}.${number}`;
   const title = requireLine('title', draft.title);
   const dependsOn = unique((draft.deps ?? []).map((typed) => requireSibling(spec, typed).id));
@@ -37,6 +44,7 @@ export function planNewTask(spec: Spec, number: number, draft: NewTask, now: str
     ...newTaskRecord(id, spec.id, title, now),
     depends_on: dependsOn,
     priority: draft.priority ?? null,
+    ...(isImplicit && { implicit_owner: true }),
   };
   return {
     id,
@@ -45,9 +53,21 @@ export function planNewTask(spec: Spec, number: number, draft: NewTask, now: str
     writes: [
       writeRecord(`${TASKS}/${id}.json`, undefined, record),
       writeText(`${TASKS}/${id}.md`, undefined, body),
+      ...planNewWork(spec, now),
     ],
   };
 }
+
+/** It stands for the whole spec, so it points at the criteria and does not repeat them. */
+const asImplicit = ({ criteria }: Spec, draft: NewTask): NewTask => ({
+  ...draft,
+  satisfies: draft.satisfies?.length
+    ? draft.satisfies
+    : criteria.all.filter(({ retired }) => !retired).map(({ id }) => id),
+  acceptance: draft.acceptance?.trim()
+    ? draft.acceptance
+    : 'Everything that the spec asks for holds: judge this task by its criteria.',
+});
 
 function requireLiveCriterion({ id, criteria }: Spec, typed: string): string {
   const criterion = criteria.byId.get(typed.toLowerCase().replace(/^r/, 'R'));
@@ -88,4 +108,8 @@ export const planTaskSection = (
   section: TaskSection,
   text: string,
   now: string,
-): Write[] => [writeSections(task, { [section]: text }), updateTask(task, now, {})];
+): Write[] => [
+  writeSections(task, { [section]: text }),
+  updateTask(task, now, {}),
+  ...planChangedWork(task.spec, now),
+];

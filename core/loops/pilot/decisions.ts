@@ -33,7 +33,12 @@ export function findSkip({
 export interface SpecProgress {
   /** `resumable` is a task in progress under a loop's own run in this work tree. */
   readonly tasks: readonly (Progress['status'] | 'resumable')[];
+  /** It is built through one implicit task, or will be. */
   readonly noPlan: boolean;
+  /** It has no goal and no criteria. */
+  readonly blank?: boolean;
+  /** A plan review has been given, and does not pass it as it is now. */
+  readonly planDoubted?: boolean;
   readonly reviews: boolean;
   readonly planShipped: boolean;
   readonly completionShipped: boolean;
@@ -48,19 +53,22 @@ export interface Decision {
 export function stageOf({
   tasks,
   noPlan,
+  blank,
+  planDoubted,
   reviews,
   planShipped,
   completionShipped,
 }: SpecProgress): Decision {
   if (tasks.includes('unknown')) return { next: 'human', why: "a task's status is not known" };
-  if (tasks.length === 0)
-    return noPlan
-      ? { next: 'work', why: 'it needs no plan' }
-      : { next: 'plan', why: 'it has no tasks' };
-  if (tasks.every((status) => status === 'retired'))
+  if (tasks.length === 0 && !noPlan) return { next: 'plan', why: 'it has no tasks' };
+  if (tasks.length > 0 && tasks.every((status) => status === 'retired'))
     return { next: 'human', why: 'all its tasks are retired: add a task, or reset one' };
-  if (reviews && !noPlan && !planShipped)
+  if (reviews && (noPlan ? planDoubted : !planShipped))
     return { next: 'plan-review', why: 'its plan has not passed a review' };
+  if (tasks.length === 0)
+    return blank
+      ? { next: 'human', why: 'it has no goal and no criteria to build from' }
+      : { next: 'work', why: 'it needs no plan' };
   if (tasks.includes('resumable')) return { next: 'work', why: 'a run was interrupted' };
   if (tasks.includes('todo') || tasks.includes('blocked'))
     return { next: 'work', why: 'it has open tasks' };

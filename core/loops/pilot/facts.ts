@@ -5,6 +5,7 @@ import type { Spec } from '../../specs/project';
 import { waitingIn } from '../../specs/questions/waiting';
 import { specBlockers } from '../../specs/readiness';
 import { passesCompletionReview, passesPlanReview } from '../../specs/review-policy';
+import { isBlank } from '../shared/direct-route';
 import type { Tick } from '../shared/runner';
 import { qaReceiptPath, reviewsAreOn } from '../shared/spec-steps';
 import { isResumable } from '../shared/task-steps';
@@ -27,11 +28,16 @@ export function candidateOf(spec: Spec, actor: string): Candidate {
 
 export const progressIn = (tick: Tick, spec: Spec): SpecProgress => ({
   tasks: spec.tasks.map((task) => (isResumable(tick, task) ? 'resumable' : task.progress.status)),
-  noPlan: spec.skipsPlan,
+  noPlan: spec.skipsPlan || (spec.tasks.length === 0 && !isPlanWanted(tick, spec)),
+  blank: isBlank(spec),
+  planDoubted: spec.planReview !== undefined && !passesPlanReview(spec),
   reviews: reviewsAreOn(tick, spec),
   planShipped: passesPlanReview(spec),
   completionShipped: passesCompletionReview(spec),
 });
+
+const isPlanWanted = ({ options }: Tick, { project }: Spec) =>
+  options.plan ?? project.settings.plans;
 
 export async function isQaFresh(
   { git }: Tick,

@@ -138,7 +138,8 @@ async function decide(tick: Tick, spec: Spec, tip: string | undefined): Promise<
   const decision = stageOf(progressIn(tick, spec));
   if (decision.next !== 'probe' && !spec.done) return decision;
   const prs = await listPrs(tick.tools, requireBranchName(spec.branch));
-  const needsQa = spec.project.config.pipeline.qa === 'on' && !(await isQaFresh(tick, spec, tip));
+  const { qa } = spec.project.config.pipeline;
+  const needsQa = (qa === 'on' || qa === 'auto') && !(await isQaFresh(tick, spec, tip));
   return afterProbe({ prs, tip, needsQa });
 }
 

@@ -48,7 +48,11 @@ export async function qa(tick: Tick, id: string): Promise<string> {
     const stats = findStats(path.join(absolute, file));
     return stats?.isFile() && stats.size > 0;
   });
-  const judged = judgeQa(report, liveCriteria(spec), captured);
+  const judged = judgeQa(
+    spec.project.config.pipeline.qa === 'auto' ? whereItApplies(report) : report,
+    liveCriteria(spec),
+    captured,
+  );
   await change(session, ({ snapshot }, timestamp) => {
     const receipt = {
       type: 'qa_verdict',
@@ -76,6 +80,12 @@ export async function qa(tick: Tick, id: string): Promise<string> {
   await commitRecords(tick, id, `qa verdict ${id}`);
   return `QA says ${judged.qa_outcome}`;
 }
+
+/** With `auto`, QA is owed only where there is an interface and an app that starts. The agent finds out both. */
+const whereItApplies = (report: QaReport): QaReport =>
+  report.blocked && report.findings.length === 0
+    ? { ...report, blocked: null, notApplicable: report.blocked }
+    : report;
 
 /** A serious finding outlives its pull request in the bug track, once. */
 async function recordBugs(

@@ -3,10 +3,11 @@ import { inWorkOrder, isRunnable } from '../../specs/readiness';
 import { isExcused } from '../../specs/review-policy';
 import { isFinished } from '../../specs/status';
 import { notifyTrackerInLoop } from '../../trackers/sync/notify';
-import { addTask, reviewCompletion } from '../shared/completion-review';
+import { reviewCompletion } from '../shared/completion-review';
+import { addImplicitTask } from '../shared/direct-route';
 import { plan, reviewPlan } from '../shared/plan-steps';
 import type { Tick } from '../shared/runner';
-import { commitRecords, liveCriteria, readSpec, reviewsAreOn } from '../shared/spec-steps';
+import { commitRecords, readSpec, reviewsAreOn } from '../shared/spec-steps';
 import { isResumable, workTask } from '../shared/task-steps';
 import type { Stage } from './decisions';
 import { qa } from './qa';
@@ -23,7 +24,7 @@ async function work(tick: Tick, id: string): Promise<string> {
     const tasks = inWorkOrder(spec);
     const task = tasks.find((each) => isResumable(tick, each)) ?? tasks.find(isRunnable);
     if (tasks.length === 0) {
-      await addTask(tick, spec, spec.title, 'Carry out the whole spec.', liveCriteria(spec));
+      await addImplicitTask(tick, id);
     } else if (task) {
       const { status, reason } = await workTask(tick, task.id);
       said.push(reason);

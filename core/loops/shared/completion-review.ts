@@ -41,13 +41,7 @@ export async function reviewCompletion(tick: Tick, spec: Spec): Promise<boolean>
 }
 
 /** Its scope is that of the other tasks together. */
-export function addTask(
-  tick: Tick,
-  spec: Spec,
-  title: string,
-  description: string,
-  satisfies: string[],
-) {
+function addTask(tick: Tick, spec: Spec, title: string, description: string, satisfies: string[]) {
   const paths = unique(spec.tasks.flatMap((task) => documentsOf(task).paths));
   const task = {
     title,

@@ -15,7 +15,7 @@ import { coverageOf } from '../../specs/coverage';
 import { NO_HISTORY } from '../../specs/freeze/history';
 import { requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
-import { taskNumberLock } from '../../store/flowctl-locks';
+import { reviewLock, taskNumberLock } from '../../store/flowctl-locks';
 import { wholeText, writesBetween } from '../../store/write';
 import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import { SourceFile } from '../../workspace/source-file';
@@ -116,18 +116,24 @@ export const writeTasks = ({ session }: Tick, id: string, { tasks }: Proposal, k
       .map((file) => ({ path: file.path, before: wholeText(file), after: null }));
     return {
       writes: [...writesBetween(project.snapshot, planned.snapshot), ...removals],
-      locks: [taskNumberLock(id)],
+      locks: [taskNumberLock(id), reviewLock(id)],
       result: { message: `Wrote the tasks of ${id}.` },
     };
   });
 
-function requireValidPlan(spec: Spec): void {
+/** Refuses a spec whose own files have an error, and returns the errors in its tasks. */
+export function requireValidSpec(spec: Spec) {
   const errors = checkSpec(spec.project, spec.id, NO_HISTORY).filter(
     ({ severity }) => severity === 'error',
   );
   const own = errors.find(({ file }) => file === spec.body || file === spec.sidecar);
   if (own)
     throw new Refusal('spec-invalid', `${own.file.path}: ${own.message}`, 'Run "specrill check".');
+  return errors;
+}
+
+function requireValidPlan(spec: Spec): void {
+  const errors = requireValidSpec(spec);
   const uncovered = coverageOf(spec).filter(({ state }) => state === 'unplanned');
   if (uncovered.length > 0)
     throw invalidPlan(
@@ -153,6 +159,8 @@ export async function reviewPlan(tick: Tick, id: string): Promise<string> {
       reusable ?? (await review({ kind: 'plan', id, backend: tick.options.review }, tick.session));
     requireShipOrNeedsWork(id, verdict);
     if (verdict === 'SHIP') return 'its plan review says SHIP';
+    // With no plan of tasks to revise, only a person can change what was reviewed.
+    if (spec.skipsPlan) return 'its plan review says NEEDS_WORK';
     if (revisions === MAX_REVISIONS || (reusable && revisions > 0))
       return 'its plan review still says NEEDS_WORK';
     await plan(tick, id, feedbackOf(latestReceipt(await readSpec(tick, id), 'plan_review')));

@@ -17,6 +17,8 @@ import { openSession, type Caller, type Session } from '../../session/session';
 export interface LoopOptions {
   /** Tick until there is nothing to do, or a person is needed. */
   readonly loop?: boolean | undefined;
+  /** Plan a spec that has no tasks, instead of building it as one. */
+  readonly plan?: boolean | undefined;
   readonly worker?: string | undefined;
   readonly review?: string | undefined;
   readonly skipPermissions?: boolean | undefined;

@@ -19,6 +19,7 @@ import { isDone, isFinished } from '../../specs/status';
 import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import { viewOnBranch } from '../shared/branch-view';
 import { reviewCompletion } from '../shared/completion-review';
+import { addImplicitTask, isBlank } from '../shared/direct-route';
 import { requireCleanTree, runLoop, type Tick, type TickOutcome } from '../shared/runner';
 import {
   commitRecords,
@@ -59,10 +60,14 @@ async function workSpec(tick: Tick, typed: string, width: number): Promise<TickO
   await requireFreeTree(tick, spec);
   if (tick.session.dryRun) {
     const wave = nextWave(tick, spec, width, []).map((task) => task.id);
-    return ending('NO_WORK', `dry run: would work on ${wave.join(', ') || 'no task'}`);
+    return ending(
+      'NO_WORK',
+      `dry run: would work on ${wave.join(', ') || (spec.tasks.length > 0 ? 'no task' : 'its implicit task')}`,
+    );
   }
   await enterBranch(tick, spec);
   await recordApproval(tick, id);
+  if ((await readSpec(tick, id)).tasks.length === 0) await addImplicitTask(tick, id);
   // Otherwise each work tree would link the spec by itself.
   if (width > 1)
     await notifyTrackerInLoop(tick, { name: 'work.firstClaim', id, text: `Work on ${id} begins.` });
@@ -100,7 +105,11 @@ function findObstacle(spec: Spec): [verdict: string, reason: string] | undefined
   if (!spec.isOpen) return ['NO_WORK', `its status is ${spec.status}, not open`];
   if (blockers.length > 0) return ['BLOCKED', `it waits for ${describeBlockers(spec)}`];
   if (waitingIn(spec).length > 0) return ['NEEDS_HUMAN', 'it has an open question'];
-  return spec.tasks.length === 0 ? ['NO_WORK', 'it has no tasks: plan it first'] : undefined;
+  if (spec.tasks.length > 0) return undefined;
+  if (!spec.skipsPlan) return ['NO_WORK', 'it has no tasks: plan it first'];
+  return isBlank(spec)
+    ? ['NEEDS_HUMAN', 'it has no goal and no criteria to build from']
+    : undefined;
 }
 
 /** What an interrupted run of this spec has changed is its own, and its scope still guards it. */

@@ -10,10 +10,10 @@ import type { Input } from '../contracts';
 import { changeSpec } from './change-spec';
 
 export const addCriterion = ({ spec: typed, text }: Input<'spec.add-criterion'>, caller: Caller) =>
-  changeSpec(caller, typed, async (spec, _now, { git }) => {
+  changeSpec(caller, typed, async (spec, now, { git }) => {
     const criterion = `R${nextNewNumber(spec, await loadHistory(spec.project, git, { also: [spec.id] }))}`;
     return {
-      writes: planNewCriterion(spec, criterion, text),
+      writes: planNewCriterion(spec, criterion, text, now),
       result: { criterion, message: `Added ${criterion} to ${spec.id}.` },
     };
   });

@@ -2,22 +2,13 @@ import { UsageError } from '../../base/errors';
 import { requireLine } from '../../base/prose';
 import { nextSpecNumber } from '../../dialects/flow/allocation';
 import { loadHistory } from '../../dialects/flow/history';
+import { planClose } from '../../dialects/flow/lifecycle/close';
 import { loadFilesNaming, planNewNumber } from '../../dialects/flow/rename/renumber';
 import { findEvidenceMove } from '../../dialects/flow/rename/evidence-folder';
 import { dependentsOf } from '../../dialects/flow/rename/new-id';
 import { planRetitle } from '../../dialects/flow/rename/retitle';
-import {
-  planReviewStatus,
-  writeBranch,
-  writeReady,
-  writeWithdrawal,
-} from '../../dialects/flow/spec-fields';
-import {
-  planClose,
-  planNewSpec,
-  planSpecBody,
-  trackerHandle,
-} from '../../dialects/flow/spec-plans';
+import { writeBranch, writeReady, writeWithdrawal } from '../../dialects/flow/spec-fields';
+import { planNewSpec, planSpecBody, trackerHandle } from '../../dialects/flow/spec-plans';
 import { loadReceipts } from '../../evidence/receipts';
 import { withSpecLens } from '../../lenses/write';
 import { requireNoRun } from '../../runs/record';
@@ -36,6 +27,7 @@ import { SPECS } from '../../workspace/layout';
 import { loadFile } from '../../workspace/loose-files';
 import type { Input } from '../contracts';
 import { changeSpec } from './change-spec';
+import { modifiedPaths, retire } from './lifecycle';
 
 export async function create(input: Input<'spec.create'>, caller: Caller) {
   const session = openSession(caller);
@@ -100,7 +92,10 @@ export const setTitle = (input: Input<'spec.set-title'>, caller: Caller) =>
         files_renamed: moved,
         tasks_updated: moved > 0 ? spec.tasks.length : 0,
         updated_deps_in: moved > 0 ? dependentsOf(spec).map((other) => other.id) : [],
-        message: id === spec.id ? `Retitled ${id}.` : `${spec.id} is now ${id}.`,
+        message:
+          id === spec.id
+            ? `Retitled ${id}.`
+            : `${spec.id} is now ${id}.${spec.branch === spec.id ? ' So is the name of its branch: if that exists already, rename it in git.' : ''}`,
       },
     };
   });
@@ -180,27 +175,25 @@ export async function setReady({ spec: typed, ready }: Input<'spec.ready'>, call
   });
 }
 
-export async function close({ spec }: Input<'spec.close'>, caller: Caller) {
+export async function close(
+  { spec, retire: reason, by = [] }: Input<'spec.close'>,
+  caller: Caller,
+) {
+  if (reason) return retire(spec, { reason, by }, caller);
+  if (by.length > 0) throw new UsageError('--by goes with --retire.');
   const result = await closeQuietly(spec, caller);
   return withEvent(openSession(caller), { name: 'land.merged', id: result.id }, result);
 }
 
 export const closeQuietly = (typed: string, caller: Caller) =>
-  changeSpec(caller, typed, (spec, now) => ({
-    writes: planClose(spec, now),
-    result: { status: 'done', message: `Closed ${spec.id}.` },
-  }));
-
-export const setReviewStatus = (
-  { spec: typed, kind, status }: Input<'spec.review-status'>,
-  caller: Caller,
-) =>
   changeSpec(caller, typed, (spec, now) => {
-    if (status === 'ship')
-      requirePerson(caller, `Run "specrill review ${kind} ${spec.id}" to get a verdict.`);
-    const { fields, write } = planReviewStatus(spec, kind, status, now);
+    const writes = planClose(spec, now);
     return {
-      writes: [write],
-      result: { ...fields, message: `The ${kind} review of ${spec.id} is ${status}.` },
+      writes,
+      result: {
+        status: 'done',
+        modified_paths: modifiedPaths(spec, writes),
+        message: `Closed ${spec.id}.`,
+      },
     };
   });

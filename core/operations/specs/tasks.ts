@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { nextTaskNumber } from '../../dialects/flow/allocation';
 import { persistedFilesOf } from '../../dialects/flow/evidence/task-evidence';
+import { planChangedWork } from '../../dialects/flow/lifecycle/reopen';
 import {
   planBlock,
   planDone,
@@ -25,8 +26,8 @@ import { requireApproved } from '../../session/approval';
 import { change, type Plan } from '../../session/change';
 import { findActor, openSession, readProject, type Caller } from '../../session/session';
 import { requireSpec, requireTask } from '../../specs/lookup';
-import type { Task } from '../../specs/project';
-import { taskLock, taskNumberLock } from '../../store/flowctl-locks';
+import type { Spec, Task } from '../../specs/project';
+import { reviewLock, taskLock, taskNumberLock } from '../../store/flowctl-locks';
 import { withEvent } from '../../trackers/sync/notify';
 import { TASKS } from '../../workspace/layout';
 import type { Input } from '../contracts';
@@ -44,19 +45,25 @@ export async function create(input: Input<'task.create'>, caller: Caller) {
     );
     return {
       writes,
-      locks: [taskNumberLock(spec.id)],
+      locks: [taskNumberLock(spec.id), ...specLock(spec, writes)],
       result: {
         id,
         spec: spec.id,
         title,
         depends_on: dependsOn,
         spec_path: `${TASKS}/${id}.md`,
-        message: `Created ${id}.`,
+        ...withReopening(spec, `Created ${id}.`),
       },
     };
   });
   return withSpecLens(session, result.spec, result);
 }
+
+const specLock = ({ id, sidecar }: Spec, writes: Plan<unknown>['writes']) =>
+  writes.some((write) => write.path === sidecar?.path) ? [reviewLock(id)] : [];
+
+const withReopening = ({ id, done }: Spec, message: string) =>
+  done ? { reopened_spec: id, message: `${message} Reopened ${id}.` } : { message };
 
 async function changeTask<Result extends object>(
   caller: Caller,
@@ -70,7 +77,7 @@ async function changeTask<Result extends object>(
     const { writes, locks = [], result } = plan(task, { now, actor });
     return {
       writes,
-      locks: [taskLock(session.layout, task.id), ...locks],
+      locks: [taskLock(session.layout, task.id), ...specLock(task.spec, writes), ...locks],
       result: { id: task.id, ...result },
     };
   });
@@ -99,7 +106,7 @@ export async function start(input: Input<'task.start'>, caller: Caller) {
   await requireApproved(openSession(caller), (project) => requireTask(project, input.task).spec);
   const result = await changeTask(caller, input.task, (task, stamp) => ({
     writes: planStart(task, input, stamp),
-    result: { status: 'in_progress', message: `Started ${task.id}.` },
+    result: { status: 'in_progress', ...withReopening(task.spec, `Started ${task.id}.`) },
   }));
   return withEvent(openSession(caller), { name: 'work.firstClaim', id: result.id }, result);
 }
@@ -148,7 +155,10 @@ export const reset = (input: Input<'task.reset'>, caller: Caller) =>
     requireNoRun(task.spec.project.snapshot.layout, tasks);
     const ids = tasks.map(({ id }) => id);
     return {
-      writes: tasks.flatMap((each) => planReset(each, stamp)),
+      writes: [
+        ...tasks.flatMap((each) => planReset(each, stamp)),
+        ...(tasks.length > 0 ? planChangedWork(task.spec, stamp.now) : []),
+      ],
       locks: ids.map((id) => taskLock(task.spec.project.snapshot.layout, id)),
       result: {
         reset: ids,

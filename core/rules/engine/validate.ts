@@ -10,7 +10,7 @@ import { requireSpec } from '../../specs/lookup';
 import type { Project, Spec, Task } from '../../specs/project';
 import { describeProgress, isSettled } from '../../specs/status';
 import { TASK_SECTION_NAMES } from '../../specs/task-body';
-import { META_FILE } from '../../workspace/layout';
+import { CONFIG_FILE, META_FILE } from '../../workspace/layout';
 import { reportsOf } from './check';
 
 /** The rules that cover what flowctl's `validate` calls an error. `check` does all of this and more. */
@@ -49,7 +49,10 @@ export async function validateProject(
   });
   if (typed && results[0]) return { success: results[0].valid, ...results[0] };
 
-  const [errors, warnings] = [rootErrors(project), rootWarnings(project)];
+  const [errors, warnings] = [
+    [...rootErrors(project), ...configErrors(project)],
+    rootWarnings(project),
+  ];
   const total = (of: (result: (typeof results)[number]) => number) =>
     results.reduce((sum, result) => sum + of(result), 0);
   const errorCount = errors.length + total((result) => result.errors.length);
@@ -108,6 +111,13 @@ export function rootErrors({ snapshot }: Project): string[] {
   return [
     `${META_FILE} ${snapshot.file(META_FILE) ? 'has no schema_version from 1 to 3' : 'is missing: run "specrill init"'}.`,
   ];
+}
+
+function configErrors({ snapshot }: Project): string[] {
+  const file = snapshot.file(CONFIG_FILE);
+  return file && !readObjectFile(file).raw
+    ? [`${CONFIG_FILE} is not a JSON object: correct it, or restore it from git.`]
+    : [];
 }
 
 function rootWarnings(project: Project): string[] {

@@ -1,13 +1,14 @@
+import { isRecord, unique } from '../../../base/collections';
 import { replace } from '../../../base/edits';
 import type { Spec, Task } from '../../../specs/project';
-import type { Fields } from '../../../store/record-write';
+import { fieldsOf, type Fields } from '../../../store/record-write';
 import { wholeText, writeEdits, type Write } from '../../../store/write';
 import { SPECS, TASKS } from '../../../workspace/layout';
 import { loadFile } from '../../../workspace/loose-files';
 import type { SourceFile } from '../../../workspace/source-file';
 import { dependencyKey } from '../edges';
 import { SPEC_DEFAULTS, updateSpec, updateTask } from '../record-plans';
-import { formerIdsOf, specRecordOf, taskRecordOf } from '../sidecars';
+import { formerIdsOf, readSpecSidecar, specRecordOf, taskRecordOf } from '../sidecars';
 import { renameTaskEvidence } from './evidence-folder';
 
 /** A write after which the file is at `to`. */
@@ -19,6 +20,9 @@ export interface Rewrite extends Write {
 export function planNewId(spec: Spec, id: string, fields: Fields, now: string): Rewrite[] {
   const renamed = (name: string) =>
     name === spec.id || name.startsWith(`${spec.id}.`) ? id + name.slice(spec.id.length) : name;
+  const replaced = spec.project.specs.filter(
+    (other) => other !== spec && other.retired?.by.includes(spec.id),
+  );
   const tasks = spec.project.specs
     .flatMap((each) => each.tasks)
     .filter((task) => task.spec === spec || task.edges.some(({ target }) => target?.spec === spec));
@@ -29,9 +33,12 @@ export function planNewId(spec: Spec, id: string, fields: Fields, now: string): 
   };
   const changed = [
     updateSpec(spec, now, own, SPEC_DEFAULTS),
-    ...dependentsOf(spec).map((other) =>
+    ...unique([...dependentsOf(spec), ...replaced]).map((other) =>
       updateSpec(other, now, {
         depends_on_epics: specRecordOf(other)?.depends_on_epics?.map(renamed),
+        ...(other.retired && {
+          retired: { ...writtenRetirement(other), by: other.retired.by.map(renamed) },
+        }),
       }),
     ),
     ...tasks.flatMap((task) => rewriteTask(task, renamed, now)),
@@ -59,6 +66,11 @@ export const dependentsOf = (spec: Spec): Spec[] =>
   spec.project.specs.filter(
     (other) => other !== spec && other.edges.some(({ target }) => target === spec),
   );
+
+function writtenRetirement({ sidecar }: Spec): Fields {
+  const { retired } = fieldsOf(sidecar, readSpecSidecar);
+  return isRecord(retired) ? retired : {};
+}
 
 /** The field by which the spec keeps its history under the new id. */
 export const historyField = (spec: Spec, id: string): Fields => ({

@@ -5,7 +5,7 @@ import type { History } from '../../../specs/freeze/history';
 import { handleOf, isNativeId } from '../../../specs/ids';
 import type { Spec } from '../../../specs/project';
 import { slugOf } from '../../../specs/slug';
-import { formerIdsOf } from '../sidecars';
+import { formerIdsOf, specRecordOf } from '../sidecars';
 import { historyField, planNewId, writesOf } from './new-id';
 import { SPEC_DEFAULTS, updateSpec } from '../record-plans';
 
@@ -22,6 +22,10 @@ export async function planRetitle(spec: Spec, typed: string, history: History, n
     throw new Refusal('spec-exists', `${id} exists already.`, 'Choose another title.');
   // A draft leaves no trace of its old id, as with flowctl.
   const keepsHistory = findFreeze(spec, history) ?? formerIdsOf(spec)[0];
-  const fields = { title, ...(keepsHistory && historyField(spec, id)) };
+  const fields = {
+    title,
+    ...(specRecordOf(spec)?.branch_name === spec.id && { branch_name: id }),
+    ...(keepsHistory && historyField(spec, id)),
+  };
   return { id, title, ...writesOf(planNewId(spec, id, fields, now)) };
 }
