@@ -7,7 +7,13 @@ import type { RunReport } from '../core/runs/report';
 import { coverageOf } from '../core/specs/coverage';
 import type { Project } from '../core/specs/project';
 import { greenView } from '../core/views/green';
-import { inboxView, questionNodes, requestNodes, syncNodes } from '../core/views/inbox';
+import {
+  countWaiting,
+  inboxView,
+  questionNodes,
+  requestNodes,
+  syncNodes,
+} from '../core/views/inbox';
 import { knowledgeView, topicNodes } from '../core/views/knowledge';
 import { nodesAt, type Node } from '../core/views/node';
 import { receiptsView } from '../core/views/receipts';
@@ -97,7 +103,7 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
     return {
       roots: all.map(({ project }) => project.root),
       uses: usesOf(all),
-      waiting: all.flatMap(({ project }) => inboxView(project)).length,
+      waiting: all.reduce((sum, { project }) => sum + countWaiting(project), 0),
       outOfScope: all.flatMap(({ runs }) => runs.flatMap((run) => run.outOfScopeFiles)),
       status: statusOf(all),
       gates: all.flatMap(({ project: { root, settings } }) =>

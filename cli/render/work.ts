@@ -70,7 +70,7 @@ export function renderShown(shown: Output<'show'>): string {
     const text =
       typeof value === 'string'
         ? value
-        : Array.isArray(value) && key !== 'tasks'
+        : Array.isArray(value) && key !== 'tasks' && key !== 'children'
           ? value.join(', ')
           : typeof value === 'object' || value === undefined
             ? ''
@@ -80,6 +80,9 @@ export function renderShown(shown: Output<'show'>): string {
   return [
     ...fields,
     ...('tasks' in shown && shown.tasks.length > 0 ? ['', renderList([], shown.tasks)] : []),
+    ...('children' in shown && shown.children?.length
+      ? ['', 'Children:', renderList(shown.children, [])]
+      : []),
   ].join('\n');
 }
 

@@ -2,6 +2,7 @@ import { spanAt, type Span } from '../base/text';
 import { coverageOf } from '../specs/coverage';
 import { isNumberedByTable } from '../specs/criteria/numbering';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
+import { isGoal } from '../specs/goals';
 import type { Spec, Task } from '../specs/project';
 import { ownedIn, waitingIn } from '../specs/questions/waiting';
 import { isFinished } from '../specs/status';
@@ -24,9 +25,9 @@ export function actionLensesOf({ project, file }: Document): ActionLens[] {
   const task = taskOf(project, file);
   const subject = { root: project.root, spec: spec.id, task: task?.id };
   const span = file.outline.headings[0] ?? spanAt(0, 0);
-  const atTitle = Object.entries(task ? taskActions(task) : specActions(spec)).map(
-    ([command, title]) => ({ span, title, command, subject }),
-  );
+  const atTitle = Object.entries(
+    task ? taskActions(task) : isGoal(spec) ? GOAL_ACTIONS : specActions(spec),
+  ).map(([command, title]) => ({ span, title, command, subject }));
   if (task) return atTitle;
   return [
     ...atTitle,
@@ -37,7 +38,7 @@ export function actionLensesOf({ project, file }: Document): ActionLens[] {
       subject,
     })),
     ...coverageOf(spec)
-      .filter(({ state }) => state === 'unplanned')
+      .filter(({ state }) => state === 'unplanned' && !isGoal(spec))
       .map(({ criterion }) => ({
         span: criterion.idSpan,
         title: 'New task',
@@ -52,6 +53,12 @@ export function actionLensesOf({ project, file }: Document): ActionLens[] {
     })),
   ];
 }
+
+const GOAL_ACTIONS = {
+  addCriterion: 'Add criterion',
+  askQuestion: 'Ask a question',
+  closeSpec: 'Close spec',
+};
 
 function specActions(spec: Spec): Record<string, string> {
   return {

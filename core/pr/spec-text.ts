@@ -11,8 +11,11 @@ const flat = (text: string) =>
 /** The paragraphs and top-level bullets of the first section with such a name, each on one line. */
 export function pointsOf(file: SourceFile | undefined, name?: RegExp): string[] {
   if (!file) return [];
+  // A title such as "Context menu" names no section.
   const section = name
-    ? file.sections.find((each) => name.test(each.name))
+    ? file.sections.find(
+        (each, index) => (index > 0 || each.heading.level > 1) && name.test(each.name),
+      )
     : { start: 0, end: file.text.length };
   const blocks = section ? within(file.outline.blocks, section) : [];
   return blocks
@@ -21,7 +24,7 @@ export function pointsOf(file: SourceFile | undefined, name?: RegExp): string[] 
 }
 
 export const goalOf = (spec: Spec): string[] =>
-  pointsOf(spec.body, /^(?:goal|overview|problem|summary|context|purpose)/);
+  pointsOf(spec.body, /^(?:goal(?! log)|overview|problem|summary|context|purpose)/);
 
 export const boundariesOf = (spec: Spec): string[] =>
   pointsOf(spec.body, /^(?:boundaries|non-?goals|out of scope)/);

@@ -46,7 +46,7 @@ export function handoversOf(spec: Spec): Handover[] {
 export function goalOf({ body }: Spec): string {
   const named = body?.sections.find(
     ({ name, heading }) =>
-      heading.level > 1 && /^(?:goal|overview|problem|summary|why|context)/.test(name),
+      heading.level > 1 && /^(?:goal(?! log)|overview|problem|summary|why|context)/.test(name),
   );
   const section = named ?? body?.sections[0];
   const end = named ? named.end : (body?.sections[1]?.heading.start ?? Infinity);

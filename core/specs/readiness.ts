@@ -1,6 +1,7 @@
 import { unique } from '../base/collections';
 import { excerpt, listed, quote } from '../base/prose';
 import { approvalBranchOf, awaitsApproval } from './approval';
+import { childrenOf, isGoal } from './goals';
 import { Task, type Spec } from './project';
 import { waitingIn } from './questions/waiting';
 import { isSettled } from './status';
@@ -8,7 +9,14 @@ import { isSettled } from './status';
 /** One reason why a spec or task is not offered as work. */
 export interface Hold {
   readonly kind:
-    'finished' | 'unreadable' | 'status' | 'dependency' | 'approval' | 'question' | 'blocked';
+    | 'finished'
+    | 'unreadable'
+    | 'status'
+    | 'dependency'
+    | 'approval'
+    | 'question'
+    | 'blocked'
+    | 'goal';
   readonly spec: string;
   /** Null when it holds back the whole spec. */
   readonly task: string | null;
@@ -55,12 +63,20 @@ function specHolds(spec: Spec): Hold[] {
   const blockers = specBlockers(spec);
   if (blockers.length > 0)
     holds.push(hold('dependency', blockers, `waits for ${describeBlockers(spec)}.`));
-  if (awaitsApproval(spec))
+  if (awaitsApproval(spec) && !isGoal(spec))
     holds.push(
       hold(
         'approval',
         [],
         `has no approval on record. Once the pull request from ${approvalBranchOf(spec)} is approved and merged, run "specrill spec ready ${spec.id}".`,
+      ),
+    );
+  if (isGoal(spec))
+    holds.push(
+      hold(
+        'goal',
+        childrenOf(spec).map(({ id }) => id),
+        'is a goal: its children are built, and a person closes it.',
       ),
     );
   const questions = waitingIn(spec);

@@ -1,8 +1,9 @@
 import { compareText } from '../base/collections';
-import { excerpt } from '../base/prose';
+import { excerpt, listed } from '../base/prose';
 import { inboxOf } from '../inbox/inbox';
 import { loadMemory } from '../knowledge/memory/memory';
 import { filesOf } from '../rules/engine/files';
+import { childrenOf, isGoal } from '../specs/goals';
 import { goalOf } from '../specs/handovers';
 import type { Project, Task } from '../specs/project';
 import { holdsIn, holdsOf, inWorkOrder, isRunnable } from '../specs/readiness';
@@ -40,6 +41,7 @@ export function briefOf(project: Project, full: boolean) {
       title: excerpt(spec.title, TITLE),
       ready: spec.ready,
       goal: excerpt(goalOf(spec), LINE),
+      children: isGoal(spec) ? childrenOf(spec).map(({ id }) => id) : undefined,
     })),
     tasks: actionable.map((task) => ({
       id: task.id,
@@ -47,7 +49,7 @@ export function briefOf(project: Project, full: boolean) {
       status: task.progress.status,
       assignee: task.assignee ?? null,
     })),
-    waiting: holdsIn(open).filter(({ kind }) => kind !== 'unreadable'),
+    waiting: holdsIn(open).filter(({ kind }) => kind !== 'unreadable' && kind !== 'goal'),
     completions: having('done')
       .reverse()
       .sort((a, b) => compareText(b.updatedAt ?? '', a.updatedAt ?? ''))
@@ -89,8 +91,8 @@ export function briefOf(project: Project, full: boolean) {
       ...part(
         'Open specs',
         data.specs.map(
-          ({ id, title, ready, goal }) =>
-            `${id}: ${title}${ready ? ' (ready)' : ''}${goal && `\n  ${goal}`}`,
+          ({ id, title, ready, goal, children }) =>
+            `${id}: ${title}${ready ? ' (ready)' : ''}${children ? ` (goal; children: ${listed(children, 10) || 'none yet'})` : ''}${goal && `\n  ${goal}`}`,
         ),
       ),
       ...part(

@@ -130,6 +130,7 @@ function wayPast({ kind, spec, task, ids: [first] }: Hold): string {
     case 'unreadable':
       return 'specrill check';
     case 'dependency':
+    case 'goal':
     case 'finished':
       return 'specrill next';
   }

@@ -71,6 +71,14 @@ function conflictNodes(project: Project): Node[] {
   }));
 }
 
+/** A role's row counts as its questions. */
+export const countWaiting = (project: Project): number =>
+  inboxView(project).flatMap((node) =>
+    node.key.startsWith(ROLE) ? (node.children?.() ?? []) : node,
+  ).length;
+
+const ROLE = 'owner ';
+
 function questionsByOwner(project: Project): Node[] {
   const byOwner = groupBy(inboxOf(project), ({ owner }) => owner);
   return [
@@ -80,7 +88,7 @@ function questionsByOwner(project: Project): Node[] {
         ? []
         : [
             {
-              key: `owner ${owner}`,
+              key: ROLE + owner,
               label: `For ${owner}`,
               description: counted(questions.length, 'question'),
               icon: 'person',

@@ -5,6 +5,7 @@ import type { RunReport } from '../runs/report';
 import { awaitsApproval } from '../specs/approval';
 import { coverageOf, type Coverage } from '../specs/coverage';
 import { unnumberedOf, type Unnumbered } from '../specs/criteria/unnumbered';
+import { childrenOf, isGoal } from '../specs/goals';
 import { handoversOf } from '../specs/handovers';
 import { handleOf } from '../specs/ids';
 import type { Project, Spec, Task } from '../specs/project';
@@ -79,16 +80,21 @@ const LINK_STATES = {
 
 export function specNode(spec: Spec, next?: NextStep, runs: readonly RunReport[] = []): Node {
   const { id, tasks, done, broken } = spec;
-  const blockers = done ? [] : specBlockers(spec);
+  const children = childrenOf(spec);
+  const blockers = done
+    ? []
+    : specBlockers(spec).filter((id) => !children.some((child) => child.id === id));
   const parked = waitingIn(spec).length > 0;
   const ready = spec.isOpen && spec.ready;
   const link = linkStatusOf(spec, Date.now());
   const state = facts(
     broken && 'its sidecar cannot be read',
     (spec.retired ?? (!done && !spec.isOpen)) && describeSpecStatus(spec),
+    isGoal(spec) && 'goal',
+    children.length > 0 && `${children.filter((child) => child.done).length}/${children.length}`,
     ready && 'ready',
     parked && 'parked',
-    !done && awaitsApproval(spec) && 'not approved',
+    !done && awaitsApproval(spec) && !isGoal(spec) && 'not approved',
     next?.spec === spec && !next.task && `next: ${describeEmptySpec(spec)}`,
     blockers.length > 0 && `waits for ${blockers.map(handleOf).join(', ')}`,
     tasks.length > 0 && `${tasks.filter(isDone).length}/${tasks.length}`,
@@ -102,7 +108,7 @@ export function specNode(spec: Spec, next?: NextStep, runs: readonly RunReport[]
         ? (['question', 'warning'] as const)
         : next?.spec === spec
           ? (['arrow-circle-right', 'active'] as const)
-          : (['book', undefined] as const);
+          : ([isGoal(spec) ? 'target' : 'book', undefined] as const);
   return {
     key: id,
     label: `${handleOf(id)} ${excerpt(spec.title, 120)}`,
@@ -119,7 +125,7 @@ export function specNode(spec: Spec, next?: NextStep, runs: readonly RunReport[]
       .join('\n'),
     icon,
     tone,
-    context: `spec ${spec.isOpen ? 'open' : done ? 'closed' : 'other'}${ready ? ' ready' : ''}${spec.isOpen && tasks.length === 0 ? ' unplanned' : ''}${link?.identifier ? ' linked' : ''}`,
+    context: `spec ${spec.isOpen ? 'open' : done ? 'closed' : 'other'}${ready ? ' ready' : ''}${spec.isOpen && tasks.length === 0 && !isGoal(spec) ? ' unplanned' : ''}${link?.identifier ? ' linked' : ''}`,
     subject: { root: spec.project.root, spec: id },
     place: topOf(spec),
     expanded: next?.spec === spec,
@@ -154,8 +160,7 @@ function partsOf(spec: Spec, next: Task | undefined, runs: readonly RunReport[])
     live.length,
     () => coverage.map((each) => criterionNode(spec, each)),
   );
-  return [
-    handoverNode(spec),
+  const criteriaRow =
     unnumbered.length === 0
       ? criteria
       : {
@@ -168,7 +173,17 @@ function partsOf(spec: Spec, next: Task | undefined, runs: readonly RunReport[])
             ...coverage.map((each) => criterionNode(spec, each)),
             ...unnumbered.map((each, index) => unnumberedNode(spec, each, index)),
           ],
-        },
+        };
+  if (isGoal(spec)) {
+    const children = childrenOf(spec);
+    // A child has its own row for its parts, and two goals may list each other.
+    const rows = () => children.map((child) => ({ ...specNode(child), children: undefined }));
+    const closed = children.filter(({ done }) => done).length;
+    return [criteriaRow, group('Children', 'type-hierarchy-sub', closed, children.length, rows)];
+  }
+  return [
+    handoverNode(spec),
+    criteriaRow,
     group('Tasks', 'tasklist', spec.tasks.filter(isDone).length, spec.tasks.length, () =>
       spec.tasks.map((task) =>
         taskNode(

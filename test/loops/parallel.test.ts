@@ -193,3 +193,13 @@ test('a worker that only claims success is blocked, and uncommitted files are ne
   const kept = fs.readdirSync(`${repo.root}.specrill`);
   expect(kept.map((name) => fs.existsSync(`${repo.root}.specrill/${name}/notes`))).toEqual([true]);
 });
+
+test('with evidence.persist on, the evidence of each task is committed and merged', async () => {
+  const crew = await Crew.of(PAIR, { evidence: { persist: 'on' } });
+  const { output, verdict } = await crew.run(UNREVIEWED);
+  expect(verdict, output).toBe('ADVANCED');
+  expect(crew.repo.git('ls-tree', '-r', '--name-only', LAMP, '.flow/evidence')).toBe(
+    [ONE, TWO].map((id) => `.flow/evidence/${LAMP}/tasks/${id}.json`).join('\n'),
+  );
+  expect(leftovers(crew.repo)).toEqual([]);
+});

@@ -1,8 +1,9 @@
+import { childrenOf, isGoal } from '../../specs/goals';
 import type { Spec, Task } from '../../specs/project';
 import { fieldsOf } from '../../store/record-write';
 import { SPEC_DEFAULTS, taskFields } from './record-plans';
 import { readSpecSidecar, readStateFile } from './sidecars';
-import { describeTask } from './summaries';
+import { describeSpec, describeTask } from './summaries';
 
 export function showTask(task: Task) {
   return {
@@ -27,5 +28,6 @@ export function showSpec(spec: Spec) {
     status: spec.status,
     ready: spec.ready,
     tasks: spec.tasks.map(describeTask),
+    ...(isGoal(spec) && { is_goal: true, children: childrenOf(spec).map(describeSpec) }),
   };
 }

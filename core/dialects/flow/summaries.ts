@@ -23,7 +23,7 @@ export function describeTask(task: Task) {
 }
 export type TaskSummary = ReturnType<typeof describeTask>;
 
-function describeSpec(spec: Spec) {
+export function describeSpec(spec: Spec) {
   const count = (statusOf: (task: Task) => { status: string }) =>
     spec.tasks.filter((task) => statusOf(task).status === 'done').length;
   const { id, title, ready, tasks } = spec;

@@ -10,6 +10,7 @@ export interface Candidate {
   /** The specs that it waits for. */
   readonly blockers: readonly string[];
   readonly parked: boolean;
+  readonly goal?: boolean;
   /** Another actor who has claimed one of its tasks. */
   readonly heldBy: string | undefined;
   /** It has two strikes, and a tracker would only make it ready again. */
@@ -20,9 +21,11 @@ export function findSkip({
   id,
   blockers,
   parked,
+  goal,
   heldBy,
   struckOut,
 }: Candidate): string | undefined {
+  if (goal) return 'it is a goal, which is built through its children';
   if (parked) return 'it has an open question';
   if (heldBy !== undefined) return `${heldBy} has claimed one of its tasks`;
   if (struckOut)

@@ -1,6 +1,7 @@
 import { loadQaHeads } from '../../evidence/freshness';
 import { findReceipt } from '../../evidence/receipts';
 import { MAX_STRIKES, strikesOf } from '../../loop-state/strikes';
+import { isGoal } from '../../specs/goals';
 import type { Spec } from '../../specs/project';
 import { waitingIn } from '../../specs/questions/waiting';
 import { specBlockers } from '../../specs/readiness';
@@ -20,6 +21,7 @@ export function candidateOf(spec: Spec, actor: string): Candidate {
   return {
     id: spec.id,
     blockers: specBlockers(spec),
+    goal: isGoal(spec),
     parked: waitingIn(spec).length > 0,
     heldBy: holders.find((holder) => holder !== actor || actor === 'unknown'),
     struckOut: strikes >= MAX_STRIKES && spec.project.config.tracker.readyState !== undefined,

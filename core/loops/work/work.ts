@@ -12,6 +12,7 @@ import { findLiveRun, loadLiveRuns } from '../../runs/record';
 import { readProject, type Caller } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
 import type { Spec, Task } from '../../specs/project';
+import { isGoal } from '../../specs/goals';
 import { waitingIn } from '../../specs/questions/waiting';
 import { describeBlockers, inWorkOrder, isRunnable, specBlockers } from '../../specs/readiness';
 import { isExcused } from '../../specs/review-policy';
@@ -103,6 +104,7 @@ function findObstacle(spec: Spec): [verdict: string, reason: string] | undefined
   const blockers = specBlockers(spec);
   if (spec.done) return ['NO_WORK', 'it is closed'];
   if (!spec.isOpen) return ['NO_WORK', `its status is ${spec.status}, not open`];
+  if (isGoal(spec)) return ['NO_WORK', 'it is a goal: work on its children'];
   if (blockers.length > 0) return ['BLOCKED', `it waits for ${describeBlockers(spec)}`];
   if (waitingIn(spec).length > 0) return ['NEEDS_HUMAN', 'it has an open question'];
   if (spec.tasks.length > 0) return undefined;

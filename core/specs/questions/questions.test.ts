@@ -79,7 +79,7 @@ test('markers past the limit are reported, and park the spec', () => {
   const spec = lamp(`${answered}- Which bulb? ${anchor('last', 'open')}`);
   const limit = expect.stringContaining('past the limit of 20000') as string;
   expect(isParked(spec)).toBe(true);
-  expect(inboxOf(spec.project)).toMatchObject([{ question: { text: limit } }]);
+  expect(inboxOf(spec.project)).toMatchObject([{ text: limit }]);
   expect(checkProject(spec.project, NO_HISTORY)).toMatchObject([
     { rule: 'question-malformed', message: limit },
   ]);
