@@ -241,9 +241,13 @@ testStored('land', 'land remembers that it has asked for a review of this head',
   async prepare(project) {
     project.write({ '.flow/config.json': '{"land": {"reviewTrigger": "Review, please."}}' });
     const github = await withGitHub(project.commit());
-    // Committed files say that the tasks are done, so that the head is the same each time.
+    // The tasks are finished by hand, so that the head is the same each time.
     project.git('switch', '-qc', 'fn-1-lamp');
     for (const task of [1, 2]) project.edit(`.flow/tasks/fn-1-lamp.${task}.md`, 'TBD', 'Done.');
+    for (const task of [1, 2])
+      project.write({
+        [`.git/flow-state/tasks/fn-1-lamp.${task}.state.json`]: '{"status": "done"}',
+      });
     await runAll(project.commit(), 'pr create fn-1 --draft');
     return github;
   },
