@@ -27,8 +27,10 @@ export type NextStep =
 /** The first thing to do in these specs. The CLI, the tree and the status bar all show this one answer. */
 export function findNextStep(specs: readonly Spec[], options: NextOptions): NextStep | undefined {
   for (const spec of specs) {
-    const step = holdsOf(spec).length > 0 ? undefined : stepIn(spec, options);
-    if (step) return step;
+    const holds = holdsOf(spec);
+    // Approval holds back the work. A plan may be part of what is approved.
+    const step = holds.every(({ kind }) => kind === 'approval') ? stepIn(spec, options) : undefined;
+    if (step && (holds.length === 0 || step.status === 'plan')) return step;
   }
   return undefined;
 }

@@ -72,8 +72,11 @@ describeCorpus('trees in the format of flow-next 9', () => {
         .write('specs.json', JSON.stringify({ specs }))
         .must('next', '--specs-file', 'specs.json', ...flags);
     expect(repo.must('next', '--require-completion-review')).toMatchObject({
-      task: 'fn-3-stale.1',
-      reason: 'ready_task',
+      spec: 'fn-5-unplanned',
+      reason: 'needs_tasks',
+      waiting: expect.arrayContaining([
+        expect.objectContaining({ kind: 'approval', spec: 'fn-3-stale' }),
+      ]) as unknown,
     });
     expect(nextIn(['fn-3'], '--require-plan-review').reason).toBe('needs_plan_review');
     expect(nextIn(['fn-1', 'fn-4', 'fn-5'])).toMatchObject({
@@ -81,5 +84,7 @@ describeCorpus('trees in the format of flow-next 9', () => {
       spec: 'fn-5-unplanned',
       reason: 'needs_tasks',
     });
+    repo.must('config', 'set', 'spec.approval', 'local');
+    expect(repo.must('next', '--require-completion-review').task).toBe('fn-3-stale.1');
   });
 });

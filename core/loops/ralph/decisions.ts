@@ -33,11 +33,10 @@ export function pickStep(specs: readonly Spec[], facts: PickFacts): Step | undef
       (!facts.reviewsCompletion(spec) || isExcused(spec) || hasShipped(spec, facts)),
   );
   if (closable) return { kind: 'close', spec: closable, reason: 'all_done' };
-  for (const spec of planned) {
+  for (const spec of planned.filter((each) => holdsOf(each).length === 0)) {
     const next = findNextStep([spec], facts);
     if (next) return { ...next, kind: next.status === 'work' ? 'impl' : 'plan' };
-    if (isFinished(spec) && holdsOf(spec).length === 0)
-      return { kind: 'completion', spec, reason: 'needs_completion_review' };
+    if (isFinished(spec)) return { kind: 'completion', spec, reason: 'needs_completion_review' };
   }
   return undefined;
 }
