@@ -73,7 +73,7 @@ test.for([
   [[...newTask('x'), '--satisfies', 'R99'], 'satisfies-unknown'],
   [[...newTask('x'), '--deps', 'fn-3.1'], 'dependency-outside'],
   [newTask('two\nlines'), 'text-invalid'],
-  [['task', 'create', '--spec', 'fn-3', '--title', 'x'], 'spec-closed'],
+  [['spec', 'close', 'fn-3', '--retire', 'moot'], 'spec-closed'],
 ] as const)('%j is refused', ([args, code]) => {
   const repo =
     Repo.of(`${LAMP}${depending('fn-1-lamp.2', ['fn-1-lamp.1'])}${depending('fn-2-fan', ['fn-1-lamp'])}

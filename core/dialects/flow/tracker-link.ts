@@ -6,6 +6,7 @@ import { requireBody } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
 import { fieldsOf, type Fields } from '../../store/record-write';
 import { wholeText, type Write } from '../../store/write';
+import { reviewsTakenBack } from './lifecycle/review-status';
 import { updateSpec } from './record-plans';
 import { readSpecSidecar } from './sidecars';
 import { emptyTracker } from './templates';
@@ -59,10 +60,12 @@ export function baseOf({ mergeBaseFlow: baseFlow, mergeBaseTracker: baseTracker 
     : { baseFlow: '', baseTracker: '' };
 }
 
-export function updateLink(spec: Spec, now: string, changes: Fields): Write {
+/** `replanned` says that the spec's text changes with it. */
+export function updateLink(spec: Spec, now: string, changes: Fields, replanned = false): Write {
   const { tracker } = fieldsOf(spec.sidecar, readSpecSidecar);
   return updateSpec(spec, now, {
     tracker: { ...emptyTracker(), ...(isRecord(tracker) && tracker), ...changes },
+    ...(replanned && reviewsTakenBack(spec)),
   });
 }
 

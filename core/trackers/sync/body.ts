@@ -43,7 +43,7 @@ export async function pullBody(sync: Sync, issue: Issue): Promise<Bodies | undef
     return {
       writes: [
         writeText(`${SPECS}/${spec.id}.md`, spec.body, flow),
-        updateLink(spec, now, baseFields(baseFlow, tracker, now)),
+        updateLink(spec, now, baseFields(baseFlow, tracker, now), text !== before.flow),
       ],
       result: { before, after: { flow, tracker, baseFlow, baseTracker: tracker }, clashes },
     };

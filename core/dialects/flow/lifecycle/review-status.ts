@@ -34,9 +34,12 @@ export function planReviewStatus(spec: Spec, { kind, status, ifCurrent }: NewSta
 export const excuseTakenBack = (spec: Spec): Fields =>
   isExcused(spec) ? { completion_review_status: 'unknown', completion_reviewed_at: null } : {};
 
-/** The sidecar's change that goes with a new body. A review passed the plan that it read, and no other. */
+/** A review passed the plan that it read, and no other. */
+export const reviewsTakenBack = (spec: Spec): Fields => ({
+  ...(passesPlanReview(spec) && { plan_review_status: 'stale' }),
+  ...excuseTakenBack(spec),
+});
+
+/** The sidecar's change that goes with a new body. */
 export const writeReplanned = (spec: Spec, { before, after }: Write, now: string): Write =>
-  updateSpec(spec, now, {
-    ...(before !== after && passesPlanReview(spec) && { plan_review_status: 'stale' }),
-    ...excuseTakenBack(spec),
-  });
+  updateSpec(spec, now, before === after ? excuseTakenBack(spec) : reviewsTakenBack(spec));
