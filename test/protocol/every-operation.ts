@@ -40,6 +40,8 @@ export const OPERATIONS: {
   'spec.set-branch': { refused: { spec, branch: 'light' } },
   'spec.ready': { refused: { spec, ready: true } },
   'spec.close': { refused: { spec } },
+  'spec.reopen': { refused: { spec } },
+  'spec.no-plan': { refused: { spec, skipsPlan: true } },
   'spec.add-dep': { refused: { spec, on: 'fn-2' } },
   'spec.rm-dep': { refused: { spec, on: 'fn-2' } },
   'spec.review-status': { refused: { spec, kind: 'plan', status: 'ship' } },

@@ -166,7 +166,7 @@ test('with two projects, each is a top row', async () => {
     (await drawn(await EditorClient.start(repo), 'specs')).filter(
       (line) => !line.startsWith('   '),
     ),
-  ).toEqual(['api', '  fn-1 fn-1-lamp (0/2)', 'app', '  fn-1 Fan']);
+  ).toEqual(['api', '  fn-1 fn-1-lamp (0/2)', 'app', '  fn-1 Fan (next: plan its tasks)']);
 });
 
 test('an untrusted workspace is shown, and refuses changes', async () => {
