@@ -17,6 +17,8 @@ for (const file of sources.sort()) digest.update(readFileSync(path.join('core', 
 const APART = new Map([
   [path.resolve('core/lenses/render'), './lenses.js'],
   [path.resolve('core/specs/transliterate'), './transliterate.js'],
+  [path.resolve('core/trackers/proxy/fetch-through'), './proxy.js'],
+  [path.resolve('core/trackers/wiki/markup'), './wiki.js'],
 ]);
 const largeApart = {
   name: 'large-apart',
@@ -46,6 +48,11 @@ const common = {
   logLevel: watch ? 'info' : 'warning',
 };
 
+const NO_FLAGS = './scripts/no-feature-flags.mjs';
+const licenceOf = (name) => ({
+  js: `/*! ${name}\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}*/`,
+});
+
 const bundles = [
   { entryPoints: ['client/extension.ts'], outfile: 'dist/extension.js' },
   { entryPoints: ['server/main.ts'], outfile: 'dist/server.js' },
@@ -57,7 +64,23 @@ const bundles = [
     entryPoints: ['core/specs/transliterate.ts'],
     outfile: 'dist/transliterate.js',
     charset: 'utf8',
-    banner: { js: `/*! any-ascii\n${readFileSync('node_modules/any-ascii/LICENSE', 'utf8')}*/` },
+    banner: licenceOf('any-ascii'),
+  },
+  {
+    entryPoints: ['core/trackers/proxy/fetch-through.ts'],
+    outfile: 'dist/proxy.js',
+    banner: licenceOf('undici'),
+  },
+  {
+    entryPoints: ['core/trackers/wiki/markup.ts'],
+    outfile: 'dist/wiki.js',
+    alias: {
+      ...common.alias,
+      '@atlaskit/platform-feature-flags/fg': NO_FLAGS,
+      '@atlaskit/platform-feature-experiments/is-experiment-enabled': NO_FLAGS,
+      '@atlaskit/tmp-editor-statsig/exp-val-equals-no-exposure': NO_FLAGS,
+    },
+    banner: licenceOf('@atlaskit/editor-wikimarkup-transformer'),
   },
   { entryPoints: ['cli/mcp.ts'], outfile: 'dist/mcp.js' },
   { entryPoints: ['cli/launch.ts'], outfile: 'dist/cli.js', banner: { js: '#!/usr/bin/env node' } },

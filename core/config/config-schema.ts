@@ -78,6 +78,7 @@ function trackerSchema() {
     enabled: z.boolean().catch(false),
     type: oneOf(TRACKER_TYPES).nullable(),
     conflictTiebreak: oneOf(['always-ask', 'flow-wins', 'tracker-wins']),
+    specWins: z.boolean().catch(false),
     readyState: text(),
     staleAfterHours: z.number().min(0),
     specIds: oneOf(['flow', 'tracker']),

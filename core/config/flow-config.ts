@@ -65,7 +65,7 @@ const UNWRITTEN_DEFAULTS = {
   },
   planSync: { enabled: true },
   spec: { approval: 'local' },
-  tracker: { specIds: 'flow' },
+  tracker: { specIds: 'flow', specWins: false },
 };
 
 const DEFAULTS = merged(INITIAL_CONFIG, UNWRITTEN_DEFAULTS);

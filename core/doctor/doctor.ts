@@ -23,7 +23,7 @@ import type { Project } from '../specs/project';
 import { reviewerOf } from '../specs/review-policy';
 import { fieldsOf } from '../store/record-write';
 import { requireSite } from '../trackers/connect';
-import { findCredentials, MISSING } from '../trackers/credentials';
+import { findCredentials, missingToken } from '../trackers/credentials';
 import { requireConfirmed } from '../trackers/hosts';
 import { destinationOf, isActive, requireTrackerSettings } from '../trackers/settings';
 import { sourcesOf } from '../trackers/sync/sync';
@@ -189,5 +189,5 @@ async function trackerOf(session: Session, { snapshot }: Project): Promise<Findi
   if (!session.trusted) return unset(`${named} It is not used in an untrusted workspace.`);
   return (await findCredentials(tracker.type, site, sourcesOf(session)))
     ? ok(named)
-    : problem(`There is no token for ${site}. ${MISSING[tracker.type]}`);
+    : problem(`There is no token for ${site}. ${missingToken(tracker.type, session.env)}`);
 }

@@ -1,9 +1,10 @@
 import { Refusal } from '../base/errors';
 import { destinationOf, type TrackerSettings } from './settings';
-import { findCredentials, MISSING, type Sources } from './credentials';
+import { findCredentials, missingToken, type Sources } from './credentials';
 import { TrackerFailure, type Tracker } from './tracker';
 import type { RetrySettings } from './transport';
 import { findSite } from './hosts';
+import { findProxy } from './proxy/choose-proxy';
 
 const ADAPTERS = {
   github: async () => (await import('./adapters/github')).openGitHub,
@@ -32,10 +33,16 @@ export async function connect(
   const { type } = settings;
   const destination = destinationOf(settings);
   const headers = await findCredentials(type, site, sources);
-  if (!headers) throw new TrackerFailure('auth', `There is no token for ${site}.`, MISSING[type]);
+  if (!headers)
+    throw new TrackerFailure(
+      'auth',
+      `There is no token for ${site}.`,
+      missingToken(type, sources.env),
+    );
   const open = await ADAPTERS[type]();
+  const baseUrl = type === 'github' ? githubApi(site) : site;
   return open(
-    { ...retry, baseUrl: type === 'github' ? githubApi(site) : site, headers },
+    { ...retry, baseUrl, headers, proxy: findProxy(baseUrl, sources.env) },
     { ...destination, isCloud: headers.authorization?.startsWith('Basic ') },
   );
 }

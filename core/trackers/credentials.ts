@@ -10,12 +10,18 @@ export interface Sources {
   readonly findSecret?: FindSecret | undefined;
 }
 
-export const MISSING: Record<TrackerType, string> = {
+const MISSING: Record<TrackerType, string> = {
   github: 'Run "gh auth login", or set GH_TOKEN.',
   gitlab: 'Run "glab auth login", or set GITLAB_TOKEN.',
   jira: 'Set JIRA_EMAIL and JIRA_API_TOKEN, or JIRA_PAT for Data Center.',
   linear: 'Set LINEAR_API_KEY.',
 };
+
+/** What to do about it. GitLab lets a job token use no endpoint for issues. */
+export const missingToken = (type: TrackerType, env: Environment): string =>
+  type === 'gitlab' && env.CI_JOB_TOKEN
+    ? 'CI_JOB_TOKEN has no access to issues. Set GITLAB_TOKEN to an access token with the api scope.'
+    : MISSING[type];
 
 /** The headers that sign a request: from the environment, else the editor, else the vendor's CLI. */
 export async function findCredentials(
@@ -27,12 +33,11 @@ export async function findCredentials(
     tokenIn(env, type) ||
     (await findSecret?.(type, site)) ||
     (await storedToken(tools, type, new URL(site).host));
-  if (!token)
-    return type === 'gitlab' && env.CI_JOB_TOKEN ? { 'job-token': env.CI_JOB_TOKEN } : undefined;
+  if (!token || (type === 'gitlab' && token === env.CI_JOB_TOKEN?.trim())) return undefined;
   if (/[^ -~]/.test(token))
     throw new Refusal('tracker-auth', 'The token contains an invalid character.', 'Copy it again.');
-  if (type === 'gitlab') return { 'private-token': token };
   if (type === 'linear') return { authorization: token };
+  // GitLab takes any access token as a bearer token, and an OAuth token in no other header.
   return type === 'jira' && /^[^:]+@[^:]+:/.test(token)
     ? { authorization: `Basic ${Buffer.from(token).toString('base64')}` }
     : { authorization: `Bearer ${token}` };
@@ -42,7 +47,7 @@ function tokenIn(env: Environment, type: TrackerType): string | undefined {
   const [email, key] = [env.JIRA_EMAIL?.trim(), env.JIRA_API_TOKEN?.trim()];
   return {
     github: env.GH_TOKEN || env.GITHUB_TOKEN,
-    gitlab: env.GITLAB_TOKEN,
+    gitlab: env.GITLAB_TOKEN || env.GITLAB_ACCESS_TOKEN,
     jira: email && key ? `${email}:${key}` : env.JIRA_PAT,
     linear: env.LINEAR_API_KEY,
   }[type]?.trim();

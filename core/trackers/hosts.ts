@@ -8,6 +8,7 @@ import { parseJsonRecord } from '../formats/json';
 import { readContent, realPath } from '../host/files';
 import { replaceFile } from '../host/replace-file';
 import { ownFolder, type Environment, type Layout } from '../workspace/layout';
+import { isLoopback } from './proxy/choose-proxy';
 
 // Where credentials may go. A repository's files can propose a host, and never confirm one.
 
@@ -32,8 +33,7 @@ export function findSite(
   if (!site) return undefined;
   const address = site.includes('://') ? site : `https://${site}`;
   const url = URL.canParse(address) ? new URL(address) : undefined;
-  const isLocal =
-    url?.protocol === 'http:' && /^(?:localhost|127\.0\.0\.1|\[::1\])$/.test(url.hostname);
+  const isLocal = url?.protocol === 'http:' && isLoopback(url);
   if (url && (url.protocol === 'https:' || isLocal) && !url.username && !url.password)
     return url.origin + url.pathname.replace(/\/$/, '');
   throw new Refusal(

@@ -22,6 +22,8 @@ const schema = z.object({
   version: z.literal(VERSION),
   checkedAt: z.string().optional(),
   failure: z.string().optional(),
+  /** The issue was in progress or in review. */
+  unfinished: z.boolean().optional(),
   conflicts: z.array(conflictSchema),
   /** The keys of disagreements that a person has chosen to leave. */
   accepted: z.array(z.string()),

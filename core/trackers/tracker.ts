@@ -44,6 +44,16 @@ export interface Draft {
   readonly body: string;
 }
 
+/** What a tracker takes in place of Markdown. */
+export interface Markup {
+  write(markdown: string): string;
+  read(stored: string): string;
+  /** What saving in the tracker's editor makes of a text that was not touched. */
+  resave(stored: string): string;
+  /** It was sent without being converted. `headings` are those of its spec. */
+  isMarkdown(stored: string, headings: readonly string[]): boolean;
+}
+
 /** All that the engine knows of a vendor. A list is whole, or the call fails. */
 export interface Tracker {
   /** The most characters in a body. */
@@ -52,6 +62,8 @@ export interface Tracker {
   readonly readyBy: 'label' | 'state';
   /** The body lists the blockers even where there are native relations. */
   readonly alwaysFenced: boolean;
+  /** That of its bodies, which the caller converts. `comment` always takes Markdown. */
+  readonly loadMarkup?: () => Promise<Markup>;
   /** Checks the credentials and the project, and returns the project's name. */
   verify(): Promise<string>;
   get(identifier: string): Promise<Issue>;

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type * as z from 'zod';
 import { messageOf } from '../base/errors';
 import { counted, excerpt } from '../base/prose';
+import type { Outgoing } from './proxy/fetch-through';
 import { TrackerFailure } from './tracker';
 
 export interface RetrySettings {
@@ -18,6 +19,7 @@ export interface HttpConnection extends RetrySettings {
   readonly baseUrl: string;
   /** They hold the credentials. */
   readonly headers: Readonly<Record<string, string>>;
+  readonly proxy?: URL | undefined;
 }
 
 export interface ApiRequest {
@@ -116,13 +118,10 @@ export const rateLimited = (waitMs: number): TrackerFailure =>
     { waitMs: Math.max(0, waitMs) },
   );
 
-export const unauthorised = (): TrackerFailure =>
-  new TrackerFailure(
-    'auth',
-    'The tracker rejected the token, which may have expired.',
-    'Renew it, or sign in again.',
-    { status: 401 },
-  );
+export const unauthorised = (next = 'Renew it, or sign in again.'): TrackerFailure =>
+  new TrackerFailure('auth', 'The tracker rejected the token, which may have expired.', next, {
+    status: 401,
+  });
 
 const seconds = (ms: number) => counted(Math.max(1, Math.ceil(ms / 1000)), 'second');
 
@@ -134,8 +133,10 @@ async function exchange(
   { method, path, body }: ApiRequest,
 ): Promise<Reply> {
   const { origin, host } = new URL(connection.baseUrl);
+  const { proxy } = connection;
+  const through = proxy ? ` through the proxy ${proxy.host}` : '';
   const timeout = AbortSignal.timeout(connection.timeoutS * 1000);
-  const request: RequestInit = {
+  const request: Outgoing = {
     method,
     redirect: 'manual',
     signal: AbortSignal.any([timeout, ...(connection.signal ? [connection.signal] : [])]),
@@ -149,15 +150,17 @@ async function exchange(
   };
   let url = new URL(connection.baseUrl + path);
   for (let hops = 0; url.origin === origin && hops <= MAX_REDIRECTS; hops++) {
-    const { status, headers, text } = await fetchText(url, request).catch((error: unknown) => {
-      // The error itself may quote a header.
-      const cause = error instanceof Error && error.cause ? `: ${messageOf(error.cause)}` : '';
-      throw unreachable(
-        request.signal?.aborted
-          ? `${host} did not respond in time.`
-          : `${host} cannot be reached${cause}.`,
-      );
-    });
+    const { status, headers, text } = await fetchText(url, request, proxy).catch(
+      (error: unknown) => {
+        // The error itself may quote a header.
+        const cause = error instanceof Error && error.cause ? `: ${messageOf(rootOf(error))}` : '';
+        throw unreachable(
+          request.signal.aborted
+            ? `${host} did not respond in time${through}.`
+            : `${host} cannot be reached${through}${cause}.`,
+        );
+      },
+    );
     const location = status >= 300 && status < 400 && headers.get('location');
     if (!location) return { status, headers, body: parse(text) };
     url = new URL(location, url);
@@ -169,7 +172,11 @@ async function exchange(
   );
 }
 
-async function fetchText(url: URL, request: RequestInit) {
+const rootOf = (error: unknown): unknown =>
+  error instanceof Error && error.cause ? rootOf(error.cause) : error;
+
+async function fetchText(url: URL, request: Outgoing, proxy: URL | undefined) {
+  if (proxy) return (await import('./proxy/fetch-through')).fetchThrough(proxy, url, request);
   const response = await fetch(url, request);
   return { status: response.status, headers: response.headers, text: await response.text() };
 }

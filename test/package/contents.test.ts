@@ -33,13 +33,19 @@ test('the packed CLI runs with no node_modules near it', () => {
   expect(run('lens', 'spec', 'fn-1')).toContain('Wrote .flow/artifacts/fn-1-lamp/spec.html');
 });
 
-test("only the lenses' own bundle holds their libraries", () => {
+test("only the bundles of the lenses and of Jira's markup hold remark", () => {
   const holders = packed().filter(
     (file) =>
       file.startsWith('dist/') &&
       /ranksep|micromark/.test(fs.readFileSync(path.join(PACKAGE, file), 'utf8')),
   );
-  expect(holders).toEqual(['dist/lenses.js']);
+  expect(holders.sort()).toEqual(['dist/lenses.js', 'dist/wiki.js']);
+});
+
+test("Atlassian's library comes without the client of its feature flags", () => {
+  expect(fs.readFileSync(path.join(PACKAGE, 'dist/wiki.js'), 'utf8')).not.toMatch(
+    /statsig|api\.atlassian\.com|\bfetch\(/i,
+  );
 });
 
 test('the tables for transliteration are in one bundle, with their licence', () => {

@@ -33,6 +33,8 @@ export interface Pr {
   checks: Record<string, string | null>;
   /** Its base has a merge queue. */
   isMergeQueueEnabled?: boolean;
+  /** The paths that it changes. */
+  files?: string[];
   isCrossRepository?: boolean;
   merged?: { readonly head: string; readonly commit: string; readonly at: string };
   /** What reviewers decided, oldest first. */
@@ -370,6 +372,7 @@ export class GitHub {
       mergeCommit: pr.merged && { oid: pr.merged.commit },
       baseRef: { compare: { aheadBy: 1, behindBy: 1, status: 'DIVERGED' } },
       labels: page(pr.labels.map((name) => ({ name }))),
+      files: page((pr.files ?? []).map((path) => ({ path }))),
       reviewThreads: page(threads),
       commits: () =>
         page([

@@ -48,6 +48,8 @@ export interface Vendor {
   readonly isWrite: (request: Request) => boolean;
   /** What it does to Markdown on saving. */
   readonly rewrite: (markdown: string) => string;
+  /** What saving in its own editor does, where that is more. */
+  readonly resave?: (stored: string) => string;
   readonly limited: (seconds: number) => Reply;
   readonly unauthorised: Reply;
   /** Throws for a request that the real API would not take. That fails the test. */

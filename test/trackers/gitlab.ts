@@ -18,7 +18,7 @@ export const GITLAB: Vendor = {
   destination: { project: PROJECT, statusMap: {} },
   open: openGitLab,
   env: (token) => ({ GITLAB_TOKEN: token }),
-  headers: (token) => ({ 'private-token': token }),
+  headers: (token) => ({ authorization: `Bearer ${token}` }),
   identifier: (number) => `${PROJECT}#${number}`,
   isWrite: ({ method }) => method !== 'GET',
   rewrite: (markdown) => markdown.replace(/[ \t\r]+$/gm, '').trimEnd(),

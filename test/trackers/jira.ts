@@ -1,3 +1,4 @@
+import { WikiMarkupTransformer } from '@atlaskit/editor-wikimarkup-transformer';
 import * as z from 'zod';
 import { openJira } from '../../core/trackers/adapters/jira';
 import type { Slot } from '../../core/trackers/tracker';
@@ -30,6 +31,12 @@ const rewrite = (text: string) =>
     .replace(/[ \t]+$/gm, '')
     .trim();
 
+// Jira stores wiki markup, and Cloud shows and edits it through this library.
+const transformer = new WikiMarkupTransformer();
+
+/** What a reader sees, as in `doc(heading("Lamp"), paragraph(strong("On")))`. */
+export const shownInJira = (stored: string): string => transformer.parse(stored).toString();
+
 const edition = (isCloud: boolean) =>
   ({
     type: 'jira',
@@ -46,6 +53,8 @@ const edition = (isCloud: boolean) =>
 export const JIRA_CLOUD: Vendor = {
   ...edition(true),
   name: 'Jira Cloud',
+  // Its editor prints the whole text anew, without most escapes.
+  resave: (stored) => transformer.encode(transformer.parse(stored)),
   env: (token) => ({ JIRA_EMAIL: EMAIL, JIRA_API_TOKEN: token }),
   headers: (token) => ({ authorization: `Basic ${btoa(`${EMAIL}:${token}`)}` }),
 };
@@ -53,6 +62,8 @@ export const JIRA_CLOUD: Vendor = {
 export const JIRA_DATA_CENTER: Vendor = {
   ...edition(false),
   name: 'Jira Data Center',
+  // Its editor is a form in a browser.
+  resave: (stored) => stored.replace(/\r?\n/g, '\r\n'),
   env: (token) => ({ JIRA_PAT: token }),
   headers: (token) => ({ authorization: `Bearer ${token}` }),
 };

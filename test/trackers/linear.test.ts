@@ -96,3 +96,15 @@ test('a team is named by key or id, and what is missing or malformed is refused'
   await expect((await start({ project: 'NONE' })).tracker.verify()).rejects.toThrow('no such team');
   await expect(start({ project: 'a b' })).rejects.toThrow('teamId');
 });
+
+test.for(['duplicate', 'canceled'])(
+  'the state Duplicate, of the type %s, is cancelled',
+  async (type) => {
+    const { board, tracker, issue } = await start();
+    const labels = { nodes: [], pageInfo: { hasNextPage: false, endCursor: null } };
+    const state = { id: 'state', name: 'Duplicate', type };
+    const row = { ...issue, description: '', trashed: false, state, labels };
+    board.failOnce({ status: 200, body: { data: { issue: row } } });
+    expect((await tracker.get('WOR-1')).slot).toBe('cancelled');
+  },
+);

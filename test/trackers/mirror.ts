@@ -94,7 +94,8 @@ export class Mirror {
 
   editIssue(from: string, to: string): void {
     if (!this.card.body.includes(from)) throw new Error(`The issue lacks ${from}`);
-    this.card.body = this.board.vendor.rewrite(this.card.body.replace(from, () => to));
+    const { rewrite, resave = rewrite } = this.board.vendor;
+    this.card.body = resave(this.card.body.replace(from, () => to));
   }
 
   /** Both sides, to show that something wrote to neither. */

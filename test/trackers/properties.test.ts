@@ -19,32 +19,37 @@ class Words {
   readonly live = new Set<string>();
   private count = 0;
 
+  constructor(private readonly isJira = false) {}
+
   fresh(): string {
     const word = `w${this.count++}x`;
     this.live.add(word);
     return word;
   }
 
-  apply(text: string, { how, at }: Edit): string {
+  apply(text: string, { how, at }: Edit, isIssue = false): string {
+    const [heading, bullet] = this.isJira && isIssue ? ['h2.', '*'] : ['##', '-'];
     const lines = text.split(/\r?\n/);
     const end = lines.findIndex((line) => line.startsWith('## Sync Log'));
     const places = lines.flatMap((line, index) =>
-      /^[^#<]/.test(line) && (end < 0 || index < end) ? [index] : [],
+      /^(?!h\d\. )[^#<]/.test(line) && (end < 0 || index < end) ? [index] : [],
     );
     const index = places[at % places.length] ?? 0;
     const line = lines[index] ?? '';
-    const isFree = /^[-*] (?!\*\*R)/.test(line);
+    const isCriterion = /\*\*R|\[R1/.test(line);
+    const isFree = /^[-*] /.test(line) && !isCriterion;
     if (how === 'extend') lines[index] = `${line} ${this.fresh()}`;
     else if (how === 'section')
       lines.splice(
         index + 1,
         0,
-        ...(line.includes('**R') ? [] : ['', `## ${this.fresh()}`, '', `- ${this.fresh()}`]),
+        ...(isCriterion ? [] : ['', `${heading} ${this.fresh()}`, '', `${bullet} ${this.fresh()}`]),
       );
-    else if (how === 'add' || !isFree) lines.splice(index + 1, 0, `- a_b [${this.fresh()}]`);
+    else if (how === 'add' || !isFree)
+      lines.splice(index + 1, 0, `${bullet} a_b [${this.fresh()}]`);
     else {
       for (const word of line.match(/w\d+x/g) ?? []) this.live.delete(word);
-      lines.splice(index, 1, ...(how === 'replace' ? [`- ${this.fresh()}`] : []));
+      lines.splice(index, 1, ...(how === 'replace' ? [`${bullet} ${this.fresh()}`] : []));
     }
     return lines.join('\n');
   }
@@ -104,7 +109,7 @@ test.for(VENDORS)(
         async (steps, keep) => {
           const mirror = await Mirror.of(vendor, { transport: { maxRetries: 0 } });
           const { repo, board } = mirror;
-          const words = new Words();
+          const words = new Words(vendor.type === 'jira');
           repo.write(SPEC, START);
           for (const each of steps) {
             const [card] = board.cards;
@@ -120,7 +125,7 @@ test.for(VENDORS)(
               board.fault = () => undefined;
             } else if (each.side === 'flow' || !card)
               repo.write(SPEC, words.apply(mirror.spec, each));
-            else card.body = vendor.rewrite(words.apply(card.body, each));
+            else card.body = (vendor.resave ?? vendor.rewrite)(words.apply(card.body, each, true));
           }
           const { ok, message } = await mirror.sync(keep);
           expect(ok, message).toBe(true);

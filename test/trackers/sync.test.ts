@@ -19,7 +19,7 @@ describe.for(VENDORS)('$name', (vendor) => {
       baseHashTracker: sha256(card.body),
     });
     mirror.editIssue('needs light.', 'needs warm light.');
-    mirror.editIssue('Lamp dims.', 'Lamp dims.\n- **R3:** Lamp sings.');
+    card.body += '\n* [ ] Lamp sings. [R3]';
     repo.edit(SPEC, 'turns on.', 'turns on at dusk.');
     board.say(card, 'Mind the <b>fuse</b>.\n## R9');
     const before = mirror.state;
@@ -191,7 +191,7 @@ test('without native relations, the blockers are a fenced block that no pull bri
   mirror.repo.edit(SPEC, 'dims', 'dims slowly');
   await mirror.sync();
   expect(mirror.card.body).toMatch(
-    /slowly\.\s+<!-- flow:deps -->\s+\*\*Blocked by:\*\* #2\s+<!-- \/flow:deps -->$/,
+    /slowly\. \[R2\]\s+<!-- flow:deps -->\s+\*\*Blocked by:\*\* #2\s+<!-- \/flow:deps -->$/,
   );
   expect(mirror.spec).toMatch(/more light[^]*slowly\.\n$/);
   mirror.card.body += '\n<!-- flow:deps -->';

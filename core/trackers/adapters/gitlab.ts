@@ -17,7 +17,13 @@ import {
   wholeList,
 } from './status-labels';
 import { type Destination, isFailure, type Issue, type Tracker, TrackerFailure } from '../tracker';
-import { type HttpConnection, type FailureReader, openTransport, rateLimited } from '../transport';
+import {
+  type HttpConnection,
+  type FailureReader,
+  openTransport,
+  rateLimited,
+  unauthorised,
+} from '../transport';
 
 const MAX_LABEL = 255;
 /** GitLab takes 1,048,576 characters, and escapes need some of them. */
@@ -186,10 +192,12 @@ function openProject(connection: HttpConnection, project: string) {
   };
 }
 
-const readFailure: FailureReader = ({ status, headers }) =>
-  status === 429
-    ? rateLimited(waitOf(headers.get('retry-after'), headers.get('ratelimit-reset')))
-    : undefined;
+const readFailure: FailureReader = ({ status, headers }) => {
+  if (status === 429)
+    return rateLimited(waitOf(headers.get('retry-after'), headers.get('ratelimit-reset')));
+  if (status !== 401) return undefined;
+  return unauthorised('Renew it. One from "glab auth login" lasts two hours, so sign in again.');
+};
 
 /** A free plan blames the licence, and the Community Edition does not know the type of link. */
 const lacksBlocking = (error: unknown): boolean =>

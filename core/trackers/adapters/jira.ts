@@ -53,6 +53,7 @@ export function openJira(connection: HttpConnection, destination: Destination): 
     maxBody: 32_767,
     readyBy: 'state',
     alwaysFenced: false,
+    loadMarkup,
     async verify() {
       // A public project answers without credentials.
       await jira.read(z.object({}), '/myself');
@@ -64,7 +65,7 @@ export function openJira(connection: HttpConnection, destination: Destination): 
     setBody: (issue, body) => setBody(jira, issue, body),
     setSlot: (issue, slot) => setSlot(jira, issue, slot),
     comments: (issue) => comments(jira, issue),
-    comment: (issue, body) => comment(jira, issue, body),
+    comment: async (issue, body) => comment(jira, issue, (await loadMarkup()).write(body)),
     async listOpenIssues(name) {
       const statuses = (await issueTypes(jira)).flatMap((type) => type.statuses);
       const status = statuses.find((each) => isCalled(each, name));
@@ -74,6 +75,8 @@ export function openJira(connection: HttpConnection, destination: Destination): 
     linkPr: (issue, url) => linkPr(jira, issue, url),
   };
 }
+
+const loadMarkup = async () => (await import('../wiki/markup')).WIKI;
 
 async function create(jira: Jira, draft: Draft): Promise<Issue> {
   const type = await creatableType(jira);
@@ -157,15 +160,19 @@ async function setSlot(jira: Jira, issue: Issue, slot: Exclude<Slot, 'cancelled'
   await jira.write('POST', `${path}/transitions`, { transition: { id: transition.id } });
 }
 
+/** What we posted is compared with its Markdown. People's comments are quoted as they were typed. */
+const OURS = /^<!-- flow-next:[^>]*-->\n\n/;
+
 async function comments(jira: Jira, issue: Issue): Promise<Comment[]> {
   const path = `${issuePath(issue.id)}/comment?orderBy=created&maxResults=${PAGE_SIZE}`;
   const rows = await allPages(async (startAt: number | undefined = 0) => {
     const page = await jira.read(Comments, `${path}&startAt=${startAt}`);
     return offsetPage(page.comments, startAt, page.total);
   });
+  const markup = rows.some(({ body }) => OURS.test(body)) ? await loadMarkup() : undefined;
   return rows.map(({ author, body, created }) => ({
     author: author?.displayName ?? 'Anonymous',
-    body,
+    body: markup && OURS.test(body) ? markup.read(body) : body,
     createdAt: created.toISOString(),
   }));
 }

@@ -28,8 +28,9 @@ export function slotOf(
   labels: readonly string[],
   isOpen: boolean,
 ): Slot | undefined {
-  const [slot, other] = new Set(labels.flatMap((label) => known.get(folded(label)) ?? []));
-  if (other) return undefined;
+  const slots = new Set(labels.flatMap((label) => known.get(folded(label)) ?? []));
+  const [slot, other] = slots;
+  if (other && (isOpen || slots.has('cancelled'))) return undefined;
   if (!isOpen) return slot === 'cancelled' ? slot : 'done';
   return !slot || slot === 'done' || slot === 'cancelled' ? 'in_progress' : slot;
 }

@@ -11,8 +11,15 @@ import {
   textOf,
   updateLink,
 } from '../../dialects/flow/tracker-link';
-import { mergeBodies, trackerVersion, type Bodies, type SectionConflict } from './merge';
+import {
+  mergeBodies,
+  requireMergeable,
+  trackerVersion,
+  type Bodies,
+  type SectionConflict,
+} from './merge';
 import { addToSyncLog, renderEntry } from './sync-log';
+import { inSpecForm, issueTextOf, showsSpec } from '../text/issue-text';
 import { TrackerFailure, type Issue } from '../tracker';
 import { projectionOf, saysTheSame } from './units';
 import { SPECS } from '../../workspace/layout';
@@ -23,6 +30,7 @@ import { changeLinked, setConflicts, specOf, tiebreakOf, writeLinked, type Sync 
 /** Folds the tracker's edits into the spec. Returns the four texts as they then are, or nothing on a conflict. */
 export async function pullBody(sync: Sync, issue: Issue): Promise<Bodies | undefined> {
   const tracker = requireSplit(issue).text;
+  const markup = await sync.tracker.loadMarkup?.();
   const keep = sync.keep ?? tiebreakOf(sync.settings);
   const { before, after, clashes } = await changeLinked<{
     before: Bodies;
@@ -32,14 +40,14 @@ export async function pullBody(sync: Sync, issue: Issue): Promise<Bodies | undef
     const before = bodiesOf(spec, tracker);
     if (tracker === before.baseTracker)
       return { writes: [], result: { before, after: before, clashes: [] } };
-    const isEcho = saysTheSame(projectionOf(before.flow), tracker);
-    const { text, clashes } = isEcho
-      ? { text: before.flow, clashes: [] }
-      : mergeBodies(before, keep);
-    if (clashes.some(({ kept }) => !kept)) return { writes: [], result: { before, clashes } };
+    requireMergeable(before);
+    const read = showsSpec(tracker, before.flow, markup) ? undefined : inSpecForm(before, markup);
+    const { text, clashes } = read ? mergeBodies(read, keep) : { text: before.flow, clashes: [] };
+    if (read && clashes.some(({ kept }) => !kept))
+      return { writes: [], result: { before: read, clashes } };
     const flow = withDropped(sync, text, clashes, now);
     // The spec as it would be with the tracker's edits alone. Whatever differs from that is still to push.
-    const baseFlow = isEcho ? flow : trackerVersion({ ...before, flow: before.baseFlow });
+    const baseFlow = read ? trackerVersion({ ...read, flow: before.baseFlow }) : flow;
     return {
       writes: [
         writeText(`${SPECS}/${spec.id}.md`, spec.body, flow),
@@ -86,27 +94,28 @@ function withDropped(
   );
 }
 
-/** Never over an edit that the spec lacks. `block` replaces the list of blockers. */
+/** Never over an edit that the spec lacks. `blockers` replaces the list at its end. */
 export async function pushBody(
   sync: Sync,
   issue: Issue,
-  block: string,
+  blockers: string,
   pulled?: Bodies,
 ): Promise<void> {
   const theirs = requireSplit(issue);
   // A dry run has not written what it pulled.
   const { flow, baseFlow, baseTracker } =
     (sync.session.dryRun && pulled) || bodiesOf(await specOf(sync), theirs.text);
-  const text = projectionOf(flow);
-  const isSame = saysTheSame(text, theirs.text);
-  if (!isSame && theirs.text !== baseTracker)
+  const markup = await sync.tracker.loadMarkup?.();
+  if (theirs.text !== baseTracker && !showsSpec(theirs.text, flow, markup))
     throw new Refusal(
       'tracker-ahead',
       `${issue.identifier} has edits that are not in the spec yet.`,
       `Run "specrill tracker sync ${sync.spec}".`,
     );
-  const isAhead = text !== projectionOf(baseFlow);
-  const sendsText = isAhead && !isSame;
+  const isAhead = projectionOf(flow) !== projectionOf(baseFlow);
+  const text = isAhead ? issueTextOf(flow, markup, theirs.text) : theirs.text;
+  const sendsText = markup ? text !== theirs.text : !saysTheSame(text, theirs.text);
+  const block = markup?.write(blockers) ?? blockers;
   let stored = theirs.text;
   if (sendsText || !saysTheSame(block, theirs.block)) {
     const body = requireWithinLimit(
@@ -129,6 +138,28 @@ export async function pushBody(
   if (isAhead || stored !== baseTracker)
     await writeLinked(sync, (spec, now) => updateLink(spec, now, baseFields(flow, stored, now)));
   setConflicts(sync, 'body', []);
+}
+
+/** For `tracker.specWins`: the one write that does not ask whether the issue was edited. */
+export async function overwriteBody(sync: Sync, issue: Issue): Promise<Issue> {
+  const theirs = requireSplit(issue);
+  const { flow, baseFlow, baseTracker } = bodiesOf(await specOf(sync), theirs.text);
+  const markup = await sync.tracker.loadMarkup?.();
+  let { body } = issue;
+  if (!showsSpec(theirs.text, flow, markup)) {
+    const text = issueTextOf(flow, markup, theirs.text);
+    body = await sync.tracker.setBody(
+      issue,
+      requireWithinLimit(sync, joinBody({ ...theirs, text })),
+    );
+    const how = theirs.text === baseTracker ? 'to' : 'over the edits in';
+    sync.actions.add(`pushed the text ${how} ${issue.identifier}`);
+  }
+  const stored = requireSplit({ ...issue, body }).text;
+  if (projectionOf(flow) !== projectionOf(baseFlow) || stored !== baseTracker)
+    await writeLinked(sync, (spec, now) => updateLink(spec, now, baseFields(flow, stored, now)));
+  setConflicts(sync, 'body', []);
+  return { ...issue, body };
 }
 
 const bodiesOf = (spec: Spec, tracker: string): Bodies => ({

@@ -13,7 +13,8 @@ export type ParsedComment = Comment & { readonly text: string } & (
 
 const OURS = /^\s*\\?<!--\s*flow-next:(sync|status|question)\b([^>]{0,1000})-->/;
 // People may leave out the comment's delimiters, which some editors will not let them type.
-const ANSWER = /(?:\\?<!--\s{0,9}|^\s*`?)flow-next:answer\s+id=([\w.:-]*\w)(?:\s{0,9}--\\?>|`)?/;
+const ANSWER =
+  /(?:\\?<!--\s{0,9}|^\s*(?:`|\{\{)?)flow-next:answer\s+id=([\w.:-]*\w)(?:\s{0,9}--\\?>|`|\}\})?/;
 
 export function parseComment(comment: Comment): ParsedComment {
   const body = withoutIssueTags(comment.body);

@@ -4,6 +4,7 @@ import { slugOf } from '../../specs/slug';
 import { planNewSpec, trackerHandle } from '../../dialects/flow/spec-plans';
 import { SPEC_NUMBER_LOCK } from '../../store/flowctl-locks';
 import { linkFields } from '../../dialects/flow/tracker-link';
+import { markdownOf } from '../text/issue-text';
 import type { Issue } from '../tracker';
 import { withRetries } from '../transport';
 import { change } from '../../session/change';
@@ -22,9 +23,10 @@ export async function importIssue(
   const known = findLinked(await readProject(connection.session), issue);
   if (known) return { id: known.id, created: false };
   const title = excerpt(issue.title, 200) || issue.identifier;
+  const body = markdownOf(issue.body, '', await connection.tracker.loadMarkup?.());
   return change(connection.session, async (project, now) => {
     const handle = trackerHandle(project, issue.identifier);
-    const plan = /^# /.test(issue.body) ? '' : `# ${markdownText(title)}\n`;
+    const plan = /^# /.test(body) ? '' : `# ${markdownText(title)}\n`;
     const { id, writes } = await planNewSpec(
       project,
       handle,

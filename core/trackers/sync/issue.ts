@@ -12,7 +12,7 @@ import {
   updateLink,
 } from '../../dialects/flow/tracker-link';
 import { isFailure, TrackerFailure, type Issue } from '../tracker';
-import { projectionOf } from './units';
+import { issueTextOf } from '../text/issue-text';
 import { specOf, writeLinked, type Sync } from './sync';
 
 const MAX_TITLE = 240;
@@ -52,7 +52,7 @@ export async function createIssue(sync: Sync): Promise<Issue | undefined> {
   const draft = {
     spec: spec.id,
     title: excerpt(spec.title, MAX_TITLE),
-    body: requireWithinLimit(sync, projectionOf(flow)),
+    body: requireWithinLimit(sync, issueTextOf(flow, await sync.tracker.loadMarkup?.())),
   };
   const found = await sync.tracker.find(draft);
   if (found) return linkIssue(sync, found);

@@ -4,8 +4,10 @@ import { linkOf } from '../../dialects/flow/tracker-link';
 import { resolveCommits } from '../../history/refs';
 import { readProject, type Session } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
+import type { Spec } from '../../specs/project';
 import { requireSyncRecord, saveSyncRecord } from '../record';
-import type { Issue } from '../tracker';
+import { isFailure, type Issue } from '../tracker';
+import { overwriteBody } from './body';
 import { mirrorQuestions, postComment } from './comments';
 import type { TrackerEvent } from './event';
 import { exchange, type Direction } from './exchange';
@@ -37,12 +39,16 @@ export async function syncOnEvent(
   session: Session,
   event: TrackerEvent,
   mode: Mode | undefined,
+  specWins: boolean,
 ): Promise<string | undefined> {
   const { name, pr } = event;
   const isAlwaysOn = pr !== undefined || ['question', 'interview', 'land.merged'].includes(name);
-  if (!mode && !isAlwaysOn) return undefined;
+  const mayOverwrite = specWins && !pr && (name === 'work.firstClaim' || name === 'makePr');
+  if (!mode && !isAlwaysOn && !mayOverwrite) return undefined;
   const project = await readProject(session);
   const spec = project.task(event.id)?.spec ?? requireSpec(project, event.id);
+  const overwrites = mayOverwrite && (name === 'makePr' || isFirstClaim(spec));
+  if (!mode && !isAlwaysOn && !overwrites) return undefined;
   // Once a pull request is out, a new link would be an uncommitted change behind it.
   const isLate = pr !== undefined || name === 'resolvePr' || name === 'land.merged';
   if (!linkOf(spec).identifier && (!mode || isLate)) return undefined;
@@ -56,13 +62,29 @@ export async function syncOnEvent(
   });
   const result = await syncSpec(connection, spec.id, undefined, async (sync) => {
     const issue = await ensureIssue(sync);
-    if (issue) await carryOut(sync, issue, event, mode);
+    if (!issue) return;
+    const current = overwrites ? await tryOverwrite(sync, issue) : issue;
+    if (mode || isAlwaysOn) await carryOut(sync, current, event, mode);
   });
   const { actions, warnings, conflicts, failure } = result;
   return failure || actions.length + warnings.length + conflicts.length > 0
     ? describeSyncResult(result)
     : undefined;
 }
+
+/** The event comes with every claim. */
+function isFirstClaim({ tasks }: Spec): boolean {
+  const begun = tasks.filter(({ progress }) => progress.status !== 'todo');
+  return begun.length <= 1 && begun.every(({ progress }) => progress.status === 'in_progress');
+}
+
+/** The status still moves if the text cannot be written. */
+const tryOverwrite = (sync: Sync, issue: Issue): Promise<Issue> =>
+  overwriteBody(sync, issue).catch((error: unknown) => {
+    if (!(error instanceof Refusal) || isFailure(error, 'unreachable', 'rate-limited')) throw error;
+    sync.warnings.add(`The text of ${issue.identifier} was not replaced. ${error.message}`);
+    return issue;
+  });
 
 async function carryOut(
   sync: Sync,

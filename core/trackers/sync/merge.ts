@@ -3,6 +3,7 @@ import { matchLineEndings } from '../../base/edits';
 import { Refusal } from '../../base/errors';
 import { countWhile } from '../../base/text';
 import { betweenHeadings } from '../../dialects/flow/section-edits';
+import { withAllIds } from './keep-ids';
 import { findObjections, withoutInventions, type Objection } from './pull-guard';
 import { mergeUnits, type Side } from './unit-merge';
 import {
@@ -41,9 +42,23 @@ export interface Merged {
 
 /** Folds the tracker's edits into the spec, section by section. `keep` settles what both rewrote. */
 export function mergeBodies(bodies: Bodies, keep?: Side): Merged {
+  const merge = (objections: readonly Objection[]): Merged => {
+    const { text, clashes } = mergeParts(bodies, keep, objections);
+    const isTrackerKept = clashes.some(({ kept }) => kept === 'tracker');
+    return {
+      text: isTrackerKept ? withAllIds(bodies.flow, bodies.baseTracker, text) : text,
+      clashes,
+    };
+  };
   const first = mergeParts(bodies, keep, []);
   const objections = findObjections(bodies.flow, first.text);
-  const { text, clashes } = objections.length > 0 ? mergeParts(bodies, keep, objections) : first;
+  const second = objections.length > 0 ? merge(objections) : first;
+  // Where an R-ID cannot be put back, only the spec can win.
+  const left = second === first ? [] : findObjections(bodies.flow, second.text);
+  const { text, clashes } =
+    left.length > 0
+      ? merge([...left.map((each) => ({ ...each, isFinal: true })), ...objections])
+      : second;
   return { text: withoutInventions(bodies.flow, text), clashes };
 }
 
@@ -118,7 +133,7 @@ function mergeParts(
 const MAX_CHARACTERS = 2_000_000;
 const MAX_LINES = 25_000;
 
-function requireMergeable({ baseFlow, baseTracker, flow, tracker }: Bodies): void {
+export function requireMergeable({ baseFlow, baseTracker, flow, tracker }: Bodies): void {
   const isLarge = (text: string) =>
     text.length > MAX_CHARACTERS || text.split(/\r\n?|\n/, MAX_LINES + 1).length > MAX_LINES;
   if ([flow, tracker, baseFlow, baseTracker].some(isLarge))

@@ -11,9 +11,10 @@ export async function notifyTracker(
 ): Promise<string | undefined> {
   const config = loadConfig(session.layout);
   if (session.dryRun || !isActive(config)) return undefined;
-  const mode = configOf(config).tracker.perEvent?.[event.name];
+  const { perEvent, specWins } = configOf(config).tracker;
+  const mode = perEvent?.[event.name];
   try {
-    const said = await (await import('./lifecycle')).syncOnEvent(session, event, mode);
+    const said = await (await import('./lifecycle')).syncOnEvent(session, event, mode, specWins);
     return said && `Tracker: ${said}`;
   } catch (error) {
     return `Tracker: not synced. ${messageOf(error)}`;

@@ -18,6 +18,12 @@ test.for<[Partial<StatusFacts>, Slot | undefined, string]>([
   [{ specDone: true, evidence: 'closed-unmerged' }, 'todo', 'ask'],
   [{ specDone: true, evidence: 'unknown' }, 'todo', 'ask'],
   [{}, 'done', 'ask'],
+  [{ evidence: 'merged' }, 'done', 'ask'],
+  [{ evidence: 'merged', tasks: 'finished' }, 'done', 'nothing'],
+  [{ evidence: 'open', tasks: 'finished' }, 'done', 'ask'],
+  [{ ...MERGED, wasUnfinished: true }, 'in_progress', 'done'],
+  [{ specDone: true, evidence: 'open' }, 'in_progress', 'in_review'],
+  [{ specDone: true, evidence: evidenceOf(['MERGED', 'OPEN']) }, 'in_review', 'nothing'],
   [{}, 'cancelled', 'ask'],
   [{}, undefined, 'ask'],
 ])('%j beside an issue that is %s: %s', ([standing, theirs, expected]) => {

@@ -10,19 +10,21 @@ export interface StatusFacts {
   readonly retired?: boolean;
   /** Its completion review shipped or was excused, or none is asked for. */
   readonly reviewed: boolean;
-  readonly tasks: 'none' | 'todo' | 'begun';
+  readonly tasks: 'none' | 'todo' | 'begun' | 'finished';
+  /** The last sync saw the issue unfinished too, so nobody has reopened it. */
+  readonly wasUnfinished?: boolean;
 }
 
 export type FlowSlot = Exclude<Slot, 'cancelled'>;
 
 export type StatusStep =
-  | { readonly do: 'nothing' }
+  | { readonly do: 'nothing'; readonly note?: string }
   | { readonly do: 'write'; readonly slot: FlowSlot }
   | { readonly do: 'ask'; readonly why: string };
 
-/** A draft counts as open, since the loops open only drafts. */
+/** A draft counts as open, since the loops open only drafts. One that is open outranks an earlier merge. */
 export function evidenceOf(states: readonly ('OPEN' | 'CLOSED' | 'MERGED')[]): PrEvidence {
-  if (states.includes('MERGED')) return 'merged';
+  if (states.includes('MERGED')) return states.includes('OPEN') ? 'open' : 'merged';
   if (states.includes('OPEN')) return states.includes('CLOSED') ? 'ambiguous' : 'open';
   return states.length > 0 ? 'closed-unmerged' : 'none';
 }
@@ -30,10 +32,13 @@ export function evidenceOf(states: readonly ('OPEN' | 'CLOSED' | 'MERGED')[]): P
 export function flowSlotOf({ evidence, specDone, reviewed, tasks }: StatusFacts): FlowSlot {
   if (evidence === 'merged' && specDone && reviewed) return 'done';
   if (evidence === 'merged' || evidence === 'open' || specDone) return 'in_review';
-  return ({ none: 'backlog', todo: 'todo', begun: 'in_progress' } as const)[tasks];
+  if (tasks === 'none') return 'backlog';
+  return tasks === 'todo' ? 'todo' : 'in_progress';
 }
 
 const NOTHING = { do: 'nothing' } as const;
+const RETIRED = { ...NOTHING, note: 'It is retired, so its issue can be cancelled.' };
+const TO_CLOSE = { ...NOTHING, note: 'Its issue is done, so the spec can be closed.' };
 const ask = (why: string) => ({ do: 'ask', why }) as const;
 
 /**
@@ -46,7 +51,7 @@ export function statusStep(
   { chosen, tiebreak }: { chosen?: Side | undefined; tiebreak?: Side | undefined },
 ): StatusStep {
   const step = automaticStep(facts, theirs, tiebreak === 'flow');
-  if (step.do !== 'ask' || chosen !== 'flow') return step;
+  if (step.do !== 'ask' || chosen !== 'flow' || facts.retired) return step;
   return { do: 'write', slot: facts.specDone ? 'done' : flowSlotOf(facts) };
 }
 
@@ -60,21 +65,29 @@ function automaticStep(
   const write = { do: 'write', slot: ours } as const;
   if (theirs === undefined) return ask('its issue has two status labels');
   // Whether a retired spec's issue is done or cancelled is for a person to say.
-  if (theirs === ours || facts.retired) return NOTHING;
+  if (facts.retired) return theirs === 'done' || theirs === 'cancelled' ? NOTHING : RETIRED;
+  if (theirs === ours) return NOTHING;
   if (theirs === 'cancelled') return ask('its issue was cancelled');
   if (theirs === 'done') {
     if (specDone) return NOTHING;
+    if (isAwaitingClose(facts)) return TO_CLOSE;
     return flowWins && ours === 'in_progress'
       ? write
       : ask('its issue is done, and the spec is open');
   }
-  if (ours === 'done' && theirs === 'in_progress' && !flowWins)
+  if (ours === 'done' && theirs === 'in_progress' && !flowWins && !facts.wasUnfinished)
     return ask('the spec is done, and its issue is in progress');
   if (ours === 'in_review' && evidence !== 'open' && evidence !== 'merged')
     return evidence === 'none' ? NOTHING : ask(`the spec is done, and ${UNPROVEN[evidence]}`);
   const rank = (slot: Slot) => ['in_progress', 'in_review', 'done'].indexOf(slot);
   return rank(ours) > rank(theirs) ? write : NOTHING;
 }
+
+/** A merge closes the issue before anyone closes the spec. `gh` cannot see a merge on another forge. */
+const isAwaitingClose = ({ evidence, tasks }: StatusFacts) =>
+  tasks === 'finished'
+    ? evidence === 'merged' || evidence === 'unknown'
+    : tasks === 'none' && evidence === 'merged';
 
 const UNPROVEN = {
   'closed-unmerged': 'its pull request was closed without a merge',

@@ -1,13 +1,12 @@
-import { Refusal, UsageError } from '../../base/errors';
 import { quote } from '../../base/prose';
 import { writeReady } from '../../dialects/flow/spec-fields';
-import { listPrs, requireBranchName } from '../../host/gh';
 import { MAX_STRIKES, strikesOf } from '../../loop-state/strikes';
-import type { Spec } from '../../specs/project';
+import type { Spec, Task } from '../../specs/project';
 import { needsReview, passesCompletionReview } from '../../specs/review-policy';
-import { hasLabel } from '../adapters/status-labels';
-import type { Issue } from '../tracker';
-import { evidenceOf, statusStep, type PrEvidence } from './status-step';
+import { folded, hasLabel, STATUS_LABELS } from '../adapters/status-labels';
+import type { Issue, Slot } from '../tracker';
+import { findPrEvidence } from './pr-evidence';
+import { flowSlotOf, statusStep, type PrEvidence, type StatusFacts } from './status-step';
 import { setConflicts, sourcesOf, specOf, tiebreakOf, writeLinked, type Sync } from './sync';
 
 /** `known` is what the caller has just seen of the pull request. */
@@ -18,16 +17,22 @@ export async function pushStatus(sync: Sync, issue: Issue, known?: PrEvidence): 
   const isBegun = spec.tasks.some(
     (task) => task.progress.status !== 'todo' && !task.progress.written,
   );
-  const evidence = known ?? (isBegun || spec.done ? await probe(sync, spec) : 'none');
+  const evidence =
+    known ??
+    (isBegun || spec.done || issue.slot === 'done'
+      ? await findPrEvidence(sourcesOf(sync.session).tools, spec)
+      : 'none');
   const shipped = spec.completionReview?.status === 'ship';
+  const facts = {
+    evidence,
+    specDone: spec.done,
+    retired: spec.retired !== undefined,
+    reviewed: passesCompletionReview(spec) || !needsReview({ spec, env: sync.session.env }),
+    tasks: tasksOf(spec, isBegun),
+    wasUnfinished: sync.isUnfinished,
+  };
   const step = statusStep(
-    {
-      evidence,
-      specDone: spec.done,
-      retired: spec.retired !== undefined,
-      reviewed: passesCompletionReview(spec) || !needsReview({ spec, env: sync.session.env }),
-      tasks: isBegun ? 'begun' : spec.tasks.length > 0 ? 'todo' : 'none',
-    },
+    facts,
     issue.slot,
     // A workflow with no review state is still in progress when the merge comes.
     { chosen: sync.keep, tiebreak: known === 'merged' ? 'flow' : tiebreakOf(sync.settings) },
@@ -36,8 +41,17 @@ export async function pushStatus(sync: Sync, issue: Issue, known?: PrEvidence): 
     await sync.tracker.setSlot(issue, step.slot, shipped);
     // A workflow may lack the state, and then the issue stays where it is.
     const slot = sync.session.dryRun ? step.slot : (await sync.tracker.get(issue.identifier)).slot;
+    sync.isUnfinished = isUnderWay(slot);
     if (slot && slot !== issue.slot)
       sync.actions.add(`moved ${issue.identifier} to ${slot.replace('_', ' ')}`);
+  } else if (step.do === 'nothing') {
+    sync.isUnfinished = isUnderWay(issue.slot) && !spec.retired;
+    if (step.note) sync.warnings.add(step.note);
+    // An issue that a merge closed still has the label from its review.
+    if (isClosedUnlabelled(sync, issue) && !spec.retired && flowSlotOf(facts) === 'done') {
+      await sync.tracker.setSlot(issue, 'done', shipped);
+      sync.actions.add(`labelled ${issue.identifier} as ${shipped ? 'verified' : 'done'}`);
+    }
   }
   const found =
     step.do === 'ask'
@@ -49,17 +63,18 @@ export async function pushStatus(sync: Sync, issue: Issue, known?: PrEvidence): 
   setConflicts(sync, 'status', found);
 }
 
-async function probe({ session }: Sync, spec: Spec): Promise<PrEvidence> {
-  try {
-    const prs = await listPrs(sourcesOf(session).tools, requireBranchName(spec.branch));
-    return evidenceOf(prs.map(({ state }) => state));
-  } catch (error) {
-    if (!(error instanceof Refusal || error instanceof UsageError)) throw error;
-    // Reported as a status conflict if the answer matters.
-
-    return 'unknown';
-  }
+function tasksOf({ tasks }: Spec, isBegun: boolean): StatusFacts['tasks'] {
+  if (!isBegun) return tasks.length > 0 ? 'todo' : 'none';
+  const isSettled = ({ progress: { status } }: Task) => status === 'done' || status === 'retired';
+  return tasks.every(isSettled) ? 'finished' : 'begun';
 }
+
+const isUnderWay = (slot: Slot | undefined) => slot === 'in_progress' || slot === 'in_review';
+
+const isClosedUnlabelled = ({ tracker }: Sync, { slot, labels }: Issue) =>
+  tracker.readyBy === 'label' &&
+  slot === 'done' &&
+  !labels.some((label) => STATUS_LABELS.get(folded(label)) === 'done');
 
 /** One way only: the flag is never pushed. */
 export async function pullReady(sync: Sync, issue: Issue): Promise<void> {
@@ -74,7 +89,7 @@ export async function pullReady(sync: Sync, issue: Issue): Promise<void> {
     );
   if (ready === spec.ready) return;
   // The work itself moves an issue out of a ready state, which must not stop that work.
-  if (!ready && !isByLabel && (issue.slot === 'in_progress' || issue.slot === 'in_review')) return;
+  if (!ready && !isByLabel && isUnderWay(issue.slot)) return;
   if (ready && (strikesOf(sync.session.layout).read().get(spec.id)?.count ?? 0) >= MAX_STRIKES)
     return;
   await writeLinked(sync, (fresh, now) => writeReady(fresh, ready, now));

@@ -6,6 +6,7 @@ import { readProject, type Session } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
 import { matchSpecs } from '../../specs/resolve';
 import { linkStatusOf } from '../link-status';
+import { loadSyncRecord } from '../record';
 import { isFailure } from '../tracker';
 import { exchange, type Direction } from './exchange';
 import { identifierOf, importIssue } from './import-issue';
@@ -48,7 +49,11 @@ export async function syncSpecs(
       { spec: named.id, actions: ['created the spec'], warnings: [], conflicts: [] },
     ]);
   const isDue = (spec: (typeof project.specs)[number]) =>
-    linkOf(spec).identifier && (!spec.done || linkStatusOf(spec, Date.now())?.state !== 'synced');
+    linkOf(spec).identifier &&
+    (!spec.done ||
+      linkStatusOf(spec, Date.now())?.state !== 'synced' ||
+      // Closed on its branch, and the merge is still to come.
+      loadSyncRecord(session.layout, spec.id).unfinished);
   const ids =
     typed === undefined
       ? project.specs.filter(isDue).map(({ id }) => id)

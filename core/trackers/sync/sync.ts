@@ -88,6 +88,8 @@ export interface Sync extends TrackerConnection {
   readonly warnings: Set<string>;
   readonly accepted: Set<string>;
   conflicts: readonly SyncConflict[];
+  /** The issue was in progress or in review when its status was last compared. */
+  isUnfinished: boolean;
   /** The tracker's side of a conflict in the body. */
   side?: string;
 }
@@ -120,6 +122,7 @@ export function syncSpec(
       warnings: new Set(),
       accepted: new Set(record.accepted),
       conflicts: record.conflicts,
+      isUnfinished: record.unfinished ?? false,
     };
     const refusal = await withRetries(connection.retry, () => work(sync)).catch(
       (error: unknown) => {
@@ -135,6 +138,7 @@ export function syncSpec(
           ...record,
           ...(!refusal && { checkedAt: new Date().toISOString() }),
           failure: refusal?.message,
+          unfinished: sync.isUnfinished || undefined,
           conflicts: [...sync.conflicts],
           accepted: [...sync.accepted],
         },

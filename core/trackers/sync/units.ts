@@ -24,7 +24,9 @@ export interface Body {
   readonly tail: string;
 }
 
-const SCOPE = /[ \t]?<!--\s{0,9}scope:[^<>\n]{0,200}-->/gi;
+/** A section's scope, or the shares of its sources: `<!-- Source: 65% [user] / 35% [inferred] -->`. */
+const SCOPE =
+  /[ \t]?<!--(?:\s{0,9}scope:|[^<>\n%]{0,60}\d% \[(?:user|paraphrase|inferred))[^<>\n]{0,200}-->/gi;
 const LENS_LINK = '<!-- flow-next:artifact-link -->';
 
 /** In a spec, frontmatter, scope comments, the lens link and the Sync Log are no units. */
