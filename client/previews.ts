@@ -13,10 +13,15 @@ export class Previews implements vscode.Disposable {
   });
 
   async show(name: string, markdown: string): Promise<void> {
+    await vscode.commands.executeCommand('markdown.showPreview', this.update(name, markdown));
+  }
+
+  /** Changes the text of a preview, and leaves the focus where it is. */
+  update(name: string, markdown: string): vscode.Uri {
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${name}.md` });
     this.texts.set(uri.path, markdown);
     this.changed.fire(uri);
-    await vscode.commands.executeCommand('markdown.showPreview', uri);
+    return uri;
   }
 
   dispose(): void {

@@ -31,7 +31,9 @@ export function addPrCommands(program: Command): void {
     ).option('--dry-run', 'show what would happen without pushing'),
   ];
   for (const command of commands.slice(1))
-    command.option('--close', 'close the spec on this branch first, in a commit of its own');
+    command
+      .option('--close', 'close the spec on this branch first, in a commit of its own')
+      .option('--expect <digest>', 'send only what "pr body --json" showed with this digest');
   for (const command of commands)
     command
       .option('--base <branch>', 'the branch to merge into')

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { withoutClosing } from '../base/closing-words';
 import { messageOf, Refusal, UsageError } from '../base/errors';
 import { excerpt } from '../base/prose';
 import { openGit } from './git';
@@ -120,6 +121,14 @@ export async function commitPaths(
   for (const path of paths) if (await isChanged(path)) changed.push(`:(literal)${path}`);
   if (changed.length === 0) return false;
   await tools.git('add', '--all', '--', ...changed);
-  await tools.git('commit', '--quiet', '--only', '--message', subject, '--', ...changed);
+  await tools.git(
+    'commit',
+    '--quiet',
+    '--only',
+    '--message',
+    withoutClosing(subject),
+    '--',
+    ...changed,
+  );
   return true;
 }

@@ -22,7 +22,14 @@ const budget = (most: number) => ({
 const reviewKind = () => z.enum(['plan', 'impl', 'completion']);
 const gate = () => z.object({ gate: z.string(), command: text() });
 const pullRequest = () =>
-  forSpec({ base: text(), specOnly: flag(), draft: flag(), close: flag(), walkthrough: text() });
+  forSpec({
+    base: text(),
+    specOnly: flag(),
+    draft: flag(),
+    close: flag(),
+    walkthrough: text(),
+    expect: text(),
+  });
 const loop = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.object({ worker: text(), review: text(), skipPermissions: flag(), ...shape });
 const trackerSync = () => z.object({ spec: text(), keep: z.enum(['flow', 'tracker']).optional() });

@@ -3,7 +3,6 @@ import { relativePath } from '../base/paths';
 import { counted, excerpt } from '../base/prose';
 import { findingsOf, receiptResultOf } from '../evidence/receipts';
 import { linkTarget } from '../formats/links';
-import { codeSpan } from '../formats/markdown-text';
 import type { MemoryEntry } from '../knowledge/memory/memory';
 import type { Spec } from '../specs/project';
 import { doneSummary } from '../specs/task-body';
@@ -22,7 +21,7 @@ import {
   renderVerification,
 } from './review-sections';
 import { boundariesOf, firstPointOf, firstSentence, goalOf } from './spec-text';
-import { literalText, markdownText } from './user-text';
+import { codeSpan, literalText, markdownText } from './user-text';
 
 /** GitHub takes 65,536. */
 export const MAX_BODY = 65_000;

@@ -1,3 +1,4 @@
+import { withoutClosing } from '../base/closing-words';
 import { Refusal } from '../base/errors';
 import { counted, listed } from '../base/prose';
 import { isAutonomous, requireTrust } from '../session/guards';
@@ -21,6 +22,8 @@ export interface PrRequest {
   readonly walkthrough?: string;
   /** Close the spec on its branch before the push. */
   readonly close?: boolean;
+  /** The digest of a preview. Anything else is not sent. */
+  readonly expect?: string;
   /** The reviewer that a loop was given. */
   readonly review?: string;
 }
@@ -30,10 +33,11 @@ export async function compose(session: Session, input: PrRequest, lens?: string)
   const spec = requireSpec(await readProject(session), input.spec);
   if (spec.body) wholeText(spec.body);
   const facts = await loadPrFacts(spec, session.git, input.base);
+  const title = withoutClosing(titleOf(spec));
   if (input.specOnly || !session.git)
     return {
       facts,
-      title: `Spec: ${titleOf(spec)}`,
+      title: `Spec: ${title}`,
       body: renderSpecOnlyBody(spec),
       draft: true,
       spill: undefined,
@@ -51,7 +55,7 @@ export async function compose(session: Session, input: PrRequest, lens?: string)
     facts.openItems.length > 0 ||
     unfinished(spec).length > 0;
   const { body: text, spill } = renderBody(facts, options);
-  return { facts, title: titleOf(spec), body: text + referenceTo(spec), spill, draft };
+  return { facts, title, body: text + referenceTo(spec), spill, draft };
 }
 
 const unfinished = ({ tasks }: Spec) => tasks.filter((task) => !isSettled(task));

@@ -12,6 +12,13 @@ import { baseBranchOf, spillPath } from './body';
 import { closeOnBranch, requireClosable } from './close';
 import { compose, type Composed, type PrRequest } from './compose';
 import { pushSpecAlone } from './push-spec';
+import {
+  changedSincePreview,
+  digestOf,
+  pushDescribed,
+  requireOwnBranch,
+  requireOwnPr,
+} from './sending';
 
 export const BEFORE_PR = 'The work is ready for review.';
 
@@ -20,6 +27,8 @@ export async function publish(session: Session, input: PrRequest, updating: bool
     throw new UsageError('--close and --spec-only cannot be used together.');
   const first = await compose(session, input);
   const { spec } = first.facts;
+  if (input.expect !== undefined && input.expect !== digestOf(first, input.specOnly))
+    throw changedSincePreview(spec);
   const base = baseBranchOf(first.facts);
   const branch = input.specOnly ? approvalBranchOf(spec) : first.facts.branch;
   if (!branch || branch === base)
@@ -28,10 +37,12 @@ export async function publish(session: Session, input: PrRequest, updating: bool
       `HEAD is ${branch ? `on ${base} itself` : 'detached'}.`,
       'Switch to the branch that has your changes.',
     );
+  requireOwnBranch(spec, branch);
   if (input.close) requireClosable(session, spec, input.review);
   const tools = openTools(session.layout.root, session.env, session.signal);
   const prs = await listPrs(tools, requireBranchName(branch));
   const open = prs.find(({ state }) => state === 'OPEN');
+  if (open && !input.specOnly) await requireOwnPr(tools, spec, open);
   if (open && !updating)
     throw new Refusal('pr-open', `${open.url} is already open.`, 'Run "specrill pr update".');
   if (!open && updating)
@@ -59,15 +70,11 @@ export async function publish(session: Session, input: PrRequest, updating: bool
   if (input.close)
     await closeOnBranch(session, tools, { id: spec.id, branch, review: input.review });
   session.progress?.(`Pushing ${branch}.`);
+  // The spec alone is pushed from the disk, where it may have been edited while GitHub was asked.
+  if (input.specOnly && digestOf(await compose(session, input), true) !== digestOf(first, true))
+    throw changedSincePreview(spec);
   if (input.specOnly) await pushSpecAlone(tools, first.facts, branch, prs);
-  else
-    await tools.git(
-      'push',
-      '--quiet',
-      '--set-upstream',
-      'origin',
-      `refs/heads/${branch}:refs/heads/${branch}`,
-    );
+  else await pushDescribed(tools, first.facts, branch);
   const creating = session.env.FLOW_PR_CREATE_CMD?.match(/\S+/g) ?? ['gh', 'pr', 'create'];
   const command = open
     ? ['gh', 'pr', 'edit', String(open.number)]

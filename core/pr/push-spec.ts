@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { withoutClosing } from '../base/closing-words';
 import { Refusal } from '../base/errors';
 import { makeFolder } from '../host/files';
 import type { ListedPr } from '../host/gh';
@@ -53,7 +54,7 @@ export async function pushSpecAlone(
       '-p',
       parent,
       '-m',
-      `Spec ${spec.id}: ${titleOf(spec)}`,
+      `Spec ${spec.id}: ${withoutClosing(titleOf(spec))}`,
     );
     const lease = isSpent ? [`--force-with-lease=refs/heads/${branch}:${remote ?? ''}`] : [];
     await tools.git('push', '--quiet', ...lease, 'origin', `${commit}:refs/heads/${branch}`);

@@ -1,12 +1,11 @@
 import { counted, excerpt, shortCommit } from '../base/prose';
 import { receiptResultOf } from '../evidence/receipts';
-import { codeSpan } from '../formats/markdown-text';
 import type { Task } from '../specs/project';
 import { writtenEvidence } from '../specs/task-body';
 import { churnOf } from './diff';
 import type { CoverageRow, EvidenceCommit, PrFacts } from './facts';
 import { BUCKET_NAMES, type RatedFile } from './risk';
-import { literalText, markdownText } from './user-text';
+import { codeSpan, literalText, markdownText } from './user-text';
 
 // The sections that say what is proven and where to look. `limit` is the longest that a list may be.
 

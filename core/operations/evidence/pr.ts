@@ -1,11 +1,13 @@
 import { baseBranchOf } from '../../pr/body';
 import { compose } from '../../pr/compose';
 import { publish } from '../../pr/publish';
+import { digestOf } from '../../pr/sending';
 import { openSession, type Caller } from '../../session/session';
 import type { Input } from '../contracts';
 
 export async function body(input: Input<'pr.body'>, caller: Caller) {
-  const { facts, title, body: text, draft } = await compose(openSession(caller), input);
+  const composed = await compose(openSession(caller), input);
+  const { facts, title, body: text, draft } = composed;
   const files = facts.files.map(({ path, bucket, reason, added, removed }) => ({
     path,
     bucket,
@@ -20,6 +22,7 @@ export async function body(input: Input<'pr.body'>, caller: Caller) {
     base: baseBranchOf(facts),
     branch: facts.branch ?? null,
     files,
+    digest: digestOf(composed, input.specOnly),
   };
 }
 
