@@ -41,10 +41,11 @@ export function addChange(
   description: string,
   name: OperationReturning<ChangeResult>,
   prepare?: Binding<OperationName>['prepare'],
+  { long }: Pick<Binding<OperationName>, 'long'> = {},
 ): Command {
   const render = ({ message, would_write: paths }: ChangeResult) =>
     paths ? renderDryRun(paths) : message;
-  return addQuery(parent, usage, description, name, { prepare, render }).option(...DRY_RUN);
+  return addQuery(parent, usage, description, name, { prepare, render, long }).option(...DRY_RUN);
 }
 
 export const DRY_RUN = [

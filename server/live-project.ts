@@ -18,6 +18,7 @@ import type { Git } from '../core/host/git';
 import type { Document } from '../core/language/cursor';
 import { loadLiveRuns } from '../core/runs/record';
 import type { RunReport } from '../core/runs/report';
+import { isLive } from '../core/runs/transitions';
 import { findActor, finishInterrupted } from '../core/session/session';
 import { namesOf } from '../core/specs/citations/citations';
 import { NO_HISTORY, type History } from '../core/specs/freeze/history';
@@ -123,7 +124,10 @@ export class LiveProject {
     const read = () =>
       (this.git ? loadLiveRuns(this.layout) : []).map(({ task }) =>
         dispatch('run.status', { task }, caller).then(
-          (report) => ({ ...report, outOfScopeFiles: report.outOfScopeFiles.map(asOpened) }),
+          (report) =>
+            isLive(report)
+              ? { ...report, outOfScopeFiles: report.outOfScopeFiles.map(asOpened) }
+              : [],
           (error: unknown) => {
             // A run may end, or its task be removed, between the listing and this call.
             if (!(error instanceof Refusal)) this.listener.failed(error);

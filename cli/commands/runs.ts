@@ -62,6 +62,7 @@ export function addRunCommands(program: Command): void {
     {
       render,
       exitCode: ({ blocker }) => (blocker?.kind === 'scope' ? 1 : 0),
+      long: true,
     },
   )
     .option(...ACTION)

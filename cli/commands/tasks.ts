@@ -69,10 +69,17 @@ export function addTaskCommands(program: Command): void {
       'start even if the task is blocked, has unfinished dependencies or is claimed',
     )
     .option('--note <text>', 'add a note to the claim');
-  addChange(program, 'done <task>', 'mark a task as done', 'task.done', async (values) => ({
-    summary: await textOf(values, 'summary'),
-    evidence: parseEvidence(await textOf(values, 'evidence', 'evidenceJson')),
-  }))
+  addChange(
+    program,
+    'done <task>',
+    'mark a task as done',
+    'task.done',
+    async (values) => ({
+      summary: await textOf(values, 'summary'),
+      evidence: parseEvidence(await textOf(values, 'evidence', 'evidenceJson')),
+    }),
+    { long: true },
+  )
     .addOption(exclusiveOption('--summary <text>', 'a summary of what was done', 'summaryFile'))
     .option('--summary-file <file>', 'read the summary from a file')
     .addOption(

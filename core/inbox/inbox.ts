@@ -3,7 +3,7 @@ import type { Span } from '../base/text';
 import { describeConflict, loadConflicts } from '../loop-state/task-work-trees';
 import { loadTicks } from '../loop-state/ticks';
 import { describeBlocker } from '../runs/blockers';
-import { loadLiveRuns, type Blocker } from '../runs/record';
+import { isOvertaken, loadLiveRuns, type Blocker } from '../runs/record';
 import { actionOf } from '../runs/recovery';
 import { parseTaskId } from '../specs/ids';
 import type { Project, Spec } from '../specs/project';
@@ -51,9 +51,9 @@ export const unreadableOf = (project: Project) =>
   );
 
 /** The runs, of every work tree, that are blocked on a person's decision. */
-export function requestsOf({ snapshot }: Project): Request[] {
-  return loadLiveRuns(snapshot.layout).flatMap((run) =>
-    run.blocker
+export function requestsOf(project: Project): Request[] {
+  return loadLiveRuns(project.snapshot.layout).flatMap((run) =>
+    run.blocker && !isOvertaken(project, run)
       ? [
           {
             kind: run.blocker.kind,

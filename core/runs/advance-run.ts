@@ -3,11 +3,15 @@ import { Refusal } from '../base/errors';
 import { relativePath } from '../base/paths';
 import { listed } from '../base/prose';
 import { planDone, type DoneOptions } from '../dialects/flow/progress-plans';
+import { realPath } from '../host/files';
 import { openGit } from '../host/git';
 import { findActor, type Session } from '../session/session';
-import { changeRun, type RunContext, type RunChange } from './change-run';
+import { changeRun, type RunChange, type RunContext, type RunOperation } from './change-run';
+import { dueGates, passGates } from './delivery-gates';
+import { loadCommits } from './git/own-commits';
 import { advance as move, forward, requireUnblocked, type MovedRun } from './moves';
 import { scopeOf } from './open-run';
+import type { Check } from './record';
 import { findSavedResult, isRunning } from './recovery';
 import { reportOf } from './report';
 import { absoluteOf } from './scope';
@@ -21,9 +25,9 @@ export interface Advance {
   readonly summary?: string;
 }
 
-export async function advanceRun(session: Session, task: string, { action, ...payload }: Advance) {
-  const actor = await findActor(session);
-  return changeRun(session, task, { operation: 'advance', action, payload }, (current, now) => {
+export function advanceRun(session: Session, task: string, { action, ...payload }: Advance) {
+  const request = { operation: 'advance', action, payload };
+  return deliverIfDone(session, task, request, { summary: payload.summary }, (current) => {
     const { run, facts } = current;
     if (isRunning(run) || findSavedResult(session.layout, run))
       throw new Refusal(
@@ -36,13 +40,7 @@ export async function advanceRun(session: Session, task: string, { action, ...pa
       run.scope.paths.length === 0
         ? { ...run, scope: scopeOf(session.layout, facts.documents.paths) }
         : run;
-    return delivered(
-      { ...move(scoped, payload, facts), note: payload.reason },
-      current,
-      payload.summary,
-      undefined,
-      { now, actor },
-    );
+    return { ...move(scoped, payload, facts), note: payload.reason };
   });
 }
 
@@ -52,30 +50,52 @@ export async function finishRun(
   task: string,
   { summary, evidence }: DoneOptions,
 ) {
-  const actor = await findActor(session);
-  const result = await changeRun(
-    session,
-    task,
-    { operation: 'advance', payload: { summary } },
-    (current, now) => {
-      const { run, facts } = current;
-      requireUnblocked(run, facts);
-      let moved: MovedRun = { run, steps: [] };
-      if (staleRecords(run, facts).length === 0 && run.stage === 'TEST' && run.profile === 'light')
-        moved = forward(moved, facts);
-      if (staleRecords(run, facts).length === 0 && moved.run.stage === 'DELIVERY')
-        moved = forward(moved, facts);
-      const { next, unexplained } = reportOf(run, facts);
-      if (moved.run.stage !== 'DONE')
-        throw new Refusal(
-          'run-unfinished',
-          `${task} has a run in ${run.stage}: ${unexplained.length > 0 ? `${listed(unexplained)} is outside its scope` : (next?.why ?? 'it is not finished')}.`,
-          `Run "${next?.command ?? `specrill run status ${task}`}".`,
-        );
-      return delivered(moved, current, summary, evidence, { now, actor });
-    },
-  );
+  const request = { operation: 'advance', payload: { summary } };
+  const result = await deliverIfDone(session, task, request, { summary, evidence }, (current) => {
+    const { run, facts } = current;
+    requireUnblocked(run, facts);
+    let moved: MovedRun = { run, steps: [] };
+    if (staleRecords(run, facts).length === 0 && run.stage === 'TEST' && run.profile === 'light')
+      moved = forward(moved, facts);
+    if (staleRecords(run, facts).length === 0 && moved.run.stage === 'DELIVERY')
+      moved = forward(moved, facts);
+    const { next, unexplained } = reportOf(run, facts);
+    if (moved.run.stage !== 'DONE')
+      throw new Refusal(
+        'run-unfinished',
+        `${task} has a run in ${run.stage}: ${unexplained.length > 0 ? `${listed(unexplained)} is outside its scope` : (next?.why ?? 'it is not finished')}.`,
+        `Run "${next?.command ?? `specrill run status ${task}`}".`,
+      );
+    return moved;
+  });
   return { id: task, status: 'done', message: result.message };
+}
+
+/** Leaves a change before it has written anything: a gate may take long, and must not run under a lock. */
+class GatesDue extends Error {}
+
+/** Takes the step. If that ends the run, the gates must have passed on its code. */
+async function deliverIfDone(
+  session: Session,
+  task: string,
+  request: RunOperation,
+  { summary, evidence }: DoneOptions,
+  step: (current: RunContext) => RunChange,
+) {
+  const actor = await findActor(session);
+  for (let gates: readonly Check[] = []; ; gates = await passGates(session, task)) {
+    try {
+      return await changeRun(session, task, request, (read, now) => {
+        const current = { ...read, run: { ...read.run, checks: [...read.run.checks, ...gates] } };
+        const applied = step(current);
+        if (applied.run.stage === 'DONE' && !session.dryRun && dueGates(current).length > 0)
+          throw new GatesDue();
+        return delivered(applied, current, summary, evidence, { now, actor });
+      });
+    } catch (error) {
+      if (!(error instanceof GatesDue)) throw error;
+    }
+  }
 }
 
 /** Adds the task's Done summary and Evidence to a move that ends the run. Tests and commits are the observed ones. */
@@ -89,27 +109,29 @@ async function delivered(
   const { run } = applied;
   const [primary] = run.repositories;
   if (run.stage !== 'DONE' || !primary) return applied;
-  const commits = await openGit(primary.top).text([
-    'rev-list',
-    '--reverse',
-    '--abbrev-commit',
-    '--abbrev=12',
-    `${primary.base}..HEAD`,
-    '--',
+  const [commits, fork] = await Promise.all([
+    loadCommits(primary, primary.base, primary.branch),
+    // The base itself may have been amended.
+    openGit(primary.top).run(['merge-base', primary.base, 'HEAD']),
   ]);
+  const { uncommitted } = facts.observed;
+  const shown = (file: string) =>
+    file.includes('::') ? file : relativePath(realPath(run.root), absoluteOf(run, file));
   const evidence = {
     prs: [],
     ...(isRecord(reported) && reported),
-    base_commit: primary.base,
-    commits: commits.split('\n').filter(Boolean),
+    base_commit: fork.stdout.toString().trim() || primary.base,
+    commits: commits
+      .filter(({ origin, parents }) => origin === 'own' && parents.length < 2)
+      .map(({ hash }) => hash.slice(0, 12))
+      .reverse(),
+    ...(uncommitted.length > 0 && { uncommitted: uncommitted.map(shown) }),
     tests: currentChecks(run, facts.observed).map(({ name }) => name),
   };
-  const files = facts.observed.paths.map((file) =>
-    file.includes('::') ? file : relativePath(run.root, absoluteOf(run, file)),
-  );
+  const files = facts.observed.paths.map(shown);
   return {
     ...applied,
-    note: `${task.id} is done.`,
+    note: `${task.id} is done.${uncommitted.length > 0 ? ` Not committed: ${listed(uncommitted.map(shown), 20)}.` : ''}`,
     writes: planDone(
       task,
       { summary: summary ?? `Changed ${listed(files, 20) || 'no files'}.`, evidence },

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { sha256 } from '../base/digest';
 import { messageOf, Refusal } from '../base/errors';
-import { findGitFolders } from '../host/git-folders';
+import { isFolder } from '../host/files';
 import { change } from '../session/change';
 import { requireTrust } from '../session/guards';
 import { openSession, readProject, type Caller, type Session } from '../session/session';
@@ -9,15 +9,17 @@ import { requireTask } from '../specs/lookup';
 import type { Project, Task } from '../specs/project';
 import { taskLock } from '../store/flowctl-locks';
 import type { Write } from '../store/write';
-import type { Layout } from '../workspace/layout';
-import { claimFile, findClaim } from './claim';
+import { findEnclosingClaim } from './claim';
 import { documentsOf } from './documents';
+import { endOvertakenRuns } from './end-run';
+import { updateBaseRefs } from './git/base-refs';
 import type { MovedRun } from './moves';
-import { observe } from './observe';
-import { loadRun, runFile, writeOwn, type Run } from './record';
-import { actionOf, resultFile } from './recovery';
+import { observe, observeRun } from './observe';
+import { loadRun, type Run } from './record';
+import { actionOf } from './recovery';
 import { reportOf, type RunReport } from './report';
 import type { RunFacts } from './standing';
+import { runWrites } from './stored/writes';
 import { isLive } from './transitions';
 
 /** The named task's run, else the one that owns this work tree. It is worked on in its own project, wherever the caller is. */
@@ -30,6 +32,7 @@ export async function locateRun(
   requireTrust(session);
   const project = await readProject(session);
   const task = typed === undefined ? claim?.task : requireTask(project, typed).id;
+  await endOvertakenRuns(session);
   const run = task === undefined ? undefined : loadRun(session.layout, task);
   if (!run)
     throw new Refusal(
@@ -39,7 +42,7 @@ export async function locateRun(
     );
   return {
     session:
-      run.root === session.layout.root || !findGitFolders(run.root)
+      run.root === session.layout.root || !isFolder(run.root)
         ? session
         : openSession({ ...caller, cwd: run.root }),
     task: run.task,
@@ -48,7 +51,7 @@ export async function locateRun(
 
 export function readClaim(folder: string) {
   try {
-    return findClaim(folder);
+    return findEnclosingClaim(folder);
   } catch (error) {
     throw new Refusal(
       'run-unreadable',
@@ -76,7 +79,7 @@ export async function readRun(project: Project, id: string): Promise<RunContext>
   return {
     run,
     task,
-    facts: { documents: documentsOf(task), observed: await observe(run.repositories) },
+    facts: { documents: documentsOf(task), observed: await observeRun(run) },
   };
 }
 
@@ -101,14 +104,14 @@ export interface RunChange extends MovedRun {
 export type RunResult = RunReport & { readonly message: string; readonly replayed: boolean };
 
 /** One operation on a run: checked against its action, applied once, and recorded as the next revision. */
-export function changeRun(
+export async function changeRun(
   session: Session,
   id: string,
   request: RunOperation,
   apply: (current: RunContext, now: string) => RunChange | Promise<RunChange>,
 ): Promise<RunResult> {
   const { layout } = session;
-  return change<RunResult>(session, async (project, now) => {
+  const result = await change<RunResult>(session, async (project, now) => {
     const current = await readRun(project, id);
     const { run, facts } = current;
     const payload = digestOf(request);
@@ -170,18 +173,6 @@ export function changeRun(
       result: { ...reportOf(after, settled), replayed: false, message: note },
     };
   });
-}
-
-/** The run's file and its claims on its work trees, all or none. */
-export function runWrites(layout: Layout, run: Run): Write[] {
-  const file = runFile(layout, run.task);
-  const claim = isLive(run) ? { version: run.version, task: run.task, root: run.root, file } : null;
-  const claims = run.repositories
-    .flatMap(({ top }) => findGitFolders(top) ?? [])
-    .map((git) => writeOwn(layout, claimFile(git), claim));
-  return [
-    writeOwn(layout, file, run),
-    ...claims,
-    ...(run.pending ? [] : [writeOwn(layout, resultFile(layout, run), null)]),
-  ];
+  if (!isLive(result) || request.operation === 'resolve') await updateBaseRefs(session, id);
+  return result;
 }

@@ -109,7 +109,7 @@ export function recordCheck(run: Run, check: Check, facts: RunFacts): MovedRun {
 /** Looks at the last three runs of one command, so that another command in between hides nothing. */
 function findRepeat(checks: readonly Check[], last: Check): string | undefined {
   const three = checks
-    .filter(({ name, source }) => name === last.name && source === 'automated')
+    .filter(({ name, source }) => name === last.name && source !== 'user')
     .slice(-3);
   const distinct = (of: (check: Check) => unknown) =>
     unique(three.map((check) => JSON.stringify(of(check)))).length;

@@ -4,12 +4,12 @@ import { CHOICES, type Decision } from './blockers';
 import { checkBasis, recordCheck } from './checks';
 import { settle, takeTransition, type MovedRun } from './moves';
 import type { Blocker, Run } from './record';
-import { qualifiedPath } from './scope';
+import { findRejection, isInScope } from './scope';
 import { widened } from './scope-patterns';
-import { planOf, staleRecords, type RunFacts } from './standing';
+import { contentAt, planOf, staleRecords, type RunFacts } from './standing';
 
 export interface Resolution {
-  readonly decision: Decision;
+  readonly decision: Exclude<Decision, 'accept-history'>;
   readonly reason: string;
   /** For `expand`: globs to add, in place of the requested paths. */
   readonly paths?: readonly string[];
@@ -21,9 +21,16 @@ export interface Resolution {
 export function decide(run: Run, resolution: Resolution, facts: RunFacts): MovedRun {
   const { decision, paths = [] } = resolution;
   const { blocker } = run;
-  if (decision === 'accept-history') return acceptHistory(run, facts);
-  if (!blocker && decision === 'expand' && paths.length > 0)
-    return decideScope(run, { kind: 'scope', paths: [] }, { ...resolution, decision }, facts);
+  if (!blocker && decision === 'expand' && paths.length > 0) {
+    // Paths that a person adds unasked lift the rejections among them.
+    const lifted = run.decisions
+      .flatMap((each) => each.paths)
+      .filter(
+        (file) =>
+          findRejection(run, file) && isInScope({ scope: { paths: [...paths], exact: [] } }, file),
+      );
+    return decideScope(run, { kind: 'scope', paths: lifted }, { ...resolution, decision }, facts);
+  }
   if (!blocker || !CHOICES[blocker.kind].includes(decision))
     throw new Refusal(
       'decision-invalid',
@@ -74,7 +81,7 @@ export function decide(run: Run, resolution: Resolution, facts: RunFacts): Moved
 
 function decideScope(
   run: Run,
-  { paths, write }: Blocker & { kind: 'scope' },
+  { paths, write, contents = {} }: Blocker & { kind: 'scope' },
   {
     decision,
     reason,
@@ -83,11 +90,22 @@ function decideScope(
   }: Resolution & Pick<Run['decisions'][number], 'decision'>,
   facts: RunFacts,
 ): MovedRun {
+  const allowed = write
+    ? contents
+    : Object.fromEntries(paths.map((file) => [file, contentAt(facts.observed, file)]));
   const decided = {
     ...run,
     decisions: [
       ...run.decisions,
-      { decision, paths: [...paths, ...globs], write, plan: planOf(run), reason, by },
+      {
+        decision,
+        paths: [...paths, ...globs],
+        write,
+        plan: planOf(run),
+        reason,
+        by,
+        ...(decision === 'allow-once' && { contents: allowed }),
+      },
     ],
   };
   if (decision !== 'expand') return { run: decided, steps: [] };
@@ -105,24 +123,4 @@ function decideScope(
     },
     facts,
   );
-}
-
-/** Goes on from where the repositories now are. What came in with the new history is not the run's doing. */
-function acceptHistory(run: Run, { observed }: RunFacts): MovedRun {
-  if (!observed.conflict)
-    throw new Refusal(
-      'decision-invalid',
-      'The branch and its history have not changed.',
-      'There is nothing to accept.',
-    );
-  const repositories = observed.repositories.map((repository, index) => {
-    const isOwn = ([file]: [string, unknown]) =>
-      run.seen.paths.includes(qualifiedPath(repository.key, file));
-    const baseline = [
-      ...Object.entries(observed.changes[index] ?? {}).filter((entry) => !isOwn(entry)),
-      ...Object.entries(repository.baseline).filter(isOwn),
-    ];
-    return { ...repository, baseline: Object.fromEntries(baseline) };
-  });
-  return { run: { ...run, repositories }, steps: [] };
 }

@@ -1,11 +1,11 @@
 import { Refusal } from '../base/errors';
-import { listed, quote } from '../base/prose';
+import { quote } from '../base/prose';
 import { describeBlocker } from './blockers';
 import type { Run } from './record';
 import {
   basisOf,
   findTestGap,
-  isRejected,
+  describeRejection,
   staleRecords,
   unexplainedPaths,
   type RunFacts,
@@ -46,13 +46,13 @@ export function takeTransition({ run, steps }: MovedRun, via: string, facts: Run
 
 export function requireUnblocked(
   { blocker, task }: Run,
-  { observed: { conflict } }: RunFacts,
+  { observed: { conflict, isBaseLost } }: RunFacts,
 ): void {
   if (conflict)
     throw new Refusal(
       'history-conflict',
       `${conflict}.`,
-      `Restore it, or have a person run "specrill run resolve ${task} --decision accept-history".`,
+      `Restore it, or have a person run "specrill run ${isBaseLost ? `cancel ${task}` : `resolve ${task} --decision accept-history`}".`,
     );
   if (blocker)
     throw new Refusal(
@@ -102,13 +102,9 @@ export function forward(moved: MovedRun, facts: RunFacts, explanation?: string):
       'Write that in the spec or task, then advance.',
     );
   const unexplained = isWriting(run) ? [] : unexplainedPaths(run, facts.observed);
-  const rejected = unexplained.filter((file) => isRejected(run, file));
-  if (rejected.length > 0)
-    throw new Refusal(
-      'path-rejected',
-      `A person rejected changes to ${listed(rejected)}.`,
-      'Restore those files, then advance.',
-    );
+  const rejection = describeRejection(run, unexplained);
+  if (rejection)
+    throw new Refusal('path-rejected', rejection, 'Restore those files, then advance.');
   if (unexplained.length > 0)
     return { run: { ...run, blocker: { kind: 'scope', paths: unexplained } }, steps };
 

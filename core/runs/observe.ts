@@ -1,15 +1,15 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { unique } from '../base/collections';
 import { sha256 } from '../base/digest';
-import { codeOf, Refusal } from '../base/errors';
+import { Refusal } from '../base/errors';
 import { shortCommit } from '../base/prose';
 import { loadWorkTree } from '../history/work-tree';
-import { openGit } from '../host/git';
-import type { Run } from './record';
+import { openGit, type Git } from '../host/git';
+import { digestFiles } from './git/contents';
+import { loadCommits } from './git/own-commits';
+import type { Repository, Run } from './record';
 import { isProcessFile, qualifiedPath } from './scope';
-
-type Repository = Run['repositories'][number];
+import { isTop } from './stored/place';
+import { isLive } from './transitions';
 
 /** What git shows of a run's repositories now. */
 export interface Observed {
@@ -17,11 +17,29 @@ export interface Observed {
   readonly code: string;
   /** What the run has changed. A file that had uncommitted changes before it counts only if it has changed since. */
   readonly paths: readonly string[];
+  /** Those of them that HEAD does not hold as they are. */
+  readonly uncommitted: readonly string[];
+  /** By path, for what differs from the base. */
+  readonly contents: Repository['baseline'];
   /** With their present heads and branches. */
   readonly repositories: readonly Repository[];
   readonly changes: readonly Repository['baseline'][];
-  /** A branch switch, a rewind or a rewrite. */
+  /** A branch switch, a rewind, a rewrite, or commits from elsewhere. */
   readonly conflict: string | undefined;
+  /** Git no longer has the commit to compare with, so the conflict cannot be accepted. */
+  readonly isBaseLost: boolean;
+}
+
+/** Refuses a live run whose work tree is gone. One that has ended shows what it last saw. */
+export async function observeRun(run: Run): Promise<Observed> {
+  const gone = run.repositories.find(({ top }) => !isTop(top));
+  if (!gone) return observe(run.repositories);
+  if (!isLive(run)) return { ...(await observe([])), ...run.seen };
+  throw new Refusal(
+    'run-elsewhere',
+    `The run of ${run.task} is in ${gone.key === 'primary' ? 'a work tree' : `${gone.top}, a repository`} that was removed or moved. It cannot go on until that is back, or a person ends it with "specrill run cancel".`,
+    `Run "git worktree repair" in a work tree that was moved, or "specrill run cancel ${run.task} --reason <why>".`,
+  );
 }
 
 export async function observe(repositories: readonly Repository[]): Promise<Observed> {
@@ -31,13 +49,26 @@ export async function observe(repositories: readonly Repository[]): Promise<Obse
       .filter((file) => baseline[file] !== changes[file])
       .map((file) => qualifiedPath(key, file)),
   );
+  const dirty = new Set(
+    all.flatMap(({ now, dirty }) => dirty.map((file) => qualifiedPath(now.key, file))),
+  );
   const changes = all.map((each) => each.changes);
+  // The same changes on another base are other code.
+  const newBases = repositories.flatMap(({ start, base }) => (start ? base : []));
+  const lost = all.find(({ isBaseLost }) => isBaseLost);
   return {
-    code: sha256(JSON.stringify(changes)),
+    code: sha256(JSON.stringify([...changes, ...newBases])),
     paths: paths.sort(),
+    uncommitted: paths.filter((file) => dirty.has(file)),
+    contents: Object.fromEntries(
+      all.flatMap(({ now, changes: own }) =>
+        Object.entries(own).map(([file, digest]) => [qualifiedPath(now.key, file), digest]),
+      ),
+    ),
     repositories: all.map(({ now }) => now),
     changes,
-    conflict: all.find(({ conflict }) => conflict)?.conflict,
+    conflict: (lost ?? all.find(({ conflict }) => conflict))?.conflict,
+    isBaseLost: lost !== undefined,
   };
 }
 
@@ -55,58 +86,66 @@ export async function baselineOf(key: string, top: string): Promise<Repository> 
 }
 
 async function observeOne(repository: Repository) {
-  const { top, base, head: before, branch: expected } = repository;
+  const { top, base } = repository;
   const git = openGit(top);
-  const [{ head = '', branch = null }, tracked, untracked, ancestry] = await Promise.all([
+  const [{ head = '', branch = null, changed }, tracked, others] = await Promise.all([
     loadWorkTree(git, { untracked: false }),
+    findTrackedChanges(git, base),
+    git.text(['ls-files', '--others', '--exclude-standard', '-z']),
+  ]);
+  const untracked = others.split('\0');
+  const files = unique([...(tracked ?? changed), ...untracked])
+    .filter((file) => file !== '' && !isProcessFile(file))
+    .sort();
+  const now = { ...repository, head, branch };
+  return {
+    now,
+    isBaseLost: !tracked,
+    conflict: tracked
+      ? await findConflict(git, repository, now)
+      : `${top} no longer has ${shortCommit(base)}, which the run started from, so its changes cannot be told`,
+    dirty: [...changed, ...untracked],
+    changes: await digestFiles(top, files),
+  };
+}
+
+/** Nothing if git no longer has the base. */
+async function findTrackedChanges(git: Git, base: string): Promise<string[] | undefined> {
+  try {
     // A plain diff takes the index lock to refresh it, which could fail the agent's own commit.
     // Without the refresh, only `--numstat` leaves out a file that was merely touched.
-    git.text([
+    const lines = await git.text([
       '-c',
       'diff.autoRefreshIndex=false',
       'diff',
       '--numstat',
       '--no-renames',
       '--no-relative',
+      '--ignore-submodules=none',
       '-z',
       base,
       '--',
-    ]),
-    git.text(['ls-files', '--others', '--exclude-standard', '-z']),
-    git.run(['merge-base', '--is-ancestor', before, 'HEAD']),
-  ]);
-  const files = unique([
-    ...tracked.split('\0').map((line) => line.replace(/^\S+\t\S+\t/, '')),
-    ...untracked.split('\0'),
-  ])
-    .filter((file) => file !== '' && !isProcessFile(file))
-    .sort();
-  const conflict =
-    branch !== expected
-      ? `${top} is on ${branch ?? 'no branch'}, and the run is on ${expected ?? 'no branch'}`
-      : ancestry.code === 0
-        ? undefined
-        : `${top} no longer contains ${shortCommit(before)}: its history was rewound or rewritten`;
-  return {
-    now: { ...repository, head, branch },
-    conflict,
-    changes: Object.fromEntries(files.map((file) => [file, digestOf(path.join(top, file))])),
-  };
+    ]);
+    return lines.split('\0').map((line) => line.replace(/^\S+\t\S+\t/, ''));
+  } catch (error) {
+    if ((await git.run(['cat-file', '-e', base])).code === 0) throw error;
+    return undefined;
+  }
 }
 
-/** Above this, size and time stand for the content. */
-const MAX_HASHED_BYTES = 64 * 1024 * 1024;
-
-function digestOf(file: string): string | null {
-  let stats: fs.Stats;
-  try {
-    stats = fs.lstatSync(file);
-  } catch (error) {
-    // Git also lists a file as deleted when it cannot reach it.
-    if (codeOf(error) === undefined) throw error;
-    return null;
-  }
-  if (stats.isSymbolicLink()) return `link ${fs.readlinkSync(file)}`;
-  if (!stats.isFile() || stats.size > MAX_HASHED_BYTES) return `${stats.size} ${stats.mtimeMs}`;
-  return `${stats.mode & 0o100 ? 'x' : ''}${sha256(fs.readFileSync(file)).slice(0, 32)}`;
+async function findConflict(
+  git: Git,
+  before: Repository,
+  { top, head, branch }: Repository,
+): Promise<string | undefined> {
+  if (branch !== before.branch)
+    return `${top} is on ${branch ?? 'no branch'}, and the run is on ${before.branch ?? 'no branch'}`;
+  if (head === before.head) return undefined;
+  if ((await git.run(['merge-base', '--is-ancestor', before.head, 'HEAD'])).code !== 0)
+    return `${top} no longer contains ${shortCommit(before.head)}: its history was rewound or rewritten`;
+  const commits = await loadCommits(before, before.head, branch);
+  const foreign = commits.find(({ origin }) => origin === 'foreign');
+  return (
+    foreign && `${top} has taken in commits from elsewhere, up to ${shortCommit(foreign.hash)}`
+  );
 }

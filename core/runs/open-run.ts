@@ -11,14 +11,18 @@ import { findActor, type Session } from '../session/session';
 import { requireTask } from '../specs/lookup';
 import { reviewLock, taskLock } from '../store/flowctl-locks';
 import type { Layout } from '../workspace/layout';
-import { readClaim, readRun, runWrites, type RunResult } from './change-run';
-import { RUN_VERSION } from './claim';
+import { readClaim, readRun, type RunResult } from './change-run';
 import { documentsOf } from './documents';
+import { endOvertakenRuns } from './end-run';
+import { updateBaseRefs } from './git/base-refs';
 import { settle } from './moves';
 import { baselineOf, observe } from './observe';
 import { loadRun, runFile, writeOwn, type Run } from './record';
 import { reportOf } from './report';
 import { widened } from './scope-patterns';
+import { storedFormOf, workTreeOf } from './stored/place';
+import { RUN_VERSION } from './stored/version';
+import { runWrites } from './stored/writes';
 import { isLive } from './transitions';
 
 export interface NewRun {
@@ -37,18 +41,19 @@ export async function openRun(session: Session, input: NewRun): Promise<RunResul
   const { layout } = session;
   await requireApproved(session, (project) => requireTask(project, input.task).spec);
   const actor = await findActor(session);
-  return change<RunResult>(session, async (project, now) => {
+  await endOvertakenRuns(session);
+  const result = await change<RunResult>(session, async (project, now) => {
     const task = requireTask(project, input.task);
     const members = membersOf(layout, input.repos ?? [], session.cwd);
     const earlier = loadRun(layout, task.id);
     if (earlier && isLive(earlier)) {
+      const { run, facts } = await readRun(project, task.id);
       if (!isSamePlace(earlier.root, layout.root))
         throw new Refusal(
           'run-elsewhere',
           `${task.id} has a run in ${earlier.root}.`,
           'Work there, or cancel that run.',
         );
-      const { run, facts } = await readRun(project, task.id);
       return {
         writes: [],
         result: {
@@ -77,6 +82,7 @@ export async function openRun(session: Session, input: NewRun): Promise<RunResul
       id: crypto.randomUUID().slice(0, 8),
       task: task.id,
       root: layout.root,
+      workTree: layout.git ? workTreeOf(layout.git) : '',
       revision: 1,
       stage: 'REQUIREMENTS',
       profile: input.profile ?? defaults.profile,
@@ -101,7 +107,7 @@ export async function openRun(session: Session, input: NewRun): Promise<RunResul
     };
     const { run } = settle({ run: fresh, steps: [] }, facts);
     const archive = earlier
-      ? [writeOwn(layout, runFile(layout, `${task.id}.ended-${earlier.id}`), earlier)]
+      ? [writeOwn(layout, runFile(layout, `${task.id}.ended-${earlier.id}`), storedFormOf(earlier))]
       : [];
     return {
       writes: [
@@ -117,13 +123,15 @@ export async function openRun(session: Session, input: NewRun): Promise<RunResul
       },
     };
   });
+  await updateBaseRefs(session, result.task);
+  return result;
 }
 
 /** Tasks name paths from the project root, and a run from the top of the repository. */
 export function scopeOf({ root, git }: Layout, globs: readonly string[]): Run['scope'] {
   const below = relativePath(git?.top ?? root, root);
   return widened(
-    { paths: [], patterns: [] },
+    { paths: [], exact: [] },
     globs.map((glob) => (below === '' || glob.includes('::') ? glob : `${below}/${glob}`)),
   );
 }

@@ -3,9 +3,9 @@ import { isAlive } from '../host/alive';
 import { parseJsonRecord } from '../formats/json';
 import { readContent } from '../host/files';
 import type { Layout } from '../workspace/layout';
-import { RUN_VERSION } from './claim';
 import type { Observed } from './observe';
-import { runFile, runSchema, type Check, type Run } from './record';
+import { runFile, type Check, type Run } from './record';
+import { runSchema } from './stored/schema';
 
 /** Each revision has one action. An operation uses it up. */
 export const actionOf = ({ id, revision }: Pick<Run, 'id' | 'revision'>): string =>
@@ -15,8 +15,10 @@ export const actionOf = ({ id, revision }: Pick<Run, 'id' | 'revision'>): string
 export const resultFile = (layout: Layout, { task }: Run): string =>
   runFile(layout, task).replace(/json$/, 'result.json');
 
+export const RESULT_VERSION = 1;
+
 const resultSchema = z.object({
-  version: z.literal(RUN_VERSION),
+  version: z.literal(RESULT_VERSION),
   action: z.string(),
   payload: z.string(),
   check: runSchema.shape.checks.element,

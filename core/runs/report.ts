@@ -4,7 +4,14 @@ import { findDocumentGap } from './moves';
 import type { Run } from './record';
 import { actionOf, type Recovery } from './recovery';
 import { absoluteOf } from './scope';
-import { findTestGap, proofsOf, staleRecords, unexplainedPaths, type RunFacts } from './standing';
+import {
+  currentChecks,
+  findTestGap,
+  proofsOf,
+  staleRecords,
+  unexplainedPaths,
+  type RunFacts,
+} from './standing';
 import { isLive, RECORDS, TRANSITIONS } from './transitions';
 
 /** All that a new session needs to go on. The CLI, MCP, the anchor and the views all show this one answer. */
@@ -20,6 +27,7 @@ function fieldsOf(run: Run, facts: RunFacts, recovery: Recovery | undefined) {
   return {
     task,
     stage,
+    ...(run.unverified && { unverified: true }),
     profile: run.profile,
     revision: run.revision,
     action: actionOf(run),
@@ -32,6 +40,7 @@ function fieldsOf(run: Run, facts: RunFacts, recovery: Recovery | undefined) {
     scope: run.scope.paths,
     decisions: run.decisions,
     changed: facts.observed.paths,
+    uncommitted: facts.observed.uncommitted,
     unexplained: unexplainedPaths(run, facts.observed),
     budget: { ...budget, remaining: Math.max(0, budget.maxCommands - budget.used) },
     checks: run.checks.slice(-3).map(({ name, passed, exitCode, tail, code }) => ({
@@ -72,6 +81,12 @@ function nextStep(
     command: `specrill run ${verb} ${task} --action ${actionOf(run)}${rest}`,
   });
   if (!isLive(run)) return null;
+  if (facts.observed.isBaseLost)
+    return {
+      who: 'person',
+      why: facts.observed.conflict ?? '',
+      command: `specrill run cancel ${task} --reason <why>`,
+    };
   if (facts.observed.conflict) return person(facts.observed.conflict, '--decision accept-history');
   if (blocker)
     return person(describeBlocker(blocker), `--decision <${CHOICES[blocker.kind].join('|')}>`);
@@ -95,6 +110,9 @@ function nextStep(
       : person('the run has used all of its commands', '--max-commands <n>');
   if (stage === 'COMPREHENSION_REVIEW')
     return agent('explain the change to a person', 'advance', ' --explain <text>');
+  const gate = currentChecks(run, facts.observed).find(({ passed }) => !passed);
+  if (gate && stage === 'DELIVERY')
+    return agent(`the gate ${gate.name} failed on this code: fix that first`, 'advance');
   return stage === 'DELIVERY'
     ? agent('finish the task with a summary', 'advance', ' --summary <text>')
     : agent(`${stage} is complete`, 'advance');
@@ -105,7 +123,7 @@ function render(report: ReturnType<typeof fieldsOf>): string {
   const line = (label: string, items: readonly string[]) =>
     items.length > 0 ? [`${label}: ${items.map((item) => excerpt(item, 400)).join('; ')}`] : [];
   return [
-    `Run of ${report.task}: ${report.stage}${report.blocker ? ', blocked' : ''} (${report.profile} profile, revision ${report.revision})`,
+    `Run of ${report.task}: ${report.stage}${report.blocker ? ', blocked' : ''}${report.unverified ? ', not verified' : ''} (${report.profile} profile, revision ${report.revision})`,
     ...line('Request', [intent.request]),
     ...line('Out of scope', intent.outOfScope),
     ...line('Done', report.done),

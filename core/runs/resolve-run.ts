@@ -3,6 +3,7 @@ import { findActor, type Caller } from '../session/session';
 import type { DECISIONS } from './blockers';
 import { changeRun, locateRun } from './change-run';
 import { decide } from './decisions';
+import { acceptHistory } from './git/accept-history';
 import { scopeOf } from './open-run';
 
 export interface Resolution {
@@ -27,7 +28,7 @@ export async function resolveRun({ task: typed, action, ...payload }: Resolution
     session,
     task,
     { operation: 'resolve', action, payload },
-    ({ run, facts }, time) => {
+    async ({ run, facts }, time) => {
       const budget = {
         used: run.budget.used,
         maxCommands: maxCommands ?? run.budget.maxCommands,
@@ -35,10 +36,13 @@ export async function resolveRun({ task: typed, action, ...payload }: Resolution
         allowManual: allowManual ?? run.budget.allowManual,
       };
       const globs = paths && scopeOf(session.layout, paths).paths;
+      const note = `${by} decided: ${decision ?? 'a new budget'} (${reason}).`;
+      if (decision === 'accept-history')
+        return { run: await acceptHistory({ ...run, budget }, facts.observed), steps: [], note };
       const moved = decision
         ? decide({ ...run, budget }, { decision, reason, paths: globs, by, time }, facts)
         : { run: { ...run, budget }, steps: [] };
-      return { ...moved, note: `${by} decided: ${decision ?? 'a new budget'} (${reason}).` };
+      return { ...moved, note };
     },
   );
 }

@@ -19,9 +19,8 @@ import {
   recordCheck,
   requireBudget,
 } from './checks';
-import { RUN_VERSION } from './claim';
 import type { Check, Run } from './record';
-import { actionOf, findSavedResult, isRunning, resultFile } from './recovery';
+import { actionOf, findSavedResult, isRunning, RESULT_VERSION, resultFile } from './recovery';
 
 export interface CheckRequest {
   readonly task?: string;
@@ -125,7 +124,28 @@ async function execute(
   command: Launch['command'],
   basis: Omit<Check, 'source' | 'passed' | 'exitCode' | 'digest' | 'tail'>,
 ): Promise<Check> {
-  const { env, signal, output = () => undefined } = session;
+  const check: Check = {
+    ...basis,
+    source: 'automated',
+    ...(await runCommand(session, run, command)),
+  };
+  replaceFile(
+    resultFile(session.layout, run),
+    JSON.stringify({
+      version: RESULT_VERSION,
+      action: actionOf(run),
+      payload: digestOf(request),
+      check,
+    }),
+  );
+  return check;
+}
+
+export async function runCommand(
+  { env, signal, output = () => undefined }: Session,
+  run: Run,
+  command: Launch['command'],
+): Promise<Pick<Check, 'passed' | 'exitCode' | 'digest' | 'tail'>> {
   const ended = await runProgram({
     command,
     cwd: run.root,
@@ -142,24 +162,12 @@ async function execute(
     );
   const text =
     ended.how === 'missing'
-      ? `${command[0] ?? basis.name} is not on the PATH`
+      ? `${command[0] ?? 'The command'} is not on the PATH`
       : `${ended.stdout}${ended.stderr}${ended.how === 'timeout' ? '\nStopped after 30 minutes.' : ''}`;
-  const check: Check = {
-    ...basis,
-    source: 'automated',
+  return {
     passed: ended.how === 'exit' && ended.code === 0,
     exitCode: ended.code,
     digest: digestOutput(text),
     tail: text.slice(-TAIL),
   };
-  replaceFile(
-    resultFile(session.layout, run),
-    JSON.stringify({
-      version: RUN_VERSION,
-      action: actionOf(run),
-      payload: digestOf(request),
-      check,
-    }),
-  );
-  return check;
 }

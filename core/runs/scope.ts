@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isInside, relativePath } from '../base/paths';
+import { matchesGlob } from './glob';
 import type { Run } from './record';
 
 // The hook runs this before every write, so nothing here may load a library. A run names a path
@@ -10,8 +11,27 @@ export const qualifiedPath = (key: string, file: string): string =>
   key === 'primary' ? file : `${key}::${file}`;
 
 /** An accented letter has two encodings, and on macOS the disk, git and a task may each have either. */
-export const isInScope = ({ scope }: Pick<Run, 'scope'>, file: string): boolean =>
-  scope.patterns.some((pattern) => new RegExp(pattern.normalize()).test(file.normalize()));
+export function isInScope({ scope }: Pick<Run, 'scope'>, file: string): boolean {
+  const name = file.normalize();
+  return scope.paths.some((each) =>
+    scope.exact.includes(each)
+      ? each.normalize() === name
+      : keyOf(each) === keyOf(name) && matchesGlob(each.normalize(), name),
+  );
+}
+
+const keyOf = (file: string) => /^[\w-]+::/.exec(file)?.[0];
+
+/** A rejection holds until a person adds that very path to the scope. */
+export function findRejection({ decisions }: Pick<Run, 'decisions'>, file: string) {
+  const last = decisions.findLast(
+    ({ decision, paths }) => decision !== 'allow-once' && paths.includes(file),
+  );
+  return last?.decision === 'reject' ? last : undefined;
+}
+
+export const isPlanned = (run: Pick<Run, 'scope' | 'decisions'>, file: string): boolean =>
+  isInScope(run, file) && !findRejection(run, file);
 
 /** Specs, tasks and receipts. Changing them is noticed, and is no change of code. */
 export const isProcessFile = (file: string): boolean =>

@@ -1,8 +1,10 @@
+import { unique } from '../base/collections';
 import { sha256 } from '../base/digest';
+import { excerpt, listed } from '../base/prose';
 import type { Documents } from './documents';
 import type { Observed } from './observe';
 import type { Check, Run, RunCriterion } from './record';
-import { isInScope } from './scope';
+import { findRejection, isPlanned } from './scope';
 import { RECORDS, type RecordName } from './transitions';
 
 // Where a run stands, as pure functions of its record and of what is there now.
@@ -39,25 +41,36 @@ export function staleRecords(run: Run, facts: RunFacts): { record: RecordName; r
   });
 }
 
-/** Scope decisions and the brake hold for one version of the plan. */
+/** An allowed write and the brake hold for one version of the plan. */
 export const planOf = ({ records, scope }: Run): string =>
   sha256(JSON.stringify([records.plan, scope.paths])).slice(0, 16);
 
 /** The changed paths that neither the plan nor a person accounts for. */
-export const unexplainedPaths = (run: Run, { paths }: Observed): string[] =>
-  paths.filter(
-    (file) =>
-      !isInScope(run, file) &&
-      !run.decisions.some(
-        ({ decision, paths: decided }) => decision === 'allow-once' && decided.includes(file),
-      ),
+export const unexplainedPaths = (run: Run, observed: Observed): string[] =>
+  observed.paths.filter((file) => !isPlanned(run, file) && !isAllowed(run, file, observed));
+
+const isAllowed = (run: Run, file: string, observed: Observed) =>
+  run.decisions.some(
+    ({ decision, paths, contents }) =>
+      decision === 'allow-once' &&
+      paths.includes(file) &&
+      (contents ? contents[file] === contentAt(observed, file) : !findRejection(run, file)),
   );
 
-export const isRejected = (run: Run, file: string): boolean =>
-  run.decisions.some(
-    ({ decision, paths, plan }) =>
-      decision === 'reject' && plan === planOf(run) && paths.includes(file),
+/** A changed path has no digest when the run has undone what was uncommitted before it. */
+export const contentAt = ({ contents }: Observed, file: string): string | null =>
+  contents[file] === undefined ? 'as committed' : contents[file];
+
+/** A sentence on those of the files that a person rejected, with their reasons. */
+export function describeRejection(run: Run, files: readonly string[]): string | undefined {
+  const rejected = files.filter((file) => findRejection(run, file));
+  const reasons = unique(
+    rejected.map((file) => `"${excerpt(findRejection(run, file)?.reason ?? '', 400)}"`),
   );
+  return rejected.length > 0
+    ? `A person rejected changes to ${listed(rejected)} (${reasons.join(', ')}).`
+    : undefined;
+}
 
 /** The latest result of each check that ran on this very code. */
 export const currentChecks = ({ checks }: Run, { code }: Observed): Check[] => [
@@ -98,9 +111,11 @@ export function proofsOf(run: Run, { documents, observed }: RunFacts): Proof[] {
   });
 }
 
-/** Why the tests do not count as passed. */
+/** Why the tests do not count as passed. A gate that failed at delivery is tried again there. */
 export function findTestGap(run: Run, facts: RunFacts): string | undefined {
-  const failed = currentChecks(run, facts.observed).find(({ passed }) => !passed);
+  const failed = currentChecks(run, facts.observed).find(
+    ({ passed, source }) => !passed && source !== 'gate',
+  );
   const unproven = proofsOf(run, facts).find(({ proof }) => proof !== 'current');
   return failed
     ? `${failed.name} failed on this code`

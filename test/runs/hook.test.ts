@@ -130,7 +130,7 @@ test('with no run the guard is silent, and with one its own failure denies', () 
   expect(
     repo.hook('codex', { tool_name: 'apply_patch', tool_input: { command: 'unreadable' } }),
   ).toContain('names no file');
-  repo.edit('.git/specrill/runs/fn-1-lamp.1.json', '"version": 1', '"version": 2');
+  repo.edit('.git/specrill/runs/fn-1-lamp.1.json', '"version": 2', '"version": 3');
   expect(repo.attempt(DIM)).toContain('newer Specrill');
   expectRefusal(repo, ['done', 'fn-1.1', '--force'], 'run-unreadable');
 });
@@ -181,6 +181,27 @@ test.for([
     repo.run(['hook', host], { input, env: { FLOW_RALPH } }).stdout.trim();
   expect(reply('1')).toMatch(/"deny".*summary/);
   expect(reply('')).toBe(host === 'cursor' ? '{"permission":"allow"}' : '');
+});
+
+test("the hook denies a person's commands, and flowctl's spelling of them during a run", () => {
+  const ask = (repo: Guarded, command: string) =>
+    repo.hook('claude', { tool_name: 'Bash', tool_input: { command } });
+  const [idle, running] = [Guarded.planned(), Guarded.opened()];
+  const denied = expect.stringContaining('Only a person') as string;
+  expect([
+    ask(running, 'npm test && npx specrill run resolve --decision release --reason x'),
+    ask(running, 'flowctl gate receipt --gate test'),
+    ask(running, 'specrill run status'),
+    ask(idle, 'specrill gate receipt --gate test'),
+    ask(idle, 'flowctl gate receipt --gate test'),
+  ]).toEqual([denied, denied, undefined, denied, undefined]);
+  for (const words of ['run resolve --max-commands 9 --reason x', 'gate receipt --gate test'])
+    expectRefusal(running, words.split(' '), 'person-only', { SPECRILL_AGENT: '1' });
+});
+
+test('a scope of twenty wildcards does not hang the hook', () => {
+  const repo = Guarded.opened('--path', `${'*a'.repeat(20)}b`);
+  expect(repo.attempt('a'.repeat(200))).toContain('outside the scope');
 });
 
 test('setup keeps what is there, and refuses a file that it cannot read', () => {

@@ -125,7 +125,7 @@ test('a run is the same one whether its folder is opened through a link or not',
 test('both encodings of an accented name are in scope', () => {
   const forms = [FILE.normalize('NFC'), FILE.normalize('NFD')];
   for (const written of forms) {
-    const scope = widened({ paths: [], patterns: [] }, [written]);
+    const scope = widened({ paths: [], exact: [] }, [written]);
     expect(forms.filter((file) => isInScope({ scope }, file))).toEqual(forms);
   }
 });

@@ -8,6 +8,7 @@ import {
 } from '../../loop-state/task-work-trees';
 import type { Input } from '../../operations/contracts';
 import { documentsOf } from '../../runs/documents';
+import { endOvertakenRuns } from '../../runs/end-run';
 import { findLiveRun, loadLiveRuns } from '../../runs/record';
 import { readProject, type Caller } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
@@ -30,7 +31,7 @@ import {
   recordApproval,
   reviewsAreOn,
 } from '../shared/spec-steps';
-import { isResumable, workTask } from '../shared/task-steps';
+import { isLoopRun, isResumable, workTask } from '../shared/task-steps';
 import { mergeTaskWorkTrees, resumeMerge } from './merge';
 import { pickWave } from './waves';
 import { openTaskWorkTree, recordTaskWorkTree, workInOwnTree } from './work-trees';
@@ -118,6 +119,7 @@ function findObstacle(spec: Spec): [verdict: string, reason: string] | undefined
 async function requireFreeTree(tick: Tick, spec: Spec): Promise<void> {
   const { layout } = tick.session;
   if (spec.tasks.some((task) => isResumable(tick, task))) return;
+  await endOvertakenRuns(tick.session, (run) => !isLoopRun(run));
   const holder = loadLiveRuns(layout).find(({ root }) => isSamePlace(root, layout.root));
   if (holder)
     throw new Refusal(

@@ -21,6 +21,7 @@ import { findEvidenceWarning, gatherEvidence } from '../../evidence/done-evidenc
 import { withSpecLens } from '../../lenses/write';
 import { finishRun } from '../../runs/advance-run';
 import { locateRun } from '../../runs/change-run';
+import { endOvertakenRuns } from '../../runs/end-run';
 import { findLiveRun, requireNoRun } from '../../runs/record';
 import { requireApproved } from '../../session/approval';
 import { change, type Plan } from '../../session/change';
@@ -149,8 +150,9 @@ export const unblock = (input: Input<'task.unblock'>, caller: Caller) =>
     },
   }));
 
-export const reset = (input: Input<'task.reset'>, caller: Caller) =>
-  changeTask(caller, input.task, (task, stamp) => {
+export async function reset(input: Input<'task.reset'>, caller: Caller) {
+  await endOvertakenRuns(openSession(caller));
+  return changeTask(caller, input.task, (task, stamp) => {
     const tasks = tasksToReset(task, input.cascade ?? false);
     requireNoRun(task.spec.project.snapshot.layout, tasks);
     const ids = tasks.map(({ id }) => id);
@@ -166,5 +168,6 @@ export const reset = (input: Input<'task.reset'>, caller: Caller) =>
       },
     };
   });
+}
 
 const bodyPath = ({ spec, id }: Task) => [path.join(spec.project.root, TASKS, `${id}.md`)];

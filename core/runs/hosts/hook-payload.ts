@@ -5,6 +5,7 @@ export type Host = (typeof HOSTS)[number];
 
 /** A tool call that an agent's host is about to make. */
 export interface ToolCall {
+  readonly tool: string;
   readonly cwd: string | undefined;
   /** Undefined for a tool that writes no file. Empty for one that does, and whose targets cannot be read. */
   readonly targets: readonly string[] | undefined;
@@ -34,6 +35,7 @@ export function parseToolCall(text: string): ToolCall {
   const [folder] = textsIn([cwd, roots]);
   // Cursor on Windows sends `/C:/x`.
   return {
+    tool: name,
     cwd: folder?.replace(/^\/(?=\w:)/, ''),
     targets: writes ? targetsIn(name, fields, input) : undefined,
     command: SHELLS.test(name) ? commandIn(fields.command ?? fields.cmd ?? input) : undefined,

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { ToolCall } from './hook-payload';
+import { invocationsIn, type Invocation } from './shell-commands';
 
 // What an agent may not do under Ralph. The hook runs this, so nothing here may load a library.
 // It reads commands as an honest agent writes them: a guardrail, and no sandbox.
@@ -8,8 +9,7 @@ import type { ToolCall } from './hook-payload';
 export function findRalphDenial({ targets, command }: ToolCall, cwd: string): string | undefined {
   if (targets?.length === 0)
     return 'Under Ralph, a write is denied when its target file cannot be determined.';
-  const commands = typeof command === 'string' ? commandsIn(command) : [command ?? []];
-  const reason = findProtected(targets ?? [], cwd) ?? judgeAll(commands, cwd);
+  const reason = findProtected(targets ?? [], cwd) ?? judgeAll(invocationsIn(command), cwd);
   return reason && `Under Ralph, ${reason}.`;
 }
 
@@ -40,47 +40,24 @@ function realPlace(file: string): string {
   return folder === file ? file : path.join(realPlace(folder), path.basename(file));
 }
 
-function judgeAll(commands: readonly (readonly string[])[], start: string): string | undefined {
+function judgeAll(invocations: readonly Invocation[], start: string): string | undefined {
   let cwd = start;
-  for (const words of commands) {
-    const reason = judge(words, cwd);
+  for (const invocation of invocations) {
+    const reason = findProtected(invocation.redirected, cwd) ?? judge(invocation, cwd);
     if (reason) return reason;
-    if (words[0] === 'cd') cwd = path.resolve(cwd, words[1] ?? '.');
+    if (invocation.program === 'cd') cwd = path.resolve(cwd, invocation.args[0] ?? '.');
   }
   return undefined;
 }
 
-/** Words that come before the program that really runs. */
-const PREFIX =
-  /^(?:\w+=.*|-.*|\d+[smh]?|[{!]|if|then|elif|else|do|while|until|env|export|command|exec|time|timeout|nohup|sudo|xargs|npx|bunx|npm|pnpm|dlx|node|python3?)$/s;
-
-function judge(words: readonly string[], cwd: string): string | undefined {
-  const redirected = findProtected(
-    words.filter((_, at) => words[at - 1] === '>'),
-    cwd,
-  );
-  if (redirected) return redirected;
-  const at = words.findIndex((word) => !PREFIX.test(word) && !PREFIX.test(programOf(word)));
-  const prefix = at < 0 ? words : words.slice(0, at);
+function judge({ file, program, args, prefix }: Invocation, cwd: string): string | undefined {
   if (prefix.some((word) => word.startsWith('MAX_REVIEW_ITERATIONS='))) return ROUNDS;
-  const [first = '', ...args] = words.slice(prefix.length);
-  const program = programOf(first);
-  if (/^(?:(?:ba|z|da)?sh|pwsh|powershell|eval)$/.test(program)) {
-    const script = args.findIndex((arg) => !arg.startsWith('-'));
-    return script < 0 ? undefined : judgeAll(commandsIn(args.slice(script).join(' ')), cwd);
-  }
   if (/^(?:codex|copilot|claude|claude-code|cursor-agent|rp-cli)$/.test(program))
     return `${program} may not be called directly: the loop starts every worker and reviewer`;
-  if (/^(?:flowctl|specrill)$/.test(program) || /specrill.*cli\.js$/.test(first))
+  if (/^(?:flowctl|specrill)$/.test(program) || /specrill.*cli\.js$/.test(file))
     return judgeFlow(args);
   return findProtected(writtenBy(program, args), cwd);
 }
-
-/** `$FLOWCTL`, `.flow/bin/flowctl.py` and `flowctl@4` all name flowctl. */
-const programOf = (word: string) =>
-  (word.split(/[\\/]/).at(-1) ?? '')
-    .replace(/^\$\{?|\}$|\.(?:py|exe|cmd)$|@.*/gi, '')
-    .toLowerCase();
 
 const ROUNDS = 'review rounds may not be reset, raised or forced';
 
@@ -107,30 +84,3 @@ function writtenBy(program: string, args: readonly string[]): readonly string[] 
     /^(?:sed|perl)$/.test(program) && args.some((arg) => /^-(?:\w*i|-in-place)/.test(arg));
   return inPlace || /^(?:tee|rm|mv|touch|truncate|chmod|unlink)$/.test(program) ? args : [];
 }
-
-/** The simple commands of a line, as unquoted words. Every output redirection becomes the word `>`. */
-function commandsIn(line: string): string[][] {
-  const text = line
-    .replace(/\r\n/g, '\n')
-    .replace(/\\\n/g, ' ')
-    // The body of a here-document is data.
-    .replace(/<<-? *(['"]?)(\w+)\1(.*)\n[^]*?^\t*\2$/gm, '$3');
-  const commands: string[][] = [[]];
-  const inner: string[][] = [];
-  for (const [token] of text.matchAll(
-    /#.*|>[>|&]?|[;&|()`\n]|(?:'[^']*'|"(?:\\[^]|[^"\\])*"|\\.|[^\s;&|()`>'"\\])+/g,
-  )) {
-    if (token.startsWith('#')) continue;
-    if (/^[;&|()`\n]$/.test(token)) commands.push([]);
-    else commands.at(-1)?.push(token.startsWith('>') ? '>' : unquoted(token));
-    for (const [, script = ''] of token.replace(/^'[^']*'/, '').matchAll(/\$\(([^()]*)\)/g))
-      inner.push(...commandsIn(script));
-  }
-  return [...commands, ...inner];
-}
-
-const unquoted = (word: string) =>
-  word.replace(
-    /'([^']*)'|"((?:\\[^]|[^"\\])*)"/g,
-    (_, single?: string, double?: string) => single ?? double?.replaceAll('\\"', '"') ?? '',
-  );
