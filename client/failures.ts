@@ -12,7 +12,7 @@ export function showFailure(error: unknown): void {
 }
 
 /** Whether the server refused an operation with this code. */
-export const isRefusal = (error: unknown, code: string): boolean =>
+export const isRefusal = (error: unknown, code: string): error is Error =>
   isFromServer(error) && error.data?.code === code;
 
 const isFromServer = (error: unknown): error is ResponseError<RefusalData | undefined> =>

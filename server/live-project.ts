@@ -8,13 +8,14 @@ import { withEarlierFiles } from '../core/dialects/flow/earlier-files';
 import { loadHistory } from '../core/dialects/flow/history';
 import { openProject } from '../core/dialects/open';
 import { dispatch } from '../core/dispatch';
+import { loadFacts, type Facts } from '../core/evidence/established/facts';
 import { loadEvidenceFacts, NO_FACTS, type EvidenceFacts } from '../core/evidence/freshness';
 import { loadGreenFiles } from '../core/evidence/green-receipts';
 import { loadReceipts } from '../core/evidence/receipts';
 import { searchLog, type LoggedCommit } from '../core/history/messages';
 import { realPath } from '../core/host/files';
 import { FolderWatcher } from '../core/host/folder-watcher';
-import type { Git } from '../core/host/git';
+import { ifGitFails, type Git } from '../core/host/git';
 import type { Document } from '../core/language/cursor';
 import { loadLiveRuns } from '../core/runs/record';
 import type { RunReport } from '../core/runs/report';
@@ -49,6 +50,7 @@ export class LiveProject {
   private loadedFor: ReadonlySet<string> | undefined;
   private readonly commits = new Map<string, Promise<LoggedCommit[]>>();
   private facts: Promise<EvidenceFacts> | undefined;
+  private readonly factsOfOpenSpecs = new WeakMap<object, Promise<Facts | undefined>>();
   private reports: Promise<RunReport[]> | undefined;
   private running: Promise<void> = Promise.resolve();
   private queued: Promise<void> | undefined;
@@ -112,6 +114,17 @@ export class LiveProject {
           })
         : NO_FACTS;
     return (this.facts ??= Promise.resolve(load()));
+  }
+
+  /** What the gaps of the open specs depend on. It is loaded again whenever `evidence` is. */
+  established(): Promise<Facts | undefined> {
+    const { project, git } = this;
+    const key = this.evidence();
+    const open = project.specs.filter(({ done }) => !done);
+    const facts =
+      this.factsOfOpenSpecs.get(key) ?? loadFacts(project, git, open).catch(ifGitFails(undefined));
+    this.factsOfOpenSpecs.set(key, facts);
+    return facts;
   }
 
   /** The live runs of every work tree, read once for each scan. One that cannot be read is left out. */

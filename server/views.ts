@@ -1,6 +1,8 @@
 import path from 'node:path';
 import type { Connection, ServerCapabilities } from 'vscode-languageserver';
 import { ownerOf } from '../core/dialects/flow/catalog';
+import { gapsOnDisplay } from '../core/evidence/established/established';
+import type { Facts } from '../core/evidence/established/facts';
 import type { EvidenceFacts } from '../core/evidence/freshness';
 import { CHANGED, LENS, LIST, ROWS, SUBJECT, SUMMARY } from '../core/protocol';
 import type { RunReport } from '../core/runs/report';
@@ -36,12 +38,13 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
     return Promise.all(
       workspace.projects.map(async (live) => {
         await live.whenLoaded('');
-        const [actor, evidence, runs] = await Promise.all([
+        const [actor, evidence, established, runs] = await Promise.all([
           live.actor(),
           live.evidence(),
+          live.established(),
           live.runs(),
         ]);
-        return { live, actor, evidence, runs, project: live.project };
+        return { live, actor, evidence, established, runs, project: live.project };
       }),
     );
   }
@@ -123,8 +126,9 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
     const { renderSpecPanel } = await import('../core/lenses/render');
     const live = workspace.projects.find(({ project }) => project.root === root);
     await live?.whenLoaded('');
+    const facts = await live?.established();
     const spec = live?.project.spec(id);
-    return spec?.body ? renderSpecPanel(spec, spec.body) : null;
+    return spec?.body ? renderSpecPanel(spec, spec.body, gapsOnDisplay(spec, facts)) : null;
   });
 
   serveOperations(connection, workspace);
@@ -143,13 +147,20 @@ function topNodes(
     project,
     actor,
     evidence,
+    established,
     runs,
-  }: { project: Project; actor: string; evidence: EvidenceFacts; runs: RunReport[] },
+  }: {
+    project: Project;
+    actor: string;
+    evidence: EvidenceFacts;
+    established: Facts | undefined;
+    runs: RunReport[];
+  },
   filter: Filter | undefined,
 ): Node[] {
   switch (view) {
     case 'specs':
-      return specsView(project, actor, runs, filter);
+      return specsView(project, actor, runs, filter, established);
     case 'inbox':
       return inboxView(project);
     case 'knowledge':

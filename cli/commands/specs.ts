@@ -70,6 +70,8 @@ export function addSpecCommands(program: Command): void {
     ready: false,
   }));
   addChange(spec, 'close <spec>', 'close a spec whose tasks are all done', 'spec.close')
+    .option('--force', 'close it against the evidence; only for a person')
+    .option('--reason <text>', 'why the evidence is overridden; shown in the pull request')
     .option('--retire <reason>', 'close it unfinished: superseded, moot or delivered-elsewhere')
     .option(
       '--by <ref>',

@@ -92,7 +92,11 @@ export function addTaskCommands(program: Command): void {
     .option('--evidence-json <file>', 'read the evidence from a file')
     .option('--range <base..head>', 'add the commits of this range to the evidence')
     .option('--test <command>', 'add a test that was run to the evidence (repeatable)', repeated)
-    .option('--force', 'finish even if the task is not in progress or someone else claimed it');
+    .option(
+      '--force',
+      'finish even if it is not in progress or someone else claimed it, and for a person, against the evidence',
+    )
+    .option('--reason <text>', 'why the evidence is overridden; shown in the pull request');
   addChange(program, 'block <task>', 'mark a task as blocked', 'task.block', async (values) => ({
     reason: (await textOf(values, 'reason')) ?? missing('--reason or --reason-file'),
   }))

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { askText, orCancel, pickFolder, pickRow, pickRows, reveal } from '../prompts';
 import { hasFields, subjectOfRow } from '../subject';
+import { withOverride } from './override';
 import type { Commands } from './register';
 
 const RETIREMENTS = [
@@ -55,7 +56,9 @@ export const SPEC_COMMANDS: Commands = {
 
   async closeSpec(invocation) {
     const subject = await invocation.spec();
-    await invocation.change(subject, 'spec.close', { spec: subject.spec });
+    await withOverride(invocation.title, 'Close Anyway', (forcing) =>
+      invocation.change(subject, 'spec.close', { spec: subject.spec, ...forcing }),
+    );
   },
 
   async retireSpec(invocation) {

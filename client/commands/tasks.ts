@@ -1,5 +1,7 @@
+import { isRefusal } from '../failures';
 import { askText, pickRows } from '../prompts';
 import { offerFiles } from './knowledge';
+import { withOverride } from './override';
 import type { Commands } from './register';
 
 export const TASK_COMMANDS: Commands = {
@@ -31,7 +33,10 @@ export const TASK_COMMANDS: Commands = {
   async finishTask(invocation) {
     const subject = await invocation.task('in_progress');
     const { task } = subject;
-    await invocation.dryRun(subject, 'task.done', { task });
+    // The evidence is judged once it has been typed.
+    await invocation.dryRun(subject, 'task.done', { task }).catch((error: unknown) => {
+      if (!isRefusal(error, 'not-established')) throw error;
+    });
     const summary = await askText(invocation.title, 'What was done?');
     const commits = await askText(
       invocation.title,
@@ -43,15 +48,18 @@ export const TASK_COMMANDS: Commands = {
       'Which test command did you run? Leave this empty if none.',
       { optional: true },
     );
-    const { outdated } = await invocation.change(subject, 'task.done', {
-      task,
-      summary,
-      evidence: {
-        commits: commits.split(/[\s,]+/).filter(Boolean),
-        tests: tests ? [tests] : [],
-        prs: [],
-      },
-    });
+    const { outdated } = await withOverride(invocation.title, 'Finish Anyway', (forcing) =>
+      invocation.change(subject, 'task.done', {
+        ...forcing,
+        task,
+        summary,
+        evidence: {
+          commits: commits.split(/[\s,]+/).filter(Boolean),
+          tests: tests ? [tests] : [],
+          prs: [],
+        },
+      }),
+    );
     if (outdated.length > 0)
       await offerFiles(
         subject.root,

@@ -66,6 +66,7 @@ export type RefusalCode =
   | 'no-project'
   | 'no-repository'
   | 'not-confirmed'
+  | 'not-established'
   | 'nothing-to-review'
   | 'path-inside'
   | 'path-outside'

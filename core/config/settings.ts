@@ -9,6 +9,8 @@ export type Severity = (typeof SEVERITIES)[number];
 export const triggerSchema = z.enum(['review', 'ready', 'merged']);
 export type FreezeTrigger = z.infer<typeof triggerSchema> | 'approval';
 
+const evidenceSchema = z.enum(['work', 'gates', 'criteria', 'finding', 'review']);
+
 const VERSION = 1;
 
 export const settingsSchema = z.lazy(() =>
@@ -26,6 +28,15 @@ export const settingsSchema = z.lazy(() =>
       .record(z.string().regex(/^[a-zA-Z\d][\w.-]{0,63}$/), z.string().min(1))
       .optional()
       .describe('A shell command by gate id, for "specrill gate run" and as a VS Code task.'),
+    requireEvidence: z
+      .union(
+        [z.boolean(), z.array(evidenceSchema)],
+        'expected true, false or a list of "work", "gates", "criteria", "finding" and "review"',
+      )
+      .optional()
+      .describe(
+        'Refuse "done" and "spec close" while evidence is missing: of any kind, or of those listed.',
+      ),
     agents: z
       .record(z.string(), z.union([z.string().min(1), z.array(z.string()).min(1)]))
       .optional()
@@ -79,6 +90,8 @@ export const readSettingsFile = recordReader(settingsSchema);
 export interface Settings {
   readonly rules: Readonly<Record<string, Severity | 'off'>>;
   readonly gates: Readonly<Record<string, string>>;
+  /** The kinds of evidence whose absence stops a person too. */
+  readonly requireEvidence: readonly z.infer<typeof evidenceSchema>[];
   readonly agents: Readonly<Record<string, string | readonly string[]>>;
   readonly runs: Required<NonNullable<z.infer<typeof settingsSchema>['runs']>>;
   readonly worker: string | undefined;
@@ -93,6 +106,7 @@ export function settingsOf(snapshot: Snapshot): Settings {
   const { raw, value } = readSettingsFile(snapshot.file(SETTINGS_FILE));
   const chosen = (raw?.version ?? VERSION) === VERSION ? value : undefined;
   const extra = [chosen?.freeze ?? []].flat();
+  const required = chosen?.requireEvidence;
   return {
     rules: chosen?.rules ?? {},
     runs: {
@@ -106,6 +120,7 @@ export function settingsOf(snapshot: Snapshot): Settings {
     closeOnBranch: chosen?.loops?.closeOnBranch ?? false,
     plans: chosen?.loops?.plan ?? false,
     gates: chosen?.gates ?? {},
+    requireEvidence: required === true ? evidenceSchema.options : required || [],
     agents: chosen?.agents ?? {},
     freeze: triggerSchema.options.filter((name) => name === 'review' || extra.includes(name)),
   };

@@ -8,6 +8,8 @@ import { runProgram } from '../host/program';
 import { change } from '../session/change';
 import { isAutonomous, requireGit, requirePerson, requireTrust } from '../session/guards';
 import { readProject, type Session } from '../session/session';
+import type { Write } from '../store/write';
+import { planFailure, planPass } from './failed-gates';
 import { findReasonToRun, planGreenReceipt, requireGateId } from './green-receipts';
 import { gateClassOf } from './path-classes';
 import { describeUncommitted, loadTreeState, pathsBetween } from './tree-state';
@@ -73,7 +75,10 @@ export async function recordGate(session: Session, request: GateRequest) {
 const writeGreenReceipt = (session: Session, gate: string, command: string, head: string) =>
   change(session, ({ root }, now) => {
     const { record, path: file, writes } = planGreenReceipt(root, gate, command, head, now);
-    return { writes, result: { ...record, path: file } };
+    return {
+      writes: [...writes, ...planPass(session.layout, gate, command)],
+      result: { ...record, path: file },
+    };
   });
 
 export async function runGate(session: Session, request: GateRequest) {
@@ -94,6 +99,11 @@ export async function runGate(session: Session, request: GateRequest) {
     signal,
     onOutput: output,
   });
+  const after = await loadTreeState(layout, git);
+  const record = (plan: () => Write[]) => change(session, () => ({ writes: plan(), result: {} }));
+  const { head } = tree;
+  if (how === 'exit' && code !== 0 && head && head === after.head && tree.dirty.length === 0)
+    await record(() => planFailure(layout, gate, command, head));
   if (how !== 'exit' || code !== 0)
     return {
       ...result,
@@ -101,7 +111,6 @@ export async function runGate(session: Session, request: GateRequest) {
       exit_code: code,
       message: `GATE_FAILED:${gate} ${code === null ? 'was stopped' : `exited with ${code}`}`,
     };
-  const after = await loadTreeState(layout, git);
   const whyNoReceipt = !tree.head
     ? 'there is no commit'
     : (describeUncommitted(tree) ??
@@ -109,6 +118,8 @@ export async function runGate(session: Session, request: GateRequest) {
         ? 'the tree changed while it ran'
         : undefined));
   if (tree.head && !whyNoReceipt) await writeGreenReceipt(session, gate, command, tree.head);
+  else if (planPass(layout, gate, command).length > 0)
+    await record(() => planPass(layout, gate, command));
   return {
     ...result,
     written: !whyNoReceipt,

@@ -68,6 +68,29 @@ export function findReasonToRun(
   return describeUncommitted(tree);
 }
 
+/** The commits on which a green receipt says that this command passed, newest first. */
+export function loadPassedCommits(
+  root: string,
+  gate: string,
+  command: string,
+  now: number,
+): string[] {
+  return loadGreenFiles(root)
+    .flatMap((file) => {
+      const { head_sha: head, timestamp = '' } =
+        parseJsonRecord(file.text, greenReceiptSchema).value ?? {};
+      const tree = { head, branch: undefined, dirty: [] };
+      const isValid = head && !findReasonToRun({ root, gate, command, tree, env: {}, now }, file);
+      return isValid ? [{ head, at: Date.parse(timestamp) }] : [];
+    })
+    .sort((a, b) => b.at - a.at)
+    .slice(0, MAX_PASSES)
+    .map(({ head }) => head);
+}
+
+/** Each is compared with HEAD. */
+const MAX_PASSES = 10;
+
 /** Writes the receipt, and prunes those that are too old to be used. */
 export function planGreenReceipt(
   root: string,

@@ -1,7 +1,8 @@
 import type { Element } from 'hast';
 import { h, type Child } from 'hastscript';
 import { excerpt } from '../base/prose';
-import { coverageOf, type CoverageState } from '../specs/coverage';
+import { isAbout, labelOf, type Gap } from '../evidence/established/gap';
+import { coverageOf, type Coverage, type CoverageState } from '../specs/coverage';
 import type { Criterion } from '../specs/criteria/criterion';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
 import type { Spec, Task } from '../specs/project';
@@ -54,17 +55,14 @@ export function criteriaList({ criteria }: Spec, body: SourceFile): Child {
 /** With more columns than this, a row lists its tasks instead. */
 const MAX_COLUMNS = 20;
 
-export function coverageMatrix(spec: Spec, body: SourceFile): Child {
+export function coverageMatrix(spec: Spec, body: SourceFile, gaps: readonly Gap[]): Child {
   const live = coverageOf(spec).filter(({ state }) => state !== 'retired');
   const columns = spec.tasks.length <= MAX_COLUMNS ? spec.tasks : undefined;
   const rows = live.map(({ criterion, state, tasks }) =>
     h('tr', { className: state === 'unplanned' ? 'flagged' : null }, [
       h('th', { scope: 'row' }, criterionLink(body, criterion)),
       h('td.brief', excerpt(criterion.text, 140)),
-      h(
-        'td',
-        chip(state === 'unplanned' ? 'no task' : state.replace('-', ' '), STATE_TONES[state]),
-      ),
+      h('td', stateChip({ criterion, state, tasks }, gaps)),
       columns?.map((task) => h('td.mark', tasks.includes(task) ? taskLink(task, '●') : null)) ??
         h(
           'td.owners',
@@ -75,6 +73,13 @@ export function coverageMatrix(spec: Spec, body: SourceFile): Child {
   const heads = columns?.map((task) => taskLink(task, `.${task.number}`)) ?? ['Tasks'];
   const stray = unknownCitations(spec).map((sentence) => h('p.flag', sentence));
   return [h('.matrix', table('Coverage', ['R-ID', 'Criterion', 'State', ...heads], rows)), stray];
+}
+
+function stateChip(coverage: Coverage, gaps: readonly Gap[]): Child {
+  const { state } = coverage;
+  const gap = state === 'done' && gaps.find((each) => isAbout(each, coverage));
+  if (gap) return chip(labelOf(gap), 'warning');
+  return chip(state === 'unplanned' ? 'no task' : state.replace('-', ' '), STATE_TONES[state]);
 }
 
 export const unknownCitations = ({ tasks, criteria }: Spec): string[] =>

@@ -1,13 +1,16 @@
+import { unique } from '../base/collections';
 import { counted, listed } from '../base/prose';
+import { labelOf } from '../evidence/established/gap';
 import type { CoverageRow, PrFacts } from '../pr/facts';
 import { isSettled } from '../specs/status';
 import { unknownCitations } from './criteria';
 
 /** Why the diff does not bear out a criterion. Empty when it does. */
-export function mismatchesOf({ tasks, commits, state }: CoverageRow): string[] {
+export function mismatchesOf({ tasks, commits, state, gaps }: CoverageRow): string[] {
   if (tasks.length === 0) return ['no task'];
   return [
     state !== 'done' && 'task not done',
+    ...unique(gaps.map(labelOf)),
     state === 'done' && commits.length === 0 && 'no commit recorded',
     commits.some(({ known }) => !known) && 'unknown commit',
     commits.some(({ known, inDiff }) => known && !inDiff) && 'commit outside the diff',
@@ -15,7 +18,9 @@ export function mismatchesOf({ tasks, commits, state }: CoverageRow): string[] {
 }
 
 /** The mismatches that belong to no row. */
-export const specMismatches = ({ spec, rows }: PrFacts): string[] => [
+export const specMismatches = ({ spec, rows, gaps, overrides }: PrFacts): string[] => [
+  ...gaps.map(({ text }) => text),
+  ...overrides,
   ...(rows.length === 0 ? ['The spec has no criterion to check the diff against.'] : []),
   ...unknownCitations(spec),
 ];

@@ -1,4 +1,5 @@
 import { shortCommit } from '../base/prose';
+import type { Gap } from '../evidence/established/gap';
 import type { PrFacts } from '../pr/facts';
 import type { Spec } from '../specs/project';
 import type { SourceFile } from '../workspace/source-file';
@@ -14,6 +15,7 @@ import { PANEL_STYLE } from './style';
 export function renderSpecLens(
   spec: Spec,
   body: SourceFile,
+  gaps: readonly Gap[],
   commit: string | undefined,
   now: string,
 ): string {
@@ -22,7 +24,7 @@ export function renderSpecLens(
     `spec updated_at ${spec.updatedAt ?? 'unknown'}`,
     `repo commit ${commit ? shortCommit(commit) : 'none'}`,
   );
-  return renderDocument(specPage(spec, body), stamp);
+  return renderDocument(specPage(spec, body, gaps), stamp);
 }
 
 export const renderPrLens = (facts: PrFacts, now: string): string =>
@@ -31,9 +33,9 @@ export const renderPrLens = (facts: PrFacts, now: string): string =>
     stampOf(now, `head ${shortCommit(facts.head)} vs base ${facts.base}`),
   );
 
-export const renderSpecPanel = (spec: Spec, body: SourceFile) => ({
+export const renderSpecPanel = (spec: Spec, body: SourceFile, gaps: readonly Gap[]) => ({
   style: PANEL_STYLE,
-  html: renderBody(specPage(spec, body), 'live view · follows unsaved edits'),
+  html: renderBody(specPage(spec, body, gaps), 'live view · follows unsaved edits'),
 });
 
 const stampOf = (now: string, ...facts: string[]) =>

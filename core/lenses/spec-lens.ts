@@ -2,6 +2,7 @@ import { h, type Child } from 'hastscript';
 import type { RootContent } from 'mdast';
 import { excerpt } from '../base/prose';
 import { slice, type Span } from '../base/text';
+import type { Gap } from '../evidence/established/gap';
 import { coverageOf } from '../specs/coverage';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
 import type { Spec } from '../specs/project';
@@ -19,13 +20,13 @@ const THESIS = /^(?:goal|overview|problem|summary|context|purpose)/;
 /** After the plan, in this order. Any other section follows in the spec's own order. */
 const DETAILS = [/^open question/, /^architecture/, /^edge case/, /^boundaries/, /^decision/];
 
-export function specPage(spec: Spec, body: SourceFile): Page {
+export function specPage(spec: Spec, body: SourceFile, gaps: readonly Gap[]): Page {
   const excess = findExceededLimit(body.text);
   return {
     kind: 'Spec lens',
     title: spec.title,
-    badges: badgesOf(spec),
-    counters: countersOf(spec),
+    badges: badgesOf(spec, gaps),
+    counters: countersOf(spec, gaps),
     parts: excess
       ? [
           {
@@ -36,7 +37,7 @@ export function specPage(spec: Spec, body: SourceFile): Page {
             ),
           },
         ]
-      : partsOf(spec, body),
+      : [...gapsPart(gaps), ...partsOf(spec, body, gaps)],
     source: h(
       null,
       'Generated from ',
@@ -46,7 +47,12 @@ export function specPage(spec: Spec, body: SourceFile): Page {
   };
 }
 
-function partsOf(spec: Spec, body: SourceFile): Part[] {
+const gapsPart = (gaps: readonly Gap[]): Part[] =>
+  gaps.length > 0
+    ? [{ title: 'Not established', content: gaps.map(({ text }) => h('p.flag', text)) }]
+    : [];
+
+function partsOf(spec: Spec, body: SourceFile, gaps: readonly Gap[]): Part[] {
   const { chapters, definitions } = body.derive(readChapters);
   const { all, section } = spec.criteria;
   const text = (nodes: readonly RootContent[]) =>
@@ -68,7 +74,7 @@ function partsOf(spec: Spec, body: SourceFile): Part[] {
     { title: 'Acceptance criteria', content: h(null, criteriaList(spec, body), text(remarks)) },
     ...(isPlanned ? [{ title: 'Task graph', content: taskGraph(spec) }] : []),
     ...(isPlanned && all.length > 0
-      ? [{ title: 'Coverage', content: coverageMatrix(spec, body) }]
+      ? [{ title: 'Coverage', content: coverageMatrix(spec, body, gaps) }]
       : []),
     ...others
       .filter((each) => !thesis.includes(each))
@@ -87,9 +93,10 @@ export function thesisOf(body: SourceFile): Child {
   return first && prose([first, ...definitions], body.path);
 }
 
-function badgesOf(spec: Spec) {
+function badgesOf(spec: Spec, gaps: readonly Gap[]) {
   const { id, done, retired, ready, planReview, edges } = spec;
-  const review = planReview?.status;
+  const isStale = gaps.some((gap) => gap.kind === 'review' && gap.review === 'plan_review');
+  const review = isStale ? 'stale' : planReview?.status;
   return [
     h('code', id),
     chip(describeSpecStatus(spec), spec.isOpen ? 'active' : done && !retired ? 'good' : 'muted'),
@@ -106,11 +113,13 @@ function badgesOf(spec: Spec) {
   ];
 }
 
-function countersOf(spec: Spec): Counter[] {
+function countersOf(spec: Spec, gaps: readonly Gap[]): Counter[] {
   const live = coverageOf(spec).filter(({ state }) => state !== 'retired');
   const inferred = live.filter(({ criterion }) => criterion.source?.toLowerCase() === 'inferred');
   const covered = live.filter(({ tasks }) => tasks.length > 0).length;
-  const done = spec.tasks.filter((task) => task.progress.status === 'done').length;
+  const done = spec.tasks.filter(
+    (task) => task.progress.status === 'done' && !gaps.some((gap) => gap.task === task.id),
+  ).length;
   const open = spec.questions.filter(({ status }) => status === 'open').length;
   const unnumbered = unnumberedOf(spec.body).length;
   const linked: Counter = {

@@ -1,5 +1,7 @@
 import { messageOf, Refusal } from '../base/errors';
 import { configOf, loadConfig } from '../config/flow-config';
+import { gapsOnDisplay } from '../evidence/established/established';
+import { loadFacts } from '../evidence/established/facts';
 import { resolveCommits } from '../history/refs';
 import { change } from '../session/change';
 import { requireTrust } from '../session/guards';
@@ -35,8 +37,13 @@ export async function withSpecLens<Result extends { message: string; would_write
 }
 
 export async function writeSpecLens(session: Session, typed: string) {
+  requireTrust(session);
   const { renderSpecLens } = await import('./render');
   const [commit] = session.git ? await resolveCommits(session.git, ['HEAD']) : [];
+  const read = requireSpec(await readProject(session), typed);
+  const gaps = read.done
+    ? []
+    : gapsOnDisplay(read, await loadFacts(read.project, session.git, [read]));
   return change(session, (project, now) => {
     const spec = requireSpec(project, typed);
     const { id, body } = spec;
@@ -48,7 +55,7 @@ export async function writeSpecLens(session: Session, typed: string) {
     const note = excess ? ` The spec's text was left out because it has ${excess}.` : '';
     return {
       writes: [
-        overwrite(session, file, renderSpecLens(spec, body, commit, now)),
+        overwrite(session, file, renderSpecLens(spec, body, gaps, commit, now)),
         ...(link.before === link.after ? [] : [link]),
       ],
       result: { id, path: file, message: `Wrote ${file}.${note}` },

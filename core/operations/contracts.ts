@@ -89,6 +89,8 @@ export const CONTRACTS = {
     forSpec({
       retire: z.enum(['superseded', 'moot', 'delivered-elsewhere']).optional(),
       by: list(),
+      force: flag(),
+      reason: text(),
     }),
   'spec.reopen': () => forSpec({}),
   'spec.no-plan': () => forSpec({ skipsPlan: z.boolean() }),
@@ -124,6 +126,7 @@ export const CONTRACTS = {
       range: text(),
       test: list(),
       force: flag(),
+      reason: text(),
     }),
   'task.block': () => forTask({ reason: z.string() }),
   'task.unblock': () => forTask({}),

@@ -97,6 +97,8 @@ function render(facts: PrFacts, options: BodyOptions, limit: number): string {
     `# ${markdownText(titleOf(spec))}`,
     `> ${summary.filter(Boolean).join(' · ')}`,
     ...sections({
+      'Not established': plain(facts.gaps.map(({ text }) => text)),
+      Overridden: plain(facts.overrides),
       'TL;DR': plain(summaryOf(facts)),
       'Not in this PR (by design)': plain(boundariesOf(spec).slice(0, 5)),
       'R-ID coverage':

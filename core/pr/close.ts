@@ -1,6 +1,9 @@
 import { Refusal } from '../base/errors';
 import { planClose } from '../dialects/flow/lifecycle/close';
 import { writeBranch } from '../dialects/flow/spec-fields';
+import { refusalFor } from '../evidence/established/decide';
+import { specGaps, stopsPerson } from '../evidence/established/established';
+import { loadFacts } from '../evidence/established/facts';
 import { commitPaths, type Tools } from '../host/tools';
 import { change } from '../session/change';
 import { readProject, type Session } from '../session/session';
@@ -24,16 +27,40 @@ export async function closeOnBranch(session: Session, tools: Tools, close: Branc
   const write = (plan: (spec: Spec, now: string) => readonly Write[]) =>
     change(session, (project, now) => {
       const spec = requireSpec(project, id);
-      requireClosable(session, spec, close.review);
+      requireFinished(session, spec, close.review);
       return { writes: plan(spec, now), locks: [reviewLock(id)], result: {} };
     });
+  await requireNoGaps(session, requireSpec(await readProject(session), id), close.review, false);
   await write((spec, now) => (spec.branch === branch ? [] : [writeBranch(spec, branch, now)]));
   await write(planClose);
   const spec = requireSpec(await readProject(session), id);
   await commitPaths(tools, sidecarsOf(spec), `chore(flow): close ${id}`);
 }
 
-export function requireClosable({ env }: Session, spec: Spec, flag: string | undefined): void {
+/** For a close that goes out with a new pull request, whose completion review has to be current. */
+export async function requireClosable(session: Session, spec: Spec, flag: string | undefined) {
+  requireFinished(session, spec, flag);
+  await requireNoGaps(session, spec, flag, true);
+}
+
+async function requireNoGaps(
+  { git, env }: Session,
+  spec: Spec,
+  flag: string | undefined,
+  needsCurrentReview: boolean,
+): Promise<void> {
+  if (spec.done) return;
+  const gaps = specGaps(spec, await loadFacts(spec.project, git, [spec]), { env, flag }).filter(
+    (gap) => stopsPerson(spec, gap) || (needsCurrentReview && gap.kind === 'review'),
+  );
+  if (gaps.length > 0)
+    throw refusalFor(
+      gaps,
+      `A person can override this with "specrill spec close ${spec.id} --force".`,
+    );
+}
+
+function requireFinished({ env }: Session, spec: Spec, flag: string | undefined): void {
   if (spec.done) return;
   if (!isFinished(spec))
     throw new Refusal(

@@ -52,6 +52,7 @@ export async function compose(session: Session, input: PrRequest, lens?: string)
   const draft =
     input.draft === true ||
     isAutonomous(session) ||
+    facts.gaps.length > 0 ||
     facts.openItems.length > 0 ||
     unfinished(spec).length > 0;
   const { body: text, spill } = renderBody(facts, options);

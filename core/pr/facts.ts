@@ -1,8 +1,11 @@
 import { unique } from '../base/collections';
 import { Refusal } from '../base/errors';
 import { evidenceCommits } from '../evidence/commits';
-import { freshnessOf, loadEvidenceFacts, type Freshness } from '../evidence/freshness';
-import { loadReceipts, type Receipt } from '../evidence/receipts';
+import { describeOverride, gapsToShow, overridesIn } from '../evidence/established/established';
+import { loadFacts } from '../evidence/established/facts';
+import { isAbout, type Gap } from '../evidence/established/gap';
+import type { Freshness } from '../evidence/freshness';
+import type { Receipt } from '../evidence/receipts';
 import { loadDeferred } from '../evidence/review/deferred';
 import { findDefaultBranch, findMergeBase, requireCommit, resolveCommits } from '../history/refs';
 import type { Git } from '../host/git';
@@ -23,6 +26,8 @@ export interface EvidenceCommit {
 export interface CoverageRow extends Coverage {
   /** Those of its tasks that are done. */
   readonly commits: readonly EvidenceCommit[];
+  /** What stands against the criterion or its tasks. */
+  readonly gaps: readonly Gap[];
 }
 
 /** What a pull request of this spec would hold. The body and the lens both show these. */
@@ -38,6 +43,10 @@ export interface PrFacts extends ReviewPlan {
   readonly rows: readonly CoverageRow[];
   /** Newest first. */
   readonly receipts: readonly (Receipt & Freshness)[];
+  /** What stands against the work. A pull request with any is a draft. */
+  readonly gaps: readonly Gap[];
+  /** Where a person went against the evidence, as plain text. */
+  readonly overrides: readonly string[];
   /** Plain text. */
   readonly openItems: readonly string[];
   /** The folders at the top that the branch adds or removes. */
@@ -53,8 +62,9 @@ export async function loadPrFacts(
   base?: string,
 ): Promise<PrFacts> {
   const { project } = spec;
-  const evidence = await loadEvidenceFacts(project, git);
+  const evidence = await loadFacts(project, git, [spec], { always: true });
   const { head, branch } = evidence.tree;
+  const gaps = gapsToShow(spec, evidence);
   if (!git || !head)
     throw new Refusal(
       'no-commit',
@@ -104,13 +114,14 @@ export async function loadPrFacts(
       .filter(({ state }) => state !== 'retired')
       .map((row) => ({
         ...row,
+        gaps: gaps.filter((gap) => isAbout(gap, row)),
         commits: [
           ...new Map(row.tasks.flatMap(commitsOf).map((each) => [each.hash, each])).values(),
         ],
       })),
-    receipts: loadReceipts(project)
-      .filter((receipt) => receipt.spec === spec)
-      .map((receipt) => ({ ...receipt, ...freshnessOf(project, receipt, evidence) })),
+    receipts: evidence.receipts,
+    gaps,
+    overrides: overridesIn(spec).flatMap(describeOverride),
     openItems: openItemsOf(spec, branch),
     topFolders: { added: only(after, before), removed: only(before, after) },
     web: webAddressOf(origin.stdout.toString().trim()),

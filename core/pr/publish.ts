@@ -38,7 +38,7 @@ export async function publish(session: Session, input: PrRequest, updating: bool
       'Switch to the branch that has your changes.',
     );
   requireOwnBranch(spec, branch);
-  if (input.close) requireClosable(session, spec, input.review);
+  if (input.close) await requireClosable(session, spec, input.review);
   const tools = openTools(session.layout.root, session.env, session.signal);
   const prs = await listPrs(tools, requireBranchName(branch));
   const open = prs.find(({ state }) => state === 'OPEN');

@@ -14,8 +14,8 @@ export function bullets(items: readonly string[], limit: number): string {
   return [...items.slice(0, limit), ...more].map((item) => `- ${item}`).join('\n');
 }
 
-export const isEvidenced = ({ state, commits }: CoverageRow): boolean =>
-  state === 'done' && commits.some(({ known }) => known);
+export const isEvidenced = ({ state, commits, gaps }: CoverageRow): boolean =>
+  gaps.length === 0 && state === 'done' && commits.some(({ known }) => known);
 
 export function renderCoverage({ rows, web }: PrFacts, limit: number): string {
   if (rows.length === 0) return '';

@@ -2,7 +2,7 @@ import { isRecord } from '../base/collections';
 import { Refusal } from '../base/errors';
 import { relativePath } from '../base/paths';
 import { listed } from '../base/prose';
-import { planDone, type DoneOptions } from '../dialects/flow/progress-plans';
+import { planEstablishedDone, type Finishing } from '../evidence/established/decide';
 import { realPath } from '../host/files';
 import { openGit } from '../host/git';
 import { findActor, type Session } from '../session/session';
@@ -48,10 +48,11 @@ export function advanceRun(session: Session, task: string, { action, ...payload 
 export async function finishRun(
   session: Session,
   task: string,
-  { summary, evidence }: DoneOptions,
+  { summary, evidence, forcing }: Finishing,
 ) {
   const request = { operation: 'advance', payload: { summary } };
-  const result = await deliverIfDone(session, task, request, { summary, evidence }, (current) => {
+  const finishing = { summary, evidence, forcing };
+  const result = await deliverIfDone(session, task, request, finishing, (current) => {
     const { run, facts } = current;
     requireUnblocked(run, facts);
     let moved: MovedRun = { run, steps: [] };
@@ -79,7 +80,7 @@ async function deliverIfDone(
   session: Session,
   task: string,
   request: RunOperation,
-  { summary, evidence }: DoneOptions,
+  finishing: Finishing,
   step: (current: RunContext) => RunChange,
 ) {
   const actor = await findActor(session);
@@ -90,7 +91,7 @@ async function deliverIfDone(
         const applied = step(current);
         if (applied.run.stage === 'DONE' && !session.dryRun && dueGates(current).length > 0)
           throw new GatesDue();
-        return delivered(applied, current, summary, evidence, { now, actor });
+        return delivered(session, applied, current, finishing, { now, actor });
       });
     } catch (error) {
       if (!(error instanceof GatesDue)) throw error;
@@ -100,10 +101,10 @@ async function deliverIfDone(
 
 /** Adds the task's Done summary and Evidence to a move that ends the run. Tests and commits are the observed ones. */
 async function delivered(
+  session: Session,
   applied: RunChange,
   { task, facts }: RunContext,
-  summary: string | undefined,
-  reported: unknown,
+  { summary, evidence: reported, forcing }: Finishing,
   stamp: { now: string; actor: string },
 ): Promise<RunChange> {
   const { run } = applied;
@@ -129,13 +130,13 @@ async function delivered(
     tests: currentChecks(run, facts.observed).map(({ name }) => name),
   };
   const files = facts.observed.paths.map(shown);
+  const said = summary ?? `Changed ${listed(files, 20) || 'no files'}.`;
+  // `deliverIfDone` has seen the gates pass on this code.
+  const finishing = { summary: said, evidence, forcing, gatesPassed: true };
+  const { writes, note } = await planEstablishedDone(session, task, finishing, stamp);
   return {
     ...applied,
-    note: `${task.id} is done.${uncommitted.length > 0 ? ` Not committed: ${listed(uncommitted.map(shown), 20)}.` : ''}`,
-    writes: planDone(
-      task,
-      { summary: summary ?? `Changed ${listed(files, 20) || 'no files'}.`, evidence },
-      stamp,
-    ),
+    note: `${task.id} is done.${note}${uncommitted.length > 0 ? ` Not committed: ${listed(uncommitted.map(shown), 20)}.` : ''}`,
+    writes,
   };
 }

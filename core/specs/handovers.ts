@@ -12,8 +12,14 @@ export interface Handover {
   readonly test: string;
 }
 
+/** Where the evidence does not bear out the recorded status. */
+interface Doubted {
+  readonly work?: boolean;
+  readonly review?: boolean;
+}
+
 /** flow-next's six handovers, each judged from the spec's own files. */
-export function handoversOf(spec: Spec): Handover[] {
+export function handoversOf(spec: Spec, doubted: Doubted = {}): Handover[] {
   const { tasks } = spec;
   const parked = spec.questions.some(({ status }) => status === 'open');
   return [
@@ -26,12 +32,12 @@ export function handoversOf(spec: Spec): Handover[] {
     { name: 'Plan', reached: tasks.length > 0 || spec.skipsPlan, test: 'it has tasks' },
     {
       name: 'Implementation',
-      reached: isFinished(spec),
+      reached: isFinished(spec) && !doubted.work,
       test: 'every task is done',
     },
     {
       name: 'Review',
-      reached: !spec.retired && passesCompletionReview(spec),
+      reached: !spec.retired && passesCompletionReview(spec) && !doubted.work && !doubted.review,
       test: 'the completion review says ship, or is not required',
     },
     {

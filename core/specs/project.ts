@@ -7,6 +7,7 @@ import { settingsOf, type Settings } from '../config/settings';
 import type { Listing, Snapshot } from '../workspace/snapshot';
 import type { SourceFile } from '../workspace/source-file';
 import type { Criteria } from './criteria/criteria';
+import type { DoneRecord, Override } from './done-record';
 import { compareTaskIds, handleOf, parseTaskId } from './ids';
 import type { Question } from './questions/questions';
 
@@ -118,6 +119,8 @@ export abstract class Spec extends Derivable {
   abstract readonly agents: Agents;
   abstract readonly planReview: Review | undefined;
   abstract readonly completionReview: Review | undefined;
+  /** A person closed it against the evidence. */
+  abstract readonly override: Override | undefined;
   /** Any review has given a verdict on it. */
   abstract readonly reviewed: boolean;
   abstract readonly issue: IssueName | undefined;
@@ -166,6 +169,10 @@ export abstract class Task extends Derivable {
   abstract readonly updatedAt: string | undefined;
   /** What was recorded when it was finished, in this clone or in the evidence folder. Its body has a digest. */
   abstract readonly recordedEvidence: RecordedEvidence;
+  /** Absent unless Specrill finished it. */
+  abstract readonly doneRecord: DoneRecord | 'unreadable' | undefined;
+  /** It was finished in this clone, and these files lack what was written then. */
+  abstract readonly isSummaryElsewhere: boolean;
   abstract readonly edges: readonly Edge<Task>[];
   /** The well-formed R-IDs that it cites. */
   abstract readonly satisfies: string[];

@@ -16,6 +16,7 @@ import type { Spec, Task } from '../specs/project';
 import { statusNameOf } from '../specs/status';
 import { doneSummary } from '../specs/task-body';
 import { MANIFEST_FILE, runsFolder } from '../workspace/layout';
+import { renderGaps } from './anchor-gaps';
 
 export interface AnchorSection {
   readonly name: string;
@@ -91,7 +92,9 @@ export async function loadAnchor(session: Session, typed: string) {
     renderUnnumbered(spec),
   );
   const routed = await Promise.all(routedSections(task, memory));
+  const gaps = await section('not_established', 'specrill receipts', () => renderGaps(task, git));
   const sections = [
+    ...(gaps.output === '' ? [] : [gaps]),
     ...own,
     ...(await ofGit),
     ...context,

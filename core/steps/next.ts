@@ -7,6 +7,8 @@ export interface NextOptions {
   readonly actor: string | undefined;
   readonly requirePlanReview?: boolean;
   readonly requireCompletionReview?: boolean;
+  /** For a caller who has the evidence. Otherwise the recorded status decides. */
+  readonly isPlanPassed?: (spec: Spec) => boolean;
 }
 
 export type NextStep =
@@ -37,11 +39,16 @@ export function findNextStep(specs: readonly Spec[], options: NextOptions): Next
 
 function stepIn(
   spec: Spec,
-  { actor, requirePlanReview, requireCompletionReview }: NextOptions,
+  {
+    actor,
+    requirePlanReview,
+    requireCompletionReview,
+    isPlanPassed = passesPlanReview,
+  }: NextOptions,
 ): NextStep | undefined {
   const isEmpty = spec.tasks.length === 0;
   if (isEmpty && !spec.skipsPlan) return { status: 'plan', reason: 'needs_tasks', spec };
-  if (requirePlanReview && !passesPlanReview(spec))
+  if (requirePlanReview && !isPlanPassed(spec))
     return { status: 'plan', reason: 'needs_plan_review', spec };
   if (isEmpty) return { status: 'work', reason: 'needs_implicit_task', spec };
   const tasks = inWorkOrder(spec);

@@ -13,7 +13,7 @@ import {
   type Staged,
 } from '../host/replace-file';
 import { WriteFailure } from '../host/write-failure';
-import { journalFile, runsFolder, type Layout } from '../workspace/layout';
+import { failedGatesFolder, journalFile, runsFolder, type Layout } from '../workspace/layout';
 import type { FolderMove, Write } from './write';
 
 const VERSION = 1;
@@ -171,7 +171,9 @@ function isAllowed(layout: Layout, root: string, write: Write): boolean {
   // A run also claims work trees of other repositories. Their paths come from the user, not from a file in this one.
   const isOwn =
     layout.git !== undefined &&
-    (isInside(runsFolder(layout), file) || file.endsWith(path.join('specrill', 'claim.json')));
+    (isInside(runsFolder(layout), file) ||
+      isInside(failedGatesFolder(layout), file) ||
+      file.endsWith(path.join('specrill', 'claim.json')));
   return isOwn || isState || isGlossary || staysInside(root, file);
 }
 

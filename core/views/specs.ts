@@ -1,12 +1,14 @@
 import { counted, excerpt } from '../base/prose';
 import { spanAt } from '../base/text';
 import { evidenceCommits } from '../evidence/commits';
+import { gapsOnDisplay } from '../evidence/established/established';
+import type { Facts } from '../evidence/established/facts';
+import { isAbout, type Gap } from '../evidence/established/gap';
 import type { RunReport } from '../runs/report';
 import { awaitsApproval } from '../specs/approval';
 import { coverageOf, type Coverage } from '../specs/coverage';
 import { unnumberedOf, type Unnumbered } from '../specs/criteria/unnumbered';
 import { childrenOf, isGoal } from '../specs/goals';
-import { handoversOf } from '../specs/handovers';
 import { handleOf } from '../specs/ids';
 import type { Project, Spec, Task } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
@@ -14,6 +16,8 @@ import { specBlockers, taskBlockers } from '../specs/readiness';
 import { describeProgress, describeSpecStatus, isDone, isSettled } from '../specs/status';
 import { describeEmptySpec, findNextStep, type NextStep } from '../steps/next';
 import { linkStatusOf } from '../trackers/link-status';
+import { withGaps } from './gaps';
+import { handoverNode } from './handovers';
 import { facts, topOf, type Node } from './node';
 import type { Filter } from './row';
 import { runNode } from './runs';
@@ -24,10 +28,15 @@ export function specsView(
   actor: string | undefined,
   runs: readonly RunReport[],
   filter: Filter = {},
+  evidence?: Facts,
 ): Node[] {
   const next = findNextStep(project.specs, { actor });
   const shown = project.specs.filter((spec) => isShown(spec, filter));
-  const nodes = (specs: readonly Spec[]) => specs.map((spec) => specNode(spec, next, runs));
+  const nodes = (specs: readonly Spec[]) =>
+    specs.map((spec) => {
+      const gaps = gapsOnDisplay(spec, evidence);
+      return withGaps(specNode(spec, next, runs, gaps), gaps);
+    });
   const open = nodes(shown.filter(({ done }) => !done)).map((node, _index, all) =>
     all.length === 1 ? { ...node, expanded: true } : node,
   );
@@ -78,7 +87,12 @@ const LINK_STATES = {
   synced: '',
 };
 
-export function specNode(spec: Spec, next?: NextStep, runs: readonly RunReport[] = []): Node {
+export function specNode(
+  spec: Spec,
+  next?: NextStep,
+  runs: readonly RunReport[] = [],
+  gaps: readonly Gap[] = [],
+): Node {
   const { id, tasks, done, broken } = spec;
   const children = childrenOf(spec);
   const blockers = done
@@ -129,12 +143,20 @@ export function specNode(spec: Spec, next?: NextStep, runs: readonly RunReport[]
     subject: { root: spec.project.root, spec: id },
     place: topOf(spec),
     expanded: next?.spec === spec,
-    children: () => partsOf(spec, next?.task, runs),
+    children: () => partsOf(spec, next?.task, runs, gaps),
   };
 }
 
-function partsOf(spec: Spec, next: Task | undefined, runs: readonly RunReport[]): Node[] {
+function partsOf(
+  spec: Spec,
+  next: Task | undefined,
+  runs: readonly RunReport[],
+  gaps: readonly Gap[],
+): Node[] {
   const coverage = coverageOf(spec);
+  const against = (each: Coverage) => gaps.filter((gap) => isAbout(gap, each));
+  const rows = () => coverage.map((each) => withGaps(criterionNode(spec, each), against(each)));
+  const gapsOf = ({ id }: Task) => gaps.filter(({ task }) => task === id);
   const live = coverage.filter(({ state }) => state !== 'retired');
   const group = (
     label: string,
@@ -156,9 +178,9 @@ function partsOf(spec: Spec, next: Task | undefined, runs: readonly RunReport[])
   const criteria = group(
     'Criteria',
     'checklist',
-    live.filter(({ state }) => state === 'done').length,
+    live.filter((each) => each.state === 'done' && against(each).length === 0).length,
     live.length,
-    () => coverage.map((each) => criterionNode(spec, each)),
+    rows,
   );
   const criteriaRow =
     unnumbered.length === 0
@@ -170,53 +192,41 @@ function partsOf(spec: Spec, next: Task | undefined, runs: readonly RunReport[])
             `${unnumbered.length} unnumbered`,
           ),
           children: () => [
-            ...coverage.map((each) => criterionNode(spec, each)),
+            ...rows(),
             ...unnumbered.map((each, index) => unnumberedNode(spec, each, index)),
           ],
         };
   if (isGoal(spec)) {
     const children = childrenOf(spec);
     // A child has its own row for its parts, and two goals may list each other.
-    const rows = () => children.map((child) => ({ ...specNode(child), children: undefined }));
+    const childRows = () => children.map((child) => ({ ...specNode(child), children: undefined }));
     const closed = children.filter(({ done }) => done).length;
-    return [criteriaRow, group('Children', 'type-hierarchy-sub', closed, children.length, rows)];
+    return [
+      criteriaRow,
+      group('Children', 'type-hierarchy-sub', closed, children.length, childRows),
+    ];
   }
   return [
-    handoverNode(spec),
+    handoverNode(spec, gaps),
     criteriaRow,
-    group('Tasks', 'tasklist', spec.tasks.filter(isDone).length, spec.tasks.length, () =>
-      spec.tasks.map((task) =>
-        taskNode(
-          task,
-          task === next,
-          runs.find((run) => run.task === task.id),
+    group(
+      'Tasks',
+      'tasklist',
+      spec.tasks.filter((task) => isDone(task) && gapsOf(task).length === 0).length,
+      spec.tasks.length,
+      () =>
+        spec.tasks.map((task) =>
+          withGaps(
+            taskNode(
+              task,
+              task === next,
+              runs.find((run) => run.task === task.id),
+            ),
+            gapsOf(task),
+          ),
         ),
-      ),
     ),
   ];
-}
-
-function handoverNode(spec: Spec): Node {
-  const handovers = handoversOf(spec);
-  const at = handovers.findLastIndex(({ reached }) => reached);
-  const coming = handovers[at + 1];
-  return {
-    key: 'handovers',
-    label: handovers[at]?.name ?? 'Idea',
-    description: facts(
-      `handover ${at + 1} of ${handovers.length}`,
-      coming && `next: ${coming.name.toLowerCase()}`,
-    ),
-    icon: 'milestone',
-    children: () =>
-      handovers.map(({ name, reached, test }) => ({
-        key: name,
-        label: name,
-        description: `when ${test}`,
-        icon: reached ? 'check' : 'dash',
-        tone: reached ? 'good' : 'muted',
-      })),
-  };
 }
 
 const LOOKS = {

@@ -46,6 +46,9 @@ export function ownFolder({ root, git }: Layout, scope: 'work-tree' | 'clone'): 
 
 export const runsFolder = (layout: Layout): string => path.join(ownFolder(layout, 'clone'), 'runs');
 
+export const failedGatesFolder = (layout: Layout): string =>
+  path.join(ownFolder(layout, 'work-tree'), 'failed-gates');
+
 /** Exists only while a change is being written, or after its writer was killed. */
 export const journalFile = (layout: Layout): string =>
   path.join(ownFolder(layout, 'clone'), 'journal.json');

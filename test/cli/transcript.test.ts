@@ -70,6 +70,15 @@ const DIFFERENCES: readonly {
       ),
     }),
   },
+  ...['The lamp turns on.', 'The lamp dims in ten steps.'].map((words, index) => ({
+    name: 'done records the words of the criteria, in a comment that flowctl does not read',
+    command: `done fn-1.${index + 1}`,
+    change: edited(
+      `.flow/tasks/fn-1-cafe-lamp.${index + 1}.md`,
+      '- PRs:',
+      `- PRs:\n<!-- specrill:done {"version":1,"criteria":{"R${index + 1}":"${words}"}} -->`,
+    ),
+  })),
   {
     name: 'a branch name that is the old id follows the title',
     command: 'spec set-title',

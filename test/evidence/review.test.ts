@@ -243,7 +243,7 @@ test('a QA receipt stays current across its own bookkeeping commits', () => {
     )
     .commit('chore(flow): qa verdict fn-1');
   expect(freshness(repo)).toBe('current');
-  repo.commit('Other');
+  repo.write('other.ts', '').commit('chore(flow): qa verdict fn-1');
   expect(freshness(repo)).toContain('but HEAD is');
 });
 

@@ -1,4 +1,5 @@
 import { criteriaOf, type Criteria } from '../../specs/criteria/criteria';
+import type { DoneRecord, Override } from '../../specs/done-record';
 import { handleOf, isNativeId, isRid } from '../../specs/ids';
 import {
   Spec,
@@ -19,6 +20,7 @@ import { EPICS, SPECS, TASKS } from '../../workspace/layout';
 import type { SourceFile } from '../../workspace/source-file';
 import { buildCatalog } from './catalog';
 import { readSpecEdges, readTaskEdges } from './edges';
+import { isSummaryElsewhere, readDoneRecord } from './evidence/done-record';
 import { readEvidence } from './evidence/task-evidence';
 import { readProgress, runtimeOf } from './progress';
 import { isReviewed, readSpecSidecar, specRecordOf, taskRecordOf } from './sidecars';
@@ -122,6 +124,10 @@ class FlowSpec extends Spec {
     return reviewOf(record?.completion_review_status, record?.completion_reviewed_at);
   }
 
+  get override(): Override | undefined {
+    return this.done ? specRecordOf(this)?.close_override : undefined;
+  }
+
   get reviewed(): boolean {
     return isReviewed(specRecordOf(this));
   }
@@ -215,6 +221,14 @@ class FlowTask extends Task {
 
   get recordedEvidence(): RecordedEvidence {
     return readEvidence(this);
+  }
+
+  get doneRecord(): DoneRecord | 'unreadable' | undefined {
+    return this.body?.derive(readDoneRecord);
+  }
+
+  get isSummaryElsewhere(): boolean {
+    return isSummaryElsewhere(this);
   }
 
   get edges(): readonly Edge<Task>[] {

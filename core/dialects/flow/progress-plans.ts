@@ -4,6 +4,7 @@ import { Refusal } from '../../base/errors';
 import { listed } from '../../base/prose';
 import { slice } from '../../base/text';
 import { waitingFor } from '../../specs/dependencies';
+import type { Override } from '../../specs/done-record';
 import { requireBody } from '../../specs/lookup';
 import type { Task } from '../../specs/project';
 import { taskBlockers } from '../../specs/readiness';
@@ -13,6 +14,7 @@ import type { Fields } from '../../store/record-write';
 import { writeEdits, type Write } from '../../store/write';
 import { SourceFile } from '../../workspace/source-file';
 import { DEFAULT_SUMMARY } from './done-trace';
+import { renderDoneRecord } from './evidence/done-record';
 import { planCommittedRecord, planRecordRemoval } from './evidence/task-evidence';
 import { requireKnownStatus } from './lifecycle/close';
 import { planReopen } from './lifecycle/reopen';
@@ -88,11 +90,12 @@ export interface DoneOptions {
   readonly summary?: string;
   readonly evidence?: unknown;
   readonly force?: boolean;
+  readonly override?: Override;
 }
 
 export function planDone(
   task: Task,
-  { summary, evidence = { commits: [], tests: [], prs: [] }, force }: DoneOptions,
+  { summary, evidence = { commits: [], tests: [], prs: [] }, force, override }: DoneOptions,
   { now, actor }: Stamp,
 ): Write[] {
   if (!isRecord(evidence))
@@ -113,7 +116,7 @@ export function planDone(
   }
   const write = writeSections(task, {
     'Done summary': summary?.trim() ? summary : DEFAULT_SUMMARY,
-    Evidence: renderEvidence(evidence),
+    Evidence: [renderEvidence(evidence), renderDoneRecord(task, override) ?? []].flat().join('\n'),
   });
   // flowctl leaves the sidecar alone. So do we, unless the body would not tell a fresh clone.
   const isPlain = task.broken || readsAsDone(task, SourceFile.of(write.path, write.after));

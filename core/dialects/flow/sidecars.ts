@@ -8,6 +8,15 @@ const time = text.catch(undefined);
 const status = z.string().min(1).nullish();
 const ids = z.array(z.string()).nullish();
 
+export const overrideSchema = z.lazy(() =>
+  z.object({
+    by: z.string(),
+    at: z.string(),
+    reason: z.string().optional(),
+    gaps: z.array(z.object({ key: z.string(), text: z.string() })),
+  }),
+);
+
 // Only the fields that Specrill reads. Statuses stay open-ended: flowctl adds values.
 export const specSchema = z.object({
   id: z.string(),
@@ -36,6 +45,10 @@ export const specSchema = z.object({
   plan_reviewed_at: time,
   completion_review_status: text,
   completion_reviewed_at: text,
+  close_override: overrideSchema
+    .optional()
+    .catch(undefined)
+    .describe('Who closed it with --force, why, and what stood against that.'),
   plan_review_rounds: z.number().nullish(),
   updated_at: time,
   tracker: z

@@ -21,6 +21,12 @@ export function findParent(reviewed: Reviewed, backend: string) {
   return findings?.backend === backend ? findings : undefined;
 }
 
+/** The findings that a round takes over: its parent's, or those that another backend left open. */
+export function findEarlier(reviewed: Reviewed, backend: string): readonly FindingItem[] {
+  const items = findLatest(reviewed)?.record.findings?.items ?? [];
+  return findParent(reviewed, backend) ? items : items.filter(isOpen);
+}
+
 /** Writes the receipt, and keeps the one that it replaces in the history folder. */
 export function planReceipt(reviewed: Reviewed, fields: Fields): Write[] {
   const { receiptPath, kind, id, spec } = reviewed;
@@ -58,7 +64,17 @@ export function findingsContainer(
   const first = carried.reduce((most, { ordinal }) => Math.max(most, ordinal), 0) + 1;
   const { root, snapshot } = reviewed.spec.project;
   const items = [
-    ...carried,
+    // flowctl allows no link between chains, so a new chain has them as its own, under their old numbers.
+    ...carried.map((item) =>
+      parent
+        ? item
+        : {
+            ...item,
+            id: findingId(sourceReceiptId, item.ordinal),
+            firstSeenReceiptId: sourceReceiptId,
+            priorFindingId: undefined,
+          },
+    ),
     ...added.map((finding, index) =>
       newItem(finding, first + index, sourceReceiptId, snapshot.layout.git?.top ?? root),
     ),
@@ -93,6 +109,9 @@ export function findingsContainer(
   return container;
 }
 
+const findingId = (receiptId: string, ordinal: number) =>
+  `finding-${sha256(['flow-next-finding-v1', receiptId, ordinal].join('\0')).slice(0, 32)}`;
+
 function newItem(
   { path: file, line, rIds, suggestion, ...finding }: NewFinding,
   ordinal: number,
@@ -102,7 +121,7 @@ function newItem(
   const absolute = file ? path.resolve(top, file.replaceAll('\\', '/')) : top;
   return {
     ...finding,
-    id: `finding-${sha256(['flow-next-finding-v1', receiptId, ordinal].join('\0')).slice(0, 32)}`,
+    id: findingId(receiptId, ordinal),
     ordinal,
     status: 'open',
     suggestion: suggestion ?? undefined,

@@ -5,6 +5,8 @@ import type { Session } from '../../session/session';
 import { reviewLock } from '../../store/flowctl-locks';
 import { AgentFailure, askAgent } from '../agents/ask';
 import { chooseReviewer } from '../agents/backend';
+import { hasSameCode, loadChangedSince } from '../changed-since';
+import { freshnessOf, loadEvidenceFacts } from '../freshness';
 import { isOpen } from '../receipts';
 import { triage, triageFields } from '../triage';
 import { readReport } from './answer';
@@ -13,7 +15,7 @@ import { isAmong } from './deferred';
 import { judge } from './judge';
 import { observe, type ReviewTarget, type Work } from './observe';
 import { renderPrompt } from './prompt';
-import { findingsContainer, findLatest, findParent, planReceipt } from './receipt-plan';
+import { findEarlier, findingsContainer, findLatest, planReceipt } from './receipt-plan';
 import { requireRound } from './rounds';
 import { criteriaIn, requireReviewed, type Reviewed } from './subject';
 
@@ -81,8 +83,11 @@ async function askReviewer(
     flag: input.backend,
     env,
   });
-  requireRound(reviewed, artifact, env, forced);
-  const parent = findParent(reviewed, backend.name);
+  // The same diff on other code is another thing to judge, as after a rebase.
+  const mayRepeat = forced || (await isLatestStale(work));
+  requireRound(reviewed, artifact, env, mayRepeat);
+  const latest = lastRoundOf(reviewed);
+  const earlier = findEarlier(reviewed, backend.name);
   const warning = await findSameModel(work.git, reviewed, backend, base, input.author);
   session.progress?.(
     [warning, `${backend.written} is reviewing ${reviewed.id}.`].filter(Boolean).join(' '),
@@ -111,7 +116,7 @@ async function askReviewer(
   try {
     const answer = await askAgent(
       backend,
-      renderPrompt(reviewed, work.diff, parent?.items.filter(isOpen) ?? []),
+      renderPrompt(reviewed, work.diff, earlier.filter(isOpen)),
       { root: layout.root, env, signal },
     );
     output = answer.text;
@@ -121,22 +126,23 @@ async function askReviewer(
     );
     const judgement = judge(report, {
       criteria: criteriaIn(reviewed),
-      earlier: parent?.items ?? [],
+      earlier,
       isDeferred: (name) => isAmong(work.deferred, reviewed.spec.id, name),
     });
     const after = await observe(session, input).catch((error: unknown) =>
       error instanceof Refusal ? undefined : Promise.reject(error as Error),
     );
-    if (after?.artifact !== artifact || after.head !== head || after.dirty !== work.dirty)
-      throw changedMeanwhile();
+    if (after?.artifact !== artifact || after.dirty !== work.dirty) throw changedMeanwhile();
+    const { project } = reviewed.spec;
+    const moved = await loadChangedSince(project, work.git, after.head, [head]);
+    if (!hasSameCode(project, moved.get(head))) throw changedMeanwhile();
 
     const { verdict, overruled, introduced, preExisting, suppressed, unaddressed, deferred } =
       judgement;
     const model = backend.model ?? answer.model;
     return await record((fresh, now) => {
-      if (findParent(fresh, backend.name)?.sourceReceiptId !== parent?.sourceReceiptId)
-        throw changedMeanwhile();
-      requireRound(fresh, artifact, env, forced);
+      if (lastRoundOf(fresh) !== latest) throw changedMeanwhile();
+      requireRound(fresh, artifact, env, mayRepeat);
       const receipt = {
         verdict,
         reviewer_verdict: report.verdict,
@@ -190,6 +196,15 @@ async function askReviewer(
       ? new ReviewerUnavailable(`${message} That is ${failures} failures in a row.`)
       : new UsageError(message);
   }
+}
+
+const lastRoundOf = (reviewed: Reviewed) => findLatest(reviewed)?.record.findings?.sourceReceiptId;
+
+async function isLatestStale({ reviewed, git }: Work): Promise<boolean> {
+  const { project } = reviewed.spec;
+  const latest = findLatest(reviewed);
+  if (!latest) return false;
+  return !freshnessOf(project, latest, await loadEvidenceFacts(project, git, [latest])).current;
 }
 
 const changedMeanwhile = () =>

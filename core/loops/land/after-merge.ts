@@ -1,11 +1,13 @@
 import { Refusal } from '../../base/errors';
 import { listed } from '../../base/prose';
+import { isContrary } from '../../evidence/established/gap';
 import { findDefaultBranchName } from '../../history/refs';
 import { requireBranchName } from '../../host/gh';
 import { commitPaths, failureOf } from '../../host/tools';
 import { closeQuietly } from '../../operations/specs/specs';
 import { sidecarsOf } from '../../pr/close';
 import { notifyTrackerInLoop } from '../../trackers/sync/notify';
+import { requireEstablished } from '../shared/established';
 import type { Tick } from '../shared/runner';
 import { readSpec } from '../shared/spec-steps';
 import { label, updateRecord, type Landing } from './actions';
@@ -60,7 +62,11 @@ export async function finishAfterMerge(
 
   await requireOwnCommits(tick, base, tip, earlier);
   await catchUpWithOrigin(tick, base, tip, earlier);
-  for (const id of open) await closeQuietly(id, tick.session);
+  for (const id of open) {
+    // The merge has put other code beside what was reviewed, so receipts are stale by now.
+    await requireEstablished(tick, id, (gap) => !isContrary(gap));
+    await closeQuietly(id, tick.session);
+  }
   await notify();
   for (const id of open) {
     const spec = await readSpec(tick, id);

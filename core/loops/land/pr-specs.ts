@@ -1,14 +1,17 @@
 import { listed } from '../../base/prose';
 import { ownerOf } from '../../dialects/flow/catalog';
 import { openProject } from '../../dialects/open';
+import { refusalFor } from '../../evidence/established/decide';
+import { isContrary } from '../../evidence/established/gap';
 import { loadBlobs } from '../../history/file-log';
 import { findDefaultBranchName, resolveCommits } from '../../history/refs';
 import { contentOf } from '../../host/files';
 import { listPrs } from '../../host/gh';
 import type { Project, Spec } from '../../specs/project';
 import { isFinished } from '../../specs/status';
-import { EPICS, SPECS, TASKS } from '../../workspace/layout';
+import { EPICS, RECEIPTS, SPECS, TASKS } from '../../workspace/layout';
 import { SourceFile } from '../../workspace/source-file';
+import { factsOf, gapsOf } from '../shared/established';
 import type { Tick } from '../shared/runner';
 import type { Candidate } from './discovery';
 import { fetchBranch } from './checkout';
@@ -43,8 +46,21 @@ export async function specsOfPr(
   const obstacle =
     unfinished.length > 0
       ? `${listed(unfinished)} ${unfinished.length > 1 ? 'are' : 'is'} not finished on ${pr.branch}`
-      : await findStack(tick, atHead, pr);
+      : ((await findEvidenceAgainst(tick, specs, pr)) ?? (await findStack(tick, atHead, pr)));
   return { specs, obstacle };
+}
+
+/** The checks and reviews of the pull request stand for the gates and the completion review, and QA has its own check. */
+async function findEvidenceAgainst(tick: Tick, specs: readonly Spec[], pr: PullRequest) {
+  for (const spec of pr.state === 'OPEN' ? specs : []) {
+    const gaps = gapsOf(tick, spec, await factsOf(tick, spec, pr.head)).filter((gap) =>
+      gap.kind === 'finding'
+        ? gap.review !== 'qa_verdict'
+        : gap.kind !== 'gates' && isContrary(gap),
+    );
+    if (gaps.length > 0) return refusalFor(gaps).message;
+  }
+  return undefined;
 }
 
 /** Closed at the head and not at the base, by work on their tasks or by being retired. */
@@ -78,14 +94,16 @@ export async function projectAtHead(
   return projectAt(tick, project, head);
 }
 
-const FOLDERS = [SPECS, EPICS, TASKS];
+const FOLDERS = [SPECS, EPICS, TASKS, RECEIPTS];
 
-/** The specs and tasks of a commit, with this clone's settings and runtime state. */
+/** The specs, tasks and receipts of a commit, with this clone's settings and runtime state. */
 export async function projectAt({ git }: Tick, project: Project, commit: string): Promise<Project> {
   const { snapshot } = project;
   const texts = project.derive(textsByBlob);
   const listing = await git.text(['ls-tree', '-r', '-z', commit, '--', ...FOLDERS]);
-  const entries = [...listing.matchAll(/\d+ blob (\w+)\t([^\0]+\.(?:md|json))\0/g)];
+  const entries = [...listing.matchAll(/\d+ blob (\w+)\t([^\0]+\.(?:md|json))\0/g)].filter(
+    ([, , file = '']) => !file.includes('.history/'),
+  );
   const unread = entries.flatMap(([, id = '']) => (texts.has(id) ? [] : id));
   for (const [id, bytes] of await loadBlobs(git, unread)) texts.set(id, bytes.toString());
   const saved = new Map([...snapshot.saved].filter(([file]) => !ownerOf(file)));

@@ -1,12 +1,11 @@
-import { loadQaHeads } from '../../evidence/freshness';
-import { findReceipt } from '../../evidence/receipts';
+import type { Facts } from '../../evidence/established/facts';
 import { MAX_STRIKES, strikesOf } from '../../loop-state/strikes';
 import { isGoal } from '../../specs/goals';
 import type { Spec } from '../../specs/project';
 import { waitingIn } from '../../specs/questions/waiting';
 import { specBlockers } from '../../specs/readiness';
-import { passesCompletionReview, passesPlanReview } from '../../specs/review-policy';
 import { isBlank } from '../shared/direct-route';
+import { isCompletionPassed, isPlanPassed } from '../shared/established';
 import type { Tick } from '../shared/runner';
 import { qaReceiptPath, reviewsAreOn } from '../shared/spec-steps';
 import { isResumable } from '../shared/task-steps';
@@ -28,25 +27,21 @@ export function candidateOf(spec: Spec, actor: string): Candidate {
   };
 }
 
-export const progressIn = (tick: Tick, spec: Spec): SpecProgress => ({
+export const progressIn = (tick: Tick, spec: Spec, facts: Facts): SpecProgress => ({
   tasks: spec.tasks.map((task) => (isResumable(tick, task) ? 'resumable' : task.progress.status)),
   noPlan: spec.skipsPlan || (spec.tasks.length === 0 && !isPlanWanted(tick, spec)),
   blank: isBlank(spec),
-  planDoubted: spec.planReview !== undefined && !passesPlanReview(spec),
+  planDoubted: spec.planReview !== undefined && !isPlanPassed(spec, facts),
   reviews: reviewsAreOn(tick, spec),
-  planShipped: passesPlanReview(spec),
-  completionShipped: passesCompletionReview(spec),
+  planShipped: isPlanPassed(spec, facts),
+  completionShipped: isCompletionPassed(spec, facts),
 });
 
 const isPlanWanted = ({ options }: Tick, { project }: Spec) =>
   options.plan ?? project.settings.plans;
 
-export async function isQaFresh(
-  { git }: Tick,
-  { project, id }: Spec,
-  tip: string | undefined,
-): Promise<boolean> {
-  const record = findReceipt(project, project.snapshot.file(qaReceiptPath(id)))?.record;
-  if (!tip || record?.id !== id || !record.qa_outcome) return false;
-  return (await loadQaHeads(git, tip)).includes(record.head_sha ?? '');
-}
+export const isQaFresh = ({ id }: Spec, { receipts }: Facts): boolean =>
+  receipts.some(
+    ({ file, record, current }) =>
+      file.path === qaReceiptPath(id) && record.id === id && record.qa_outcome && current,
+  );

@@ -1,6 +1,7 @@
 import { Refusal, UsageError } from '../../base/errors';
 import { listed } from '../../base/prose';
 import { configOf, loadConfig } from '../../config/flow-config';
+import type { Facts } from '../../evidence/established/facts';
 import { isSamePlace } from '../../host/files';
 import { listPrs, requireBranchName } from '../../host/gh';
 import { MAX_STRIKES, strikesOf } from '../../loop-state/strikes';
@@ -12,8 +13,11 @@ import { readProjectForWork } from '../../session/readiness';
 import { findActor, type Caller } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
+import { passesCompletionReview } from '../../specs/review-policy';
+import { isFinished } from '../../specs/status';
 import { isActive } from '../../trackers/settings';
 import { viewOnBranch } from '../shared/branch-view';
+import { factsOf, findBrokenGround } from '../shared/established';
 import {
   needsHuman,
   requireCleanTree,
@@ -93,7 +97,8 @@ async function runTick(tick: Tick, input: Input<'pilot'>): Promise<TickOutcome> 
     if (triaged?.verdict === 'BLOCKED') waiting ??= triaged;
     else if (triaged) return logged(triaged);
     else {
-      const { next, why } = await decide(tick, view.spec, view.tip);
+      const facts = await factsOf(tick, view.spec, view.tip);
+      const { next, why } = await decide(tick, view.spec, facts, view.tip);
       if (next === 'land')
         deferred ??= {
           verdict: 'DEFERRED_TO_LAND',
@@ -110,7 +115,7 @@ async function runTick(tick: Tick, input: Input<'pilot'>): Promise<TickOutcome> 
             reason: `${backlog ? 'workable' : 'dry run'}: would run ${next}, since ${why}`,
           },
         };
-      else return logged(await advance(tick, view.spec, next, view.elsewhere));
+      else return logged(await advance(tick, view.spec, facts, next, view.elsewhere));
     }
   }
   const asked = named ? undefined : await trackerBacklog?.askTrackerOnly(tick, skipped);
@@ -128,24 +133,35 @@ async function runTick(tick: Tick, input: Input<'pilot'>): Promise<TickOutcome> 
   return deferred ?? (waiting ? logged(waiting) : { verdict: 'NO_WORK', fields: { reason } });
 }
 
-async function decide(tick: Tick, spec: Spec, tip: string | undefined): Promise<Decision> {
+async function decide(
+  tick: Tick,
+  spec: Spec,
+  facts: Facts,
+  tip: string | undefined,
+): Promise<Decision> {
   const unmerged = unmergedTasks(tick.session.layout, spec.id);
   if (unmerged.length > 0)
     return {
       next: 'human',
       why: `${listed(unmerged)} must be merged first: run "specrill work ${spec.id}"`,
     };
-  const decision = stageOf(progressIn(tick, spec));
-  if (decision.next !== 'probe' && !spec.done) return decision;
+  const decision = stageOf(progressIn(tick, spec, facts));
+  const broken = findBrokenGround(tick, spec, facts);
+  const own: Decision = broken ? { next: 'human', why: broken } : decision;
+  // Land's fixes make the completion review stale. With a pull request, that is land's concern.
+  const wasOver = decision.next === 'work' && isFinished(spec) && passesCompletionReview(spec);
+  if (decision.next !== 'probe' && !spec.done && !wasOver) return own;
   const prs = await listPrs(tick.tools, requireBranchName(spec.branch));
   const { qa } = spec.project.config.pipeline;
-  const needsQa = (qa === 'on' || qa === 'auto') && !(await isQaFresh(tick, spec, tip));
-  return afterProbe({ prs, tip, needsQa });
+  const needsQa = (qa === 'on' || qa === 'auto') && !isQaFresh(spec, facts);
+  const isOwn = prs.length === 0 && (broken !== undefined || (wasOver && !spec.done));
+  return isOwn ? own : afterProbe({ prs, tip, needsQa });
 }
 
 async function advance(
   tick: Tick,
   planned: Spec,
+  foreseen: Facts,
   stage: Stage,
   elsewhere: boolean,
 ): Promise<TickOutcome> {
@@ -157,21 +173,24 @@ async function advance(
   if (elsewhere || !stage.startsWith('plan')) await enterBranch(tick, planned);
   else await leaveOtherWork(tick, planned);
   await recordApproval(tick, id);
-  const before = progressIn(tick, await readSpec(tick, id));
-  if (stageOf(before).next !== stageOf(progressIn(tick, planned)).next)
+  const begun = await readSpec(tick, id);
+  const before = progressIn(tick, begun, await factsOf(tick, begun));
+  if (stageOf(before).next !== stageOf(progressIn(tick, planned, foreseen)).next)
     return needsHuman(
       `${id} is at another stage on ${currentBranch(tick) ?? 'this commit'}`,
       fields,
     );
 
   const said = await runStage(tick, id, stage);
-  await requireCleanTree(tick);
+  // The work of an interrupted run waits in the tree while its plan is reviewed again.
+  if (stage !== 'plan-review' || !before.tasks.includes('resumable')) await requireCleanTree(tick);
   const spec = await readSpec(tick, id);
+  const facts = await factsOf(tick, spec);
   const prs = stage === 'make-pr' ? await listPrs(tick.tools, spec.branch) : [];
-  const qaFresh = stage === 'qa' && (await isQaFresh(tick, spec, 'HEAD'));
+  const qaFresh = stage === 'qa' && isQaFresh(spec, facts);
   if (
     hasAdvanced(stage, before, {
-      ...progressIn(tick, spec),
+      ...progressIn(tick, spec, facts),
       qaFresh,
       prOpen: prs.some(({ state }) => state === 'OPEN'),
     })

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { Refusal } from '../../base/errors';
 import { excerpt } from '../../base/prose';
 import { chooseWorker } from '../../evidence/agents/backend';
+import { planDigest } from '../../evidence/review/subject';
 import { renderFlowJson } from '../../formats/flow-json';
 import { markdownText } from '../../formats/markdown-text';
 import { findStats, makeFolder, staysInside } from '../../host/files';
@@ -60,6 +61,7 @@ export async function qa(tick: Tick, id: string): Promise<string> {
       mode: backend.name,
       timestamp,
       head_sha: head,
+      plan_sha256: planDigest(spec),
       branch: currentBranch(tick),
       ...judged,
     };

@@ -5,6 +5,7 @@ import { isFinished } from '../../specs/status';
 import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import { reviewCompletion } from '../shared/completion-review';
 import { addImplicitTask } from '../shared/direct-route';
+import { requireEstablished } from '../shared/established';
 import { plan, reviewPlan } from '../shared/plan-steps';
 import type { Tick } from '../shared/runner';
 import { commitRecords, readSpec, reviewsAreOn } from '../shared/spec-steps';
@@ -43,10 +44,16 @@ async function work(tick: Tick, id: string): Promise<string> {
 }
 
 async function makePr(tick: Tick, id: string): Promise<string> {
+  // What QA found is for a person to weigh, in the draft. It keeps the spec open.
+  const found = await requireEstablished(tick, id, ({ review }) => review === 'qa_verdict');
   // Here too, so that what it changes is committed before the push.
   await notifyTrackerInLoop(tick, { name: 'makePr', id, text: BEFORE_PR });
   await commitRecords(tick, id, `pr artifact ${id}`);
   const { closeOnBranch } = (await readSpec(tick, id)).project.settings;
-  const request = { spec: id, close: closeOnBranch, review: tick.options.review };
+  const request = {
+    spec: id,
+    close: closeOnBranch && found.length === 0,
+    review: tick.options.review,
+  };
   return (await publish(tick.session, request, false)).message;
 }

@@ -21,6 +21,9 @@ export interface PickFacts {
   readonly actor: string;
   readonly requirePlanReview: boolean;
   readonly reviewsCompletion: (spec: Spec) => boolean;
+  readonly isPlanPassed?: (spec: Spec) => boolean;
+  /** The code has changed since its completion review. */
+  readonly isOutdated?: (spec: Spec) => boolean;
   readonly completionReceipt: (spec: Spec) => ReviewRecord | undefined;
 }
 
@@ -50,6 +53,7 @@ function hasShipped(spec: Spec, facts: PickFacts): boolean {
   return (
     spec.completionReview?.status === 'ship' &&
     passes(receipt, 'completion', spec.id) &&
+    !facts.isOutdated?.(spec) &&
     (!receipt?.plan_sha256 || receipt.plan_sha256 === planDigest(spec))
   );
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../base/errors';
+import { isRefusal, messageOf } from '../../base/errors';
 import { counted, listed } from '../../base/prose';
+import { loadFacts } from '../../evidence/established/facts';
 import { isSet, type Control } from '../../loop-state/lease';
 import type { Input } from '../../operations/contracts';
 import { close } from '../../operations/specs/specs';
@@ -12,6 +13,12 @@ import type { Spec } from '../../specs/project';
 import { holdsIn } from '../../specs/readiness';
 import { wholeText } from '../../store/write';
 import { loadFile } from '../../workspace/loose-files';
+import {
+  findBrokenGround,
+  isCompletionPassed,
+  isPlanPassed,
+  requireEstablished,
+} from '../shared/established';
 import { requireCleanTree, runLoop, type LoopResult, type Tick } from '../shared/runner';
 import {
   commitRecords,
@@ -58,6 +65,8 @@ async function run(state: Ralph, input: Input<'ralph'>): Promise<Ending> {
   const wanted = input.specs ?? settings.specs;
   const closed: string[] = [];
   const asked = new Set<string>();
+  /** By spec, why it is left to a person. */
+  const held = new Map<string, string>();
   let needsBranch = settings.branchMode === 'new';
   for (let iteration = 1; await tick.mayGoOn();) {
     const project = await readProjectForWork(tick.session);
@@ -70,12 +79,23 @@ async function run(state: Ralph, input: Input<'ralph'>): Promise<Ending> {
       if (!(await findUnapproved(tick, unasked))) await recordApproval(tick, unasked.id);
       continue;
     }
-    const step = pickStep(specs, {
-      actor,
-      requirePlanReview: settings.requirePlanReview,
-      reviewsCompletion: (spec) => reviewsAreOn(withReviewer(state, 'completion'), spec),
-      completionReceipt: (spec) => latestReceipt(spec, 'completion_review')?.record,
-    });
+    const planned = specs.filter(isPlanned);
+    const facts = await loadFacts(project, tick.git, planned);
+    for (const spec of planned) {
+      const broken = findBrokenGround(tick, spec, facts);
+      if (broken) held.set(spec.id, broken);
+    }
+    const step = pickStep(
+      specs.filter(({ id }) => !held.has(id)),
+      {
+        isPlanPassed: (spec) => isPlanPassed(spec, facts),
+        isOutdated: (spec) => !isCompletionPassed(spec, facts),
+        actor,
+        requirePlanReview: settings.requirePlanReview,
+        reviewsCompletion: (spec) => reviewsAreOn(withReviewer(state, 'completion'), spec),
+        completionReceipt: (spec) => latestReceipt(spec, 'completion_review')?.record,
+      },
+    );
     if (!step) {
       tick.intend({});
       const parked = holdsIn(specs.filter(isPlanned)).filter(
@@ -83,8 +103,12 @@ async function run(state: Ralph, input: Input<'ralph'>): Promise<Ending> {
           kind === 'question' || kind === 'approval' || ids.some((id) => project.unlanded.has(id)),
       );
       return {
-        verdict: parked.length > 0 ? 'NEEDS_HUMAN' : 'NO_WORK',
-        reason: [summaryOf(specs, closed), ...parked.map(({ text }) => text)].join('; '),
+        verdict: parked.length + held.size > 0 ? 'NEEDS_HUMAN' : 'NO_WORK',
+        reason: [
+          summaryOf(specs, closed),
+          ...parked.map(({ text }) => text),
+          ...held.values(),
+        ].join('; '),
       };
     }
     const { kind, spec, task } = step;
@@ -101,6 +125,13 @@ async function run(state: Ralph, input: Input<'ralph'>): Promise<Ending> {
     needsBranch = false;
 
     if (kind === 'close') {
+      try {
+        await requireEstablished(withReviewer(state, 'completion'), spec.id);
+      } catch (error) {
+        if (!isRefusal(error, 'not-established')) throw error;
+        held.set(spec.id, error.message);
+        continue;
+      }
       tick.say((await close({ spec: spec.id }, tick.session)).message);
       await commitRecords(tick, spec.id, `close ${spec.id}`);
       closed.push(spec.id);

@@ -8,6 +8,8 @@ import type { Spec } from '../../specs/project';
 import { EPICS, RECEIPTS, SPECS, TASKS } from '../../workspace/layout';
 import { SourceFile } from '../../workspace/source-file';
 
+const RECEIPT = /^\.flow\/review-receipts\/[a-z]+-([^/]+?)(?:\.\d+)?\.json$/;
+
 export interface BranchView {
   readonly spec: Spec;
   /** The tip of its branch, local or else the origin's. */
@@ -31,7 +33,7 @@ export async function viewOnBranch(spec: Spec, git: Git): Promise<BranchView> {
   if ((await git.run(['merge-base', '--is-ancestor', tip, 'HEAD'])).code === 0) return here;
 
   const isOwn = (file: string) =>
-    ownerOf(file)?.spec === spec.id || file === `${RECEIPTS}/qa-${spec.id}.json`;
+    ownerOf(file)?.spec === spec.id || RECEIPT.exec(file)?.[1] === spec.id;
   const listing = await git.text([
     'ls-tree',
     '-r',

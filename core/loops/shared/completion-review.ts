@@ -1,5 +1,5 @@
 import { unique } from '../../base/collections';
-import { planDigest } from '../../evidence/review/subject';
+import { freshnessOf, loadEvidenceFacts } from '../../evidence/freshness';
 import { review } from '../../operations/evidence/review';
 import { documentsOf } from '../../runs/documents';
 import type { Spec } from '../../specs/project';
@@ -17,9 +17,12 @@ import {
 /** False if it wants more work, for which there is then a task. */
 export async function reviewCompletion(tick: Tick, spec: Spec): Promise<boolean> {
   const { id } = spec;
-  const last = latestReceipt(spec, 'completion_review')?.record;
-  const head = await tick.tools.git('rev-parse', 'HEAD');
-  const reusable = last?.plan_sha256 === planDigest(spec) && last.head === head ? last : undefined;
+  const last = latestReceipt(spec, 'completion_review');
+  const { project } = spec;
+  const isCurrent =
+    last?.record.plan_sha256 &&
+    freshnessOf(project, last, await loadEvidenceFacts(project, tick.git, [last])).current;
+  const reusable = isCurrent ? last.record : undefined;
   const { verdict } =
     reusable ??
     (await review({ kind: 'completion', id, backend: tick.options.review }, tick.session));

@@ -1,4 +1,5 @@
 import { messageOf, Refusal } from '../../base/errors';
+import { refusalFor } from '../../evidence/established/decide';
 import { isSamePlace } from '../../host/files';
 import {
   describeConflict,
@@ -22,6 +23,7 @@ import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import { viewOnBranch } from '../shared/branch-view';
 import { reviewCompletion } from '../shared/completion-review';
 import { addImplicitTask, isBlank } from '../shared/direct-route';
+import { factsOf, findBrokenGround, gapsOf, isCompletionPassed } from '../shared/established';
 import { requireCleanTree, runLoop, type Tick, type TickOutcome } from '../shared/runner';
 import {
   commitRecords,
@@ -54,9 +56,11 @@ async function workSpec(tick: Tick, typed: string, width: number): Promise<TickO
   tick.intend(fields);
   if (!tick.session.dryRun) await resumeMerge(tick, id);
   const listed = await readSpec(tick, id);
-  const { spec } = await viewOnBranch(listed, tick.git);
+  const { spec, tip } = await viewOnBranch(listed, tick.git);
   const obstacle = findObstacle(spec);
   if (obstacle) return ending(...obstacle);
+  const broken = findBrokenGround(tick, spec, await factsOf(tick, spec, tip));
+  if (broken) return ending('NEEDS_HUMAN', broken);
   const unapproved = await findUnapproved(tick, listed, spec);
   if (unapproved) return ending('NEEDS_HUMAN', unapproved);
   await requireFreeTree(tick, spec);
@@ -95,6 +99,11 @@ async function workSpec(tick: Tick, typed: string, width: number): Promise<TickO
       'BLOCKED',
       [...setbacks.map(({ reason }) => reason), ...progress, ...kept].join('; '),
     );
+  const against = gapsOf(tick, after, await factsOf(tick, after)).filter(
+    (gap) => gap.kind === 'work' || (gap.task !== undefined && gap.evidence === 'contrary'),
+  );
+  if (against.length > 0)
+    return ending('NEEDS_HUMAN', [...progress, refusalFor(against).message].join('; '));
   if (progress.length > 0) return ending('ADVANCED', progress.join('; '));
   return isAllLanded(after)
     ? ending('NO_WORK', 'every task is done')
@@ -169,7 +178,7 @@ async function workWaves(
         isAllLanded(spec) &&
         reviewsAreOn(tick, spec) &&
         !isExcused(spec) &&
-        (!isShipped(spec) || landed < landedIn(spec).length);
+        (!isCompletionPassed(spec, await factsOf(tick, spec)) || landed < landedIn(spec).length);
       if (!isDue || (await reviewCompletion(tick, spec))) break;
     }
   } while (!setbacks.some(({ isError }) => isError) && (await tick.mayGoOn()));

@@ -9,13 +9,14 @@ import { dependentsOf } from '../../dialects/flow/rename/new-id';
 import { planRetitle } from '../../dialects/flow/rename/retitle';
 import { writeBranch, writeReady, writeWithdrawal } from '../../dialects/flow/spec-fields';
 import { planNewSpec, planSpecBody, trackerHandle } from '../../dialects/flow/spec-plans';
+import { planEstablishedClose } from '../../evidence/established/decide';
 import { loadReceipts } from '../../evidence/receipts';
 import { withSpecLens } from '../../lenses/write';
 import { requireNoRun } from '../../runs/record';
 import { requireApproved } from '../../session/approval';
 import { change } from '../../session/change';
 import { requirePerson } from '../../session/guards';
-import { openSession, type Caller } from '../../session/session';
+import { findActor, openSession, type Caller } from '../../session/session';
 import { awaitsApproval } from '../../specs/approval';
 import { handleOf } from '../../specs/ids';
 import { requireSpec } from '../../specs/lookup';
@@ -176,24 +177,28 @@ export async function setReady({ spec: typed, ready }: Input<'spec.ready'>, call
 }
 
 export async function close(
-  { spec, retire: reason, by = [] }: Input<'spec.close'>,
+  { spec, retire: reason, by = [], ...forcing }: Input<'spec.close'>,
   caller: Caller,
 ) {
+  if (reason && (forcing.force ?? forcing.reason !== undefined))
+    throw new UsageError('--retire needs no --force or --reason.');
   if (reason) return retire(spec, { reason, by }, caller);
   if (by.length > 0) throw new UsageError('--by goes with --retire.');
-  const result = await closeQuietly(spec, caller);
-  return withEvent(openSession(caller), { name: 'land.merged', id: result.id }, result);
-}
-
-export const closeQuietly = (typed: string, caller: Caller) =>
-  changeSpec(caller, typed, (spec, now) => {
-    const writes = planClose(spec, now);
+  const actor = await findActor(openSession(caller));
+  const result = await changeSpec(caller, spec, async (found, now, session) => {
+    const { writes, note } = await planEstablishedClose(session, found, forcing, { now, actor });
     return {
       writes,
       result: {
         status: 'done',
-        modified_paths: modifiedPaths(spec, writes),
-        message: `Closed ${spec.id}.`,
+        modified_paths: modifiedPaths(found, writes),
+        message: `Closed ${found.id}.${note}`,
       },
     };
   });
+  return withEvent(openSession(caller), { name: 'land.merged', id: result.id }, result);
+}
+
+/** For land, which has judged the evidence itself and tells the tracker of the merge. */
+export const closeQuietly = (typed: string, caller: Caller) =>
+  changeSpec(caller, typed, (spec, now) => ({ writes: planClose(spec, now), result: {} }));

@@ -4,7 +4,6 @@ import { persistedFilesOf } from '../../dialects/flow/evidence/task-evidence';
 import { planChangedWork } from '../../dialects/flow/lifecycle/reopen';
 import {
   planBlock,
-  planDone,
   planReset,
   planStart,
   planUnblock,
@@ -18,6 +17,7 @@ import {
   requireSibling,
 } from '../../dialects/flow/task-plans';
 import { findEvidenceWarning, gatherEvidence } from '../../evidence/done-evidence';
+import { planEstablishedDone } from '../../evidence/established/decide';
 import { withSpecLens } from '../../lenses/write';
 import { finishRun } from '../../runs/advance-run';
 import { locateRun } from '../../runs/change-run';
@@ -69,13 +69,13 @@ const withReopening = ({ id, done }: Spec, message: string) =>
 async function changeTask<Result extends object>(
   caller: Caller,
   typed: string,
-  plan: (task: Task, stamp: Stamp) => Plan<Result>,
+  plan: (task: Task, stamp: Stamp) => Plan<Result> | Promise<Plan<Result>>,
 ) {
   const session = openSession(caller);
   const actor = await findActor(session);
-  return change(session, (project, now) => {
+  return change(session, async (project, now) => {
     const task = requireTask(project, typed);
-    const { writes, locks = [], result } = plan(task, { now, actor });
+    const { writes, locks = [], result } = await plan(task, { now, actor });
     return {
       writes,
       locks: [taskLock(session.layout, task.id), ...specLock(task.spec, writes), ...locks],
@@ -115,15 +115,19 @@ export async function start(input: Input<'task.start'>, caller: Caller) {
 export async function done(input: Input<'task.done'>, caller: Caller) {
   const session = openSession(caller);
   const task = requireTask(await readProject(session), input.task);
-  const options = { ...input, evidence: await gatherEvidence(input, session.git) };
+  const options = { ...input, forcing: input, evidence: await gatherEvidence(input, session.git) };
   const result = findLiveRun(session.layout, task.id)
     ? await finishRun((await locateRun(caller, task.id)).session, task.id, options)
-    : await changeTask(caller, task.id, (fresh, stamp) => {
+    : await changeTask(caller, task.id, async (fresh, stamp) => {
         requireNoRun(session.layout, [fresh]);
         const warning = findEvidenceWarning(options.evidence);
+        const { writes, note } = await planEstablishedDone(session, fresh, options, stamp);
         return {
-          writes: planDone(fresh, options, stamp),
-          result: { status: 'done', message: `${task.id} is done.${warning ? ` ${warning}` : ''}` },
+          writes,
+          result: {
+            status: 'done',
+            message: `${task.id} is done.${note}${warning ? ` ${warning}` : ''}`,
+          },
         };
       });
   const record = persistedFilesOf(task)?.record;

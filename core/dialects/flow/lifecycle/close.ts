@@ -1,6 +1,7 @@
 import { unique } from '../../../base/collections';
 import { Refusal } from '../../../base/errors';
 import { listed, quote, requireLine } from '../../../base/prose';
+import type { Override } from '../../../specs/done-record';
 import type { Retirement, Spec, Task } from '../../../specs/project';
 import { findSpec } from '../../../specs/resolve';
 import { describeProgress, isSettled } from '../../../specs/status';
@@ -9,7 +10,7 @@ import type { Write } from '../../../store/write';
 import { requireOpen, SPEC_DEFAULTS, stateFields, updateSpec, writeState } from '../record-plans';
 import { readTaskSidecar, taskRecordOf } from '../sidecars';
 
-export function planClose(spec: Spec, now: string): Write[] {
+export function planClose(spec: Spec, now: string, override?: Override): Write[] {
   requireKnownStatus(spec);
   const unfinished = spec.tasks.filter((task) => !isSettled(task));
   if (unfinished.length > 0)
@@ -18,7 +19,8 @@ export function planClose(spec: Spec, now: string): Write[] {
       `${spec.id} has unfinished tasks: ${listed(unfinished.map((task) => `${task.id} (${describeProgress(task)})`))}.`,
       'Finish them first, or retire the spec.',
     );
-  return spec.done ? [] : [updateSpec(spec, now, { status: 'done' }), ...writeSettled(spec.tasks)];
+  const fields = { status: 'done', close_override: override };
+  return spec.done ? [] : [updateSpec(spec, now, fields), ...writeSettled(spec.tasks)];
 }
 
 /** Closes a spec that will not be finished. What was done stays done. */

@@ -11,7 +11,12 @@ import { excuseTakenBack } from './review-status';
  */
 export function planReopen(spec: Spec, now: string, starting?: Task): Write[] {
   if (spec.isOpen) return [];
-  const fields = { status: 'open', retired: undefined, ...excuseTakenBack(spec) };
+  const fields = {
+    status: 'open',
+    retired: undefined,
+    close_override: undefined,
+    ...excuseTakenBack(spec),
+  };
   return [
     updateSpec(spec, now, fields),
     ...writeSettled(spec.done ? spec.tasks.filter((task) => task !== starting) : []),

@@ -1,0 +1,72 @@
+import { Refusal } from '../../base/errors';
+import { refusalFor } from '../../evidence/established/decide';
+import { specGaps } from '../../evidence/established/established';
+import { loadFacts, type Facts } from '../../evidence/established/facts';
+import { isContrary, type Gap } from '../../evidence/established/gap';
+import { findReviewGap } from '../../evidence/established/review-gaps';
+import { runGate } from '../../evidence/gates';
+import { unmergedTasks } from '../../loop-state/task-work-trees';
+import type { Spec } from '../../specs/project';
+import { isFinished } from '../../specs/status';
+import { requireCleanTree, type Tick } from './runner';
+import { readSpec } from './spec-steps';
+
+// What a loop makes of a spec's gaps. Unlike a person, it is stopped by missing evidence too.
+
+/** Of HEAD, or of the commit that the spec was read from. */
+export const factsOf = ({ git }: Tick, spec: Spec, tip?: string): Promise<Facts> =>
+  loadFacts(spec.project, git, [spec], { tip });
+
+export const gapsOf = ({ session, options }: Tick, spec: Spec, facts: Facts): Gap[] =>
+  specGaps(spec, facts, { env: session.env, flag: options.review });
+
+/** Why nothing more may be built on the tasks that are done. Work that waits to be merged is not lost. */
+export function findBrokenGround(tick: Tick, spec: Spec, facts: Facts): string | undefined {
+  const unmerged = unmergedTasks(tick.session.layout, spec.id);
+  const gaps = gapsOf(tick, spec, facts).filter((gap) =>
+    gap.kind === 'work'
+      ? !unmerged.includes(gap.task ?? '')
+      : gap.kind === 'criteria' && isContrary(gap),
+  );
+  return gaps.length > 0 ? refusalFor(gaps).message : undefined;
+}
+
+/** Once all is built, a change to the plan is for the completion review to judge. */
+export const isPlanPassed = (spec: Spec, facts: Facts): boolean =>
+  (isFinished(spec) && spec.planReview?.status === 'ship') ||
+  !findReviewGap(spec, 'plan_review', facts);
+
+export const isCompletionPassed = (spec: Spec, facts: Facts): boolean =>
+  !findReviewGap(spec, 'completion_review', facts);
+
+/** Comes before a loop closes a spec or opens its pull request. Returns the gaps that it was told to allow. */
+export async function requireEstablished(
+  tick: Tick,
+  id: string,
+  allows: (gap: Gap) => boolean = () => false,
+): Promise<Gap[]> {
+  const spec = await readSpec(tick, id);
+  const gaps = gapsOf(tick, spec, await factsOf(tick, spec)).filter(({ kind }) => kind !== 'gates');
+  const stopping = gaps.filter((gap) => !allows(gap));
+  if (stopping.length > 0) throw refusalFor(stopping);
+  await requireGatesPass(tick, spec);
+  return gaps;
+}
+
+/** Runs them, since a worker could have written a receipt. */
+export async function requireGatesPass(tick: Tick, { id, project }: Spec): Promise<void> {
+  const gates = Object.keys(project.settings.gates);
+  if (gates.length > 0) await requireCleanTree(tick);
+  for (const gate of gates) {
+    const { passed, message } = await runGate(tick.session, { gate });
+    tick.say(message);
+    if (!passed)
+      throw new Refusal(
+        'gate-failed',
+        `The gate "${gate}" fails on the finished code of ${id}.`,
+        `See "specrill gate run --gate ${gate}", then fix the code or add a task that does.`,
+      );
+    // A gate that rewrites files has passed on other code than HEAD's.
+    await requireCleanTree(tick);
+  }
+}

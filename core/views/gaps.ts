@@ -1,0 +1,19 @@
+import { unique } from '../base/collections';
+import { isContrary, labelOf, type Gap } from '../evidence/established/gap';
+import { facts, type Node } from './node';
+
+/** A row with gaps never looks finished. */
+export function withGaps(node: Node, gaps: readonly Gap[]): Node {
+  if (gaps.length === 0) return node;
+  return {
+    ...node,
+    description: facts(node.description, ...unique(gaps.map(labelOf))),
+    tooltip: [node.tooltip, ...gaps.slice(0, 5).map(({ text, next }) => `${text} ${next}`)].join(
+      '\n',
+    ),
+    ...(node.tone === 'good' && {
+      icon: 'warning',
+      tone: gaps.some(isContrary) ? 'bad' : 'warning',
+    }),
+  };
+}
