@@ -6,7 +6,7 @@ const LAYERS = [
   ['specs'],
   ['dialects'],
   ['session', 'loop-state'],
-  ['knowledge', 'evidence', 'trackers'],
+  ['knowledge', 'trace', 'evidence', 'trackers'],
   ['runs'],
   ['rules'],
   ['pr', 'lenses', 'prime', 'doctor', 'inbox', 'steps'],

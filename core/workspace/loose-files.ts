@@ -29,7 +29,7 @@ export const subfoldersOf = (root: string, folder: string): string[] =>
     .sort();
 
 /** Some file systems keep times to two seconds. */
-const SETTLE_MS = 2000;
+export const SETTLE_MS = 2000;
 
 /** Text that differs once any of the files has changed. Nothing while one is too fresh to tell. */
 export function stampOf(root: string, files: readonly SourceFile[]): string | undefined {

@@ -95,7 +95,10 @@ const isOnlyIds = (text: string, span: Span) =>
   /^(?:[`\s,/&+:#()]|['’]s|and|or|of)*$/.test(slice(text, span).replace(TOKEN, ''));
 
 /** Whether the mention names `id`, itself or inside its range. */
-export function covers({ first, last }: RidMention, id: string): boolean {
+export function covers(
+  { first, last }: { first: string; last?: string | undefined },
+  id: string,
+): boolean {
   if (id === first || id === last) return true;
   if (!last) return false;
   const [from, at, to] = [ridNumber(first), ridNumber(id), ridNumber(last)];
