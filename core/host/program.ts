@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { codeOf } from '../base/errors';
+import { withWatchdog } from './watchdog';
 
 export interface Launch {
   /** An argument list, or a line for the shell if it is a command that the user configured. */
@@ -25,9 +26,10 @@ export interface Ended {
 
 /** In characters, for each stream. */
 export const MAX_OUTPUT = 16_000_000;
+const KEPT_OUTPUT = 1_000_000;
 const GRACE_MS = 2000;
 
-/** Runs a program in a process group of its own. However it ends, the whole group ends with it. */
+/** Runs a program in a process group of its own. However it ends, or we do, the whole group ends too. */
 export async function runProgram({
   command,
   cwd,
@@ -45,14 +47,16 @@ export async function runProgram({
       : (await import('cross-spawn')).default;
   if (signal?.aborted) return { how: 'cancelled', code: null, stdout: '', stderr: '' };
   const [program = '', ...args] = [command].flat();
-  const child: ChildProcess = spawn(program, args, {
-    cwd,
-    // The editor sets it for us. Passed on, it would turn a project's own Electron into plain Node.
-    env: { ...env, ELECTRON_RUN_AS_NODE: undefined },
-    shell: typeof command === 'string',
-    detached: process.platform !== 'win32',
-    windowsHide: true,
-  });
+  const child = withWatchdog(() =>
+    spawn(program, args, {
+      cwd,
+      // The editor sets it for us. Passed on, it would turn a project's own Electron into plain Node.
+      env: { ...env, ELECTRON_RUN_AS_NODE: undefined },
+      shell: typeof command === 'string',
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    }),
+  );
 
   let how: Ended['how'] = 'exit';
   const timers: NodeJS.Timeout[] = [];
@@ -83,8 +87,8 @@ export async function runProgram({
   for (const name of ['stdout', 'stderr'] as const) {
     child[name]?.setEncoding('utf8').on('data', (text: string) => {
       if (failures.length === 0) tell(() => onOutput?.(text));
-      if (output[name].length <= MAX_OUTPUT) output[name] += text;
-      else if (onOutput) output[name] = output[name].slice(-MAX_OUTPUT / 2) + text;
+      if (output[name].length <= (onOutput ? KEPT_OUTPUT : MAX_OUTPUT)) output[name] += text;
+      else if (onOutput) output[name] = output[name].slice(-KEPT_OUTPUT / 2) + text;
       else stop('overflow');
     });
   }

@@ -1,5 +1,4 @@
 import type * as z from 'zod';
-import { withoutClosing } from '../base/closing-words';
 import { messageOf, Refusal, UsageError } from '../base/errors';
 import { excerpt } from '../base/prose';
 import { openGit } from './git';
@@ -13,11 +12,9 @@ export interface Tools {
   /** Resolves on any exit code. */
   attempt(command: readonly string[], more?: Partial<Launch>): Promise<Ended>;
   /** The trimmed output of a command that must succeed. */
-  run(
-    command: readonly string[],
-    more?: Partial<Launch>,
-  ): Promise<string>; /** Resolves on any exit code. `env` adds to the environment. */
-  tryGit(args: readonly string[], env?: Launch['env']): Promise<Ended>;
+  run(command: readonly string[], more?: Partial<Launch>): Promise<string>;
+  /** Resolves on any exit code. `env` adds to the environment. */
+  tryGit(args: readonly string[], env?: Launch['env'], input?: string): Promise<Ended>;
   git(...args: string[]): Promise<string>;
   gh(...args: string[]): Promise<string>;
   ghJson<T>(schema: z.ZodType<T>, ...args: string[]): Promise<T>;
@@ -48,7 +45,11 @@ export function openTools(cwd: string, env: Launch['env'], signal?: AbortSignal)
     throw new ToolFailure(reasons[ended.how]);
   }
 
-  async function tryGit(args: readonly string[], more?: Launch['env']): Promise<Ended> {
+  async function tryGit(
+    args: readonly string[],
+    more?: Launch['env'],
+    input?: string,
+  ): Promise<Ended> {
     const defined = Object.entries({ ...quiet, ELECTRON_RUN_AS_NODE: undefined, ...more }).filter(
       ([, value]) => value !== undefined,
     );
@@ -58,7 +59,7 @@ export function openTools(cwd: string, env: Launch['env'], signal?: AbortSignal)
       timeoutMs: TIMEOUT_SECONDS * 1000,
     });
     try {
-      const { code, stdout, stderr } = await git.run(args);
+      const { code, stdout, stderr } = await git.run(args, input);
       return { how: 'exit', code, stdout: stdout.toString(), stderr };
     } catch (error) {
       throw signal?.aborted
@@ -108,27 +109,3 @@ export const failureOf = (
   new ToolFailure(
     `${nameOf(command)} failed: ${excerpt(stderr.trim() || stdout.trim(), 400) || `exit ${code ?? 'by a signal'}`}`,
   );
-
-/** Commits these paths alone, and leaves whatever else is staged. False if they are unchanged or ignored. */
-export async function commitPaths(
-  tools: Tools,
-  paths: readonly string[],
-  subject: string,
-): Promise<boolean> {
-  const isChanged = async (path: string) =>
-    (await tools.git('status', '--porcelain', '--', `:(literal)${path}`)) !== '';
-  const changed: string[] = [];
-  for (const path of paths) if (await isChanged(path)) changed.push(`:(literal)${path}`);
-  if (changed.length === 0) return false;
-  await tools.git('add', '--all', '--', ...changed);
-  await tools.git(
-    'commit',
-    '--quiet',
-    '--only',
-    '--message',
-    withoutClosing(subject),
-    '--',
-    ...changed,
-  );
-  return true;
-}

@@ -1,6 +1,7 @@
 import { Refusal, UsageError } from '../base/errors';
 import { listPrs, requireBranchName, sendBody } from '../host/gh';
-import { commitPaths, openTools, type Tools } from '../host/tools';
+import { commitPaths } from '../host/commit';
+import { openTools, type Tools } from '../host/tools';
 import { writePrLens } from '../lenses/write';
 import { change } from '../session/change';
 import type { Session } from '../session/session';

@@ -1,7 +1,7 @@
 import { Refusal } from '../../base/errors';
 import { loadTreeState } from '../../evidence/tree-state';
 import { resolveCommits } from '../../history/refs';
-import { commitPaths } from '../../host/tools';
+import { commitPaths } from '../../host/commit';
 import type { PullRequest } from './facts';
 import { requireBranchName } from '../../host/gh';
 import { requireCleanTree, type Tick } from '../shared/runner';

@@ -6,6 +6,7 @@ import { excerpt } from '../../base/prose';
 import type { Receipt } from '../../evidence/receipts';
 import { renderFlowJson } from '../../formats/flow-json';
 import { findStats, makeFolder, staysInside } from '../../host/files';
+import { CappedLog } from '../../loop-state/capped-log';
 import type { Control } from '../../loop-state/lease';
 import { RALPH_RUNS } from '../../workspace/layout';
 import type { Ending } from './decisions';
@@ -37,8 +38,9 @@ export class RalphFolder {
     return findStats(path.join(this.folder, control)) !== undefined;
   }
 
-  log(iteration: number, text: string): void {
-    this.append(`iter-${String(iteration).padStart(3, '0')}.log`, text);
+  openLog(iteration: number): CappedLog {
+    const name = `iter-${String(iteration).padStart(3, '0')}.log`;
+    return new CappedLog((text) => this.append(name, text));
   }
 
   /** The last value of a key wins, so none may hold what reads as another pair. */

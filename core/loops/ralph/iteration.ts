@@ -142,15 +142,16 @@ function tickFor(state: Ralph, { kind, spec, task }: AgentStep, iteration: numbe
   const { folder, settings } = state;
   const tick = withReviewer(state, kind);
   const { env, output } = tick.session;
+  const log = folder.openLog(iteration);
   const say = (text: string) => {
-    folder.log(iteration, `${text}\n`);
+    log.line(text);
     tick.say(text);
   };
   const session = {
     ...tick.session,
     progress: say,
     output(text: string) {
-      folder.log(iteration, text);
+      log.output(text);
       output?.(text);
     },
     env: {
@@ -174,7 +175,7 @@ function tickFor(state: Ralph, { kind, spec, task }: AgentStep, iteration: numbe
       const before = await fingerprint();
       try {
         const answer = await tick.ask(role, backend, prompt, within);
-        folder.log(iteration, `${answer}\n`);
+        log.output(`${answer}\n`);
         const interruption = findInterruption(answer);
         if (interruption) throw new Interrupted(interruption);
         return answer;

@@ -8,6 +8,7 @@ import { loadTreeState } from '../../evidence/tree-state';
 import type { Git } from '../../host/git';
 import { openTools, type Tools } from '../../host/tools';
 import { explainDiskFault, isDiskFault } from '../../host/write-failure';
+import { CappedLog } from '../../loop-state/capped-log';
 import { isSet, Lease } from '../../loop-state/lease';
 import { newLogFile, recordTick } from '../../loop-state/ticks';
 import { renderVerdictLine, type Verdict } from '../../loop-state/verdict-line';
@@ -121,9 +122,10 @@ async function runTick(
 ): Promise<TickOutcome> {
   const { layout, signal, git } = outer;
   const log = lease && newLogFile(layout, loop);
-  const write = (text: string) => log && fs.appendFileSync(log, text);
+  const capped = new CappedLog((text) => log && fs.appendFileSync(log, text));
+  const write = (text: string) => capped.output(text);
   const say = (text: string) => {
-    write(`${text}\n`);
+    capped.line(text);
     outer.progress?.(text);
   };
   const mark = { [loop === 'ralph' ? 'FLOW_RALPH' : 'FLOW_AUTONOMOUS']: '1' };
@@ -160,7 +162,7 @@ async function runTick(
     return needsHuman(messageOf(error), intent);
   });
   const verdict = { loop, verdict: outcome.verdict, fields: outcome.fields };
-  write(`${renderVerdictLine(verdict)}\n`);
+  capped.line(renderVerdictLine(verdict));
   if (log) recordTick(layout, verdict, new Date(), log);
   lease?.intend(undefined);
   return outcome;

@@ -6,7 +6,7 @@ import { findingsOf, isOpen, loadReceipts, type Receipt } from '../../evidence/r
 import { findDefaultBranchName, resolveCommits } from '../../history/refs';
 import { requireBranchName } from '../../host/gh';
 import { branchOf } from '../../host/git-folders';
-import { commitPaths } from '../../host/tools';
+import { commitPaths, listChangedPaths } from '../../host/commit';
 import { askApproval, requireApproved } from '../../session/approval';
 import { readProjectForWork } from '../../session/readiness';
 import { requireSpec } from '../../specs/lookup';
@@ -91,29 +91,17 @@ export async function commitRecords(tick: Tick, id: string, subject: string): Pr
       ),
     ].flatMap((file) => file?.path ?? []),
   );
-  const changed = await tick.tools.git(
-    'ls-files',
-    '-z',
-    '--modified',
-    '--others',
-    '--exclude-standard',
-    '--',
-    '.flow',
-  );
   const prefixes = [`${TASKS}/${id}.`, `.flow/artifacts/${id}/`, `${MEMORY}/`];
-  const paths = changed
-    .split('\0')
-    .filter(
-      (file) =>
-        own.has(file) ||
-        prefixes.some((prefix) => file.startsWith(prefix)) ||
-        (/^\.flow\/review-receipts\/.*\.history\//.test(file) && file.includes(id)),
-    );
-  // `done` has staged its evidence, which hides it from the listing above.
+  const paths = (await listChangedPaths(tick.tools)).filter(
+    (file) =>
+      own.has(file) ||
+      prefixes.some((prefix) => file.startsWith(prefix)) ||
+      (/^\.flow\/review-receipts\/.*\.history\//.test(file) && file.includes(id)),
+  );
   const evidence = requirePersistedFolder(spec);
   await commitPaths(
     tick.tools,
-    [...new Set(paths), ...(evidence ? [evidence] : [])],
+    [...paths, ...(evidence ? [evidence] : [])],
     `chore(flow): ${subject}`,
   );
 }

@@ -6,7 +6,7 @@ import { chooseWorker } from '../../evidence/agents/backend';
 import { freshnessOf, loadEvidenceFacts } from '../../evidence/freshness';
 import { reviewFingerprint } from '../../evidence/review/rounds';
 import { isSamePlace } from '../../host/files';
-import { commitPaths } from '../../host/tools';
+import { commitPaths } from '../../host/commit';
 import { review } from '../../operations/evidence/review';
 import { open } from '../../operations/runs/runs';
 import { block, done } from '../../operations/specs/tasks';
