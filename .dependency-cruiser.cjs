@@ -53,7 +53,8 @@ module.exports = {
       },
     ),
     // A loop's lease and ledger take the store's lock, and commit nothing.
-    forbid('only-change-commits', '^(?!core/(?:store|session|loop-state)/)', {
+    // The loops' guard restores files that cannot be read, which no plan can name.
+    forbid('only-change-commits', '^(?!core/(?:store|session|loop-state|loops/guard)/)', {
       path: '^core/store/(?:store|journal)\\.ts$',
     }),
     forbid('front-ends-go-through-dispatch', '^(?:cli|server)/', {

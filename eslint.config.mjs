@@ -10,8 +10,9 @@ const WRITERS = [
   'core/host/{files,replace-file,kernel-lock}.ts',
   // Private records, logs and caches.
   'core/history/cache.ts',
-  'core/loop-state/{lease,ledger,task-work-trees,ticks}.ts',
-  'core/loops/ralph/folder.ts',
+  'core/loop-state/{lease,ledger,task-work-trees,ticks,undone}.ts',
+  'core/loops/guard/{records,turn}.ts',
+  'core/loops/ralph/{closing,folder}.ts',
   'core/loops/shared/runner.ts',
   'core/runs/run-check.ts',
   'core/trackers/{hosts,record}.ts',

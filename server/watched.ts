@@ -13,6 +13,7 @@ import {
   RALPH_RUNS,
   runsFolder,
   sourceFolders,
+  undoneFolder,
   type Layout,
 } from '../core/workspace/layout';
 import { subfoldersOf } from '../core/workspace/loose-files';
@@ -39,6 +40,7 @@ export function foldersToWatch(layout: Layout): Watched[] {
     { path: path.dirname(tickJournal(layout)), names: /\.jsonl$/ },
     { path: loopFolder(layout), names: undefined },
     { path: runsFolder(layout), names: /\.json$/ },
+    { path: undoneFolder(layout), names: undefined },
     { path: syncFolder(layout), names: /\.json$/ },
     { path: SCRATCH, names: SCRATCH_RECEIPT },
     { path: RALPH_RUNS, names: undefined },

@@ -10,5 +10,6 @@ export function addRalphCommand(program: Command): void {
     'ralph',
   )
     .option('--specs <a,b>', 'work only on these specs, in this order', parseList)
-    .option('--max-iterations <n>', 'stop after this many steps', parseCount);
+    .option('--max-iterations <n>', 'stop after this many steps', parseCount)
+    .option('--dry-run', 'show the next step without running it');
 }

@@ -1,7 +1,9 @@
+import path from 'node:path';
 import { groupBy } from '../base/collections';
 import type { Span } from '../base/text';
 import { describeConflict, loadConflicts } from '../loop-state/task-work-trees';
 import { loadTicks } from '../loop-state/ticks';
+import { describeUndone, loadUndone } from '../loop-state/undone';
 import { describeBlocker } from '../runs/blockers';
 import { isOvertaken, loadLiveRuns, type Blocker } from '../runs/record';
 import { actionOf } from '../runs/recovery';
@@ -75,6 +77,30 @@ export interface Request {
   readonly spec: string;
   readonly text: string;
 }
+
+/** The blocked tasks of open specs. Only a person lifts a block. */
+export const blocksOf = (project: Project) =>
+  project.specs
+    .flatMap((spec) => (spec.done ? [] : spec.tasks))
+    .filter((task) => task.progress.status === 'blocked')
+    .map(({ id, spec, blockedReason }) => ({
+      kind: 'blocked' as const,
+      id,
+      task: id,
+      spec: spec.id,
+      text: blockedReason ?? 'It gave no reason.',
+    }));
+
+/** What loops have undone after their agents. */
+export const undoneOf = ({ snapshot }: Project) =>
+  loadUndone(snapshot.layout).map((undone) => ({
+    kind: 'undone' as const,
+    id: path.posix.basename(undone.folder),
+    spec: undone.spec,
+    text: `${describeUndone(undone)} Delete that folder to clear this.`,
+    files: undone.files,
+    folder: undone.folder,
+  }));
 
 /** A finished task whose branch could not be merged into its spec's. */
 export interface Conflict {

@@ -5,6 +5,7 @@ import { isFolder, makeFolder, removeEmptyFolders } from '../host/files';
 import type { Project } from '../specs/project';
 import { withFlowctlLocks } from '../store/flowctl-locks';
 import { withStore } from '../store/store';
+import { planTurnNotes } from '../store/turn-writes';
 import type { FolderMove, Write } from '../store/write';
 import { ownFolder } from '../workspace/layout';
 import { loadSnapshot } from '../workspace/scan';
@@ -45,10 +46,8 @@ export async function change<Result extends object>(
         folders = [],
         result,
       } = await plan(openProject(loadSnapshot(layout)), renderTimestamp(new Date()));
-      commit(
-        writes.filter(({ before, after }) => before !== after),
-        move,
-      );
+      const changes = writes.filter(({ before, after }) => before !== after);
+      commit([...changes, ...planTurnNotes(layout, session.env, changes)], move);
       for (const folder of folders) makeFolder(path.join(layout.root, folder));
       return result;
     }),

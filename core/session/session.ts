@@ -34,7 +34,15 @@ export interface Caller {
   /** Gets what a gate prints. */
   readonly output?: (text: string) => void;
   readonly findSecret?: FindSecret;
+  /** A loop's, around a reviewer that the operation starts. */
+  readonly supervise?: Supervise;
 }
+
+/** Decides whether an agent starts, gives it more environment, and checks what it leaves. */
+export type Supervise = <Answer>(
+  session: Session,
+  ask: (more: { env: Environment; onStart?: (pid: number) => void }) => Promise<Answer>,
+) => Promise<Answer>;
 
 export interface Session extends Caller {
   readonly layout: Layout;

@@ -13,7 +13,13 @@ import {
   type Staged,
 } from '../host/replace-file';
 import { WriteFailure } from '../host/write-failure';
-import { failedGatesFolder, journalFile, runsFolder, type Layout } from '../workspace/layout';
+import {
+  failedGatesFolder,
+  journalFile,
+  runsFolder,
+  turnsFolder,
+  type Layout,
+} from '../workspace/layout';
 import type { FolderMove, Write } from './write';
 
 const VERSION = 1;
@@ -173,6 +179,7 @@ function isAllowed(layout: Layout, root: string, write: Write): boolean {
     layout.git !== undefined &&
     (isInside(runsFolder(layout), file) ||
       isInside(failedGatesFolder(layout), file) ||
+      isInside(turnsFolder(layout), file) ||
       file.endsWith(path.join('specrill', 'claim.json')));
   return isOwn || isState || isGlossary || staysInside(root, file);
 }

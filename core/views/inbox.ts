@@ -2,17 +2,21 @@ import path from 'node:path';
 import { groupBy } from '../base/collections';
 import { relativePath } from '../base/paths';
 import { counted, excerpt } from '../base/prose';
+import { findStats } from '../host/files';
 import {
+  blocksOf,
   conflictsOf,
   inboxOf,
   requestsOf,
   stallsOf,
   syncConflictsOf,
+  undoneOf,
   unreadableOf,
   type OpenQuestion,
 } from '../inbox/inbox';
 import { handleOf } from '../specs/ids';
 import type { Project } from '../specs/project';
+import { TASKS } from '../workspace/layout';
 import { facts, type Node } from './node';
 
 export const inboxView = (project: Project): Node[] => [
@@ -28,6 +32,8 @@ export const inboxView = (project: Project): Node[] => [
     place: { path: id, line: 1 },
   })),
   ...questionsByOwner(project),
+  ...blockNodes(project),
+  ...undoneNodes(project),
   ...stallsOf(project).map(({ id, spec, text, file }): Node => ({
     key: `loop ${id}`,
     label: excerpt(text, 200),
@@ -51,6 +57,36 @@ export function requestNodes(project: Project): Node[] {
     subject: { root: project.root, spec, task, action: id },
   }));
 }
+
+const blockNodes = (project: Project): Node[] =>
+  blocksOf(project).map(({ task, spec, text }) => ({
+    key: `blocked ${task}`,
+    label: excerpt(text, 200),
+    description: facts(project.task(task)?.shortId ?? task, 'blocked'),
+    tooltip: text,
+    icon: 'stop-circle',
+    tone: 'warning',
+    context: 'task blocked',
+    subject: { root: project.root, spec, task },
+    place: { path: `${TASKS}/${task}.md`, line: 1 },
+  }));
+
+const undoneNodes = (project: Project): Node[] =>
+  undoneOf(project).map(({ id, spec, text, files, folder }) => ({
+    key: `undone ${id}`,
+    label: `Undid changes to ${counted(files.length, 'file')}`,
+    description: facts(spec && handleOf(spec), 'undone'),
+    tooltip: text,
+    icon: 'discard',
+    tone: 'warning',
+    children: () =>
+      files.map((file) => {
+        const copy = `${folder}/${file}`;
+        return findStats(path.resolve(project.root, copy))
+          ? { key: file, label: file, icon: 'file', place: { path: copy, line: 1 } }
+          : { key: file, label: file, description: 'was deleted', icon: 'file' };
+      }),
+  }));
 
 function conflictNodes(project: Project): Node[] {
   const top = project.snapshot.layout.git?.top ?? project.root;

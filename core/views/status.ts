@@ -1,5 +1,6 @@
 import { excerpt } from '../base/prose';
 import { findActivity, isSet } from '../loop-state/lease';
+import { loadRalphRuns } from '../loop-state/ralph-runs';
 import { loadTicks, type Tick } from '../loop-state/ticks';
 import type { RunReport } from '../runs/report';
 import { handleOf } from '../specs/ids';
@@ -110,6 +111,18 @@ function needsPerson(project: Project, { verdict, fields }: Tick): boolean {
 /** Between ticks the last verdict shows, unless the loop is paused. */
 function activityOf({ snapshot: { layout } }: Project): Summary['status'] {
   const { loop, intent } = findActivity(layout) ?? {};
+  const isStopping =
+    loop &&
+    (isSet(layout, 'STOP') ||
+      (intent?.run &&
+        loadRalphRuns(layout.root).some(({ id, stopped }) => stopped && id === intent.run)));
+  if (isStopping)
+    return {
+      label: `${loop}: stopping`,
+      icon: 'sync~spin',
+      tooltip: `The ${loop} loop is stopping. It lets the present agent finish, and starts no other.`,
+      attention: false,
+    };
   if (!loop || (!intent && !isSet(layout, 'PAUSE'))) return undefined;
   const doing = intent ? facts(intent.stage, intent.spec && handleOf(intent.spec)) : 'paused';
   return {

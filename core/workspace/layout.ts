@@ -49,6 +49,14 @@ export const runsFolder = (layout: Layout): string => path.join(ownFolder(layout
 export const failedGatesFolder = (layout: Layout): string =>
   path.join(ownFolder(layout, 'work-tree'), 'failed-gates');
 
+/** One folder for each agent that a loop is waiting for, or was when it was killed. */
+export const turnsFolder = (layout: Layout): string =>
+  path.join(ownFolder(layout, 'clone'), 'turns');
+
+/** Copies of what loops have undone. */
+export const undoneFolder = (layout: Layout): string =>
+  path.join(ownFolder(layout, 'clone'), 'undone');
+
 /** Exists only while a change is being written, or after its writer was killed. */
 export const journalFile = (layout: Layout): string =>
   path.join(ownFolder(layout, 'clone'), 'journal.json');

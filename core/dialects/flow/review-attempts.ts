@@ -64,12 +64,6 @@ export function roundsOf(reviewed: ReviewSubject) {
   };
 }
 
-/** Changes whenever anything that the sidecar says about reviews does. */
-export const reviewFieldsOf = ({ sidecar }: Spec): string =>
-  JSON.stringify(
-    Object.entries(readSpecSidecar(sidecar).raw ?? {}).filter(([key]) => key.includes('review')),
-  );
-
 /** How many attempts in a row gave no verdict. */
 export function failuresInARow(reviewed: ReviewSubject): number {
   const { own } = ledgerOf(reviewed);

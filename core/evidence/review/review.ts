@@ -1,7 +1,7 @@
 import { Refusal, UsageError } from '../../base/errors';
 import { failuresInARow, planAttempt, type Attempt } from '../../dialects/flow/review-attempts';
 import { change } from '../../session/change';
-import type { Session } from '../../session/session';
+import type { Session, Supervise } from '../../session/session';
 import { reviewLock } from '../../store/flowctl-locks';
 import { AgentFailure, askAgent } from '../agents/ask';
 import { chooseReviewer } from '../agents/backend';
@@ -114,10 +114,10 @@ async function askReviewer(
     }));
   let output = '';
   try {
-    const answer = await askAgent(
-      backend,
-      renderPrompt(reviewed, work.diff, earlier.filter(isOpen)),
-      { root: layout.root, env, signal },
+    const prompt = renderPrompt(reviewed, work.diff, earlier.filter(isOpen));
+    const supervise: Supervise = session.supervise ?? ((_session, ask) => ask({ env }));
+    const answer = await supervise(session, (more) =>
+      askAgent(backend, prompt, { root: layout.root, signal, ...more }),
     );
     output = answer.text;
     const report = readReport(

@@ -1,8 +1,6 @@
 import { Refusal } from '../../base/errors';
-import { reviewFieldsOf, roundsOf } from '../../dialects/flow/review-attempts';
-import type { Spec } from '../../specs/project';
-import { CONFIG_FILE, SETTINGS_FILE, type Environment } from '../../workspace/layout';
-import { receiptFiles } from '../receipts';
+import { roundsOf } from '../../dialects/flow/review-attempts';
+import type { Environment } from '../../workspace/layout';
 import type { Reviewed } from './subject';
 
 /** Refuses a review past the cap, and a second one of the same content. */
@@ -27,14 +25,4 @@ export function requireRound(
       `NOT_RETRYABLE: artifact unchanged since last verdict (${last.verdict}).`,
       'Change the work first, or pass --force.',
     );
-}
-
-/** All that decides whether work passes. A worker must leave it as it was. */
-export function reviewFingerprint(spec: Spec): string {
-  const { project } = spec;
-  const settings = [CONFIG_FILE, SETTINGS_FILE].map((file) => project.snapshot.file(file));
-  return JSON.stringify([
-    reviewFieldsOf(spec),
-    [...settings, ...receiptFiles(project)].map((file) => file?.text),
-  ]);
 }

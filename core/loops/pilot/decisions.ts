@@ -138,8 +138,9 @@ export function hasAdvanced(
       return after.planShipped;
     case 'work':
       return (
-        ['done', 'blocked'].some((status) => count(after, status) > count(before, status)) ||
-        (after.completionShipped && !before.completionShipped)
+        count(after, 'blocked') <= count(before, 'blocked') &&
+        (count(after, 'done') > count(before, 'done') ||
+          (after.completionShipped && !before.completionShipped))
       );
     case 'qa':
       return after.qaFresh;

@@ -29,7 +29,7 @@ export async function qa(tick: Tick, id: string): Promise<string> {
   const { session, tools } = tick;
   await commitRecords(tick, id, `record ${id}`);
   const spec = await readSpec(tick, id);
-  const head = await tools.git('rev-parse', 'HEAD');
+  const start = await tools.git('rev-parse', 'HEAD');
   const folder = `.flow/tmp/qa-${id}`;
   const absolute = path.join(session.layout.root, folder);
   if (!staysInside(session.layout.root, absolute))
@@ -45,6 +45,10 @@ export async function qa(tick: Tick, id: string): Promise<string> {
   const report = readAnswer(await tick.ask('worker', backend, qaPrompt(spec, folder)), qaSchema);
   if (typeof report === 'string') return `the agent's QA report is not valid: ${report}`;
   await requireCleanTree(tick);
+  // Commits of records alone, such as an agent's and its undo, leave the code that was tried.
+  const isSameCode =
+    (await tools.git('diff', '--name-only', start, 'HEAD', '--', ':/', ':!.flow')) === '';
+  const head = isSameCode ? await tools.git('rev-parse', 'HEAD') : start;
   const captured = fs.readdirSync(absolute, { recursive: true, encoding: 'utf8' }).some((file) => {
     const stats = findStats(path.join(absolute, file));
     return stats?.isFile() && stats.size > 0;

@@ -18,7 +18,11 @@ export class RalphFolder {
   private readonly attempts = new Map<string, number>();
   private readonly receipts = new Map<string, string>();
 
-  constructor(root: string, now: Date) {
+  constructor(
+    root: string,
+    now: Date,
+    private readonly dryRun = false,
+  ) {
     const stamp = now.toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
     this.id = `${stamp}-${randomBytes(2).toString('hex')}`;
     this.folder = path.join(root, RALPH_RUNS, this.id);
@@ -87,6 +91,7 @@ export class RalphFolder {
 
   /** Receipts here count as evidence, so one that an agent wrote or changed must not stay. */
   restoreReceipts(): void {
+    if (this.dryRun) return;
     const folder = path.join(this.folder, 'receipts');
     fs.rmSync(folder, { recursive: true, force: true });
     makeFolder(folder);
@@ -94,6 +99,7 @@ export class RalphFolder {
   }
 
   private append(name: string, text: string): void {
+    if (this.dryRun) return;
     // An agent's `git clean -x` takes the folder away.
     if (makeFolder(this.folder) && name !== '.gitignore') this.append('.gitignore', '*\n');
     fs.appendFileSync(path.join(this.folder, name), text);

@@ -2,16 +2,15 @@ import { messageOf } from '../../base/errors';
 import { AgentFailure } from '../../evidence/agents/ask';
 import { chooseReviewer } from '../../evidence/agents/backend';
 import { findReceipt } from '../../evidence/receipts';
-import { reviewFingerprint } from '../../evidence/review/rounds';
 import { requireReviewed, type ReviewKind } from '../../evidence/review/subject';
 import { block, reset } from '../../operations/specs/tasks';
 import { endRun } from '../../runs/end-run';
 import { findLiveRun } from '../../runs/record';
-import { readProject } from '../../session/session';
+import { readProject, type Session } from '../../session/session';
 import { reviewCompletion } from '../shared/completion-review';
 import { reviewPlan } from '../shared/plan-steps';
 import type { Tick } from '../shared/runner';
-import { commitRecords, readSpec, reviewsAreOn } from '../shared/spec-steps';
+import { commitRecords, reviewsAreOn } from '../shared/spec-steps';
 import { workTask } from '../shared/task-steps';
 import {
   findInterruption,
@@ -125,12 +124,6 @@ function interruptionOf(error: unknown, { session }: Tick): Interruption {
   return { verdict: isLate ? 'TIMEOUT' : 'NEEDS_HUMAN', reason: messageOf(error) };
 }
 
-const RECORDS_CHANGED: Ending = {
-  verdict: 'NEEDS_HUMAN',
-  reason:
-    'The review records or the settings changed while an agent ran. Check those changes before you run Ralph again.',
-};
-
 /** The flag, else the setting for this kind of review. With neither, the project's reviewer applies. */
 export const withReviewer = ({ tick, settings }: Ralph, kind: ReviewKind): Tick => ({
   ...tick,
@@ -141,14 +134,18 @@ export const withReviewer = ({ tick, settings }: Ralph, kind: ReviewKind): Tick 
 function tickFor(state: Ralph, { kind, spec, task }: AgentStep, iteration: number): Tick {
   const { folder, settings } = state;
   const tick = withReviewer(state, kind);
-  const { env, output } = tick.session;
+  const { env, output, supervise } = tick.session;
   const log = folder.openLog(iteration);
   const say = (text: string) => {
     log.line(text);
     tick.say(text);
   };
-  const session = {
+  const requireNoStop = async () => {
+    if (!(await tick.mayGoOn())) throw new Interrupted(STOPPED);
+  };
+  const session: Session = {
     ...tick.session,
+    supervise: supervise && ((within, ask) => requireNoStop().then(() => supervise(within, ask))),
     progress: say,
     output(text: string) {
       log.output(text);
@@ -169,19 +166,14 @@ function tickFor(state: Ralph, { kind, spec, task }: AgentStep, iteration: numbe
     ...tick,
     session,
     say,
-    async ask(role, backend, prompt, within = session) {
-      if (!(await tick.mayGoOn())) throw new Interrupted(STOPPED);
-      const fingerprint = async () => reviewFingerprint(await readSpec(tick, spec.id));
-      const before = await fingerprint();
+    async ask(role, backend, prompt, within = session, id) {
+      await requireNoStop();
       try {
-        const answer = await tick.ask(role, backend, prompt, within);
+        const answer = await tick.ask(role, backend, prompt, within, id);
         log.output(`${answer}\n`);
         const interruption = findInterruption(answer);
         if (interruption) throw new Interrupted(interruption);
         return answer;
-      } catch (error) {
-        // The next iteration would take changed records at their word.
-        throw (await fingerprint()) === before ? error : new Interrupted(RECORDS_CHANGED);
       } finally {
         folder.restoreReceipts();
       }

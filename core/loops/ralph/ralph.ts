@@ -4,7 +4,6 @@ import { counted, listed } from '../../base/prose';
 import { loadFacts } from '../../evidence/established/facts';
 import { isSet, type Control } from '../../loop-state/lease';
 import type { Input } from '../../operations/contracts';
-import { close } from '../../operations/specs/specs';
 import { readProjectForWork } from '../../session/readiness';
 import { findActor, type Caller } from '../../session/session';
 import { awaitsApproval } from '../../specs/approval';
@@ -20,14 +19,9 @@ import {
   requireEstablished,
 } from '../shared/established';
 import { requireCleanTree, runLoop, type LoopResult, type Tick } from '../shared/runner';
-import {
-  commitRecords,
-  findUnapproved,
-  latestReceipt,
-  recordApproval,
-  reviewsAreOn,
-} from '../shared/spec-steps';
+import { findUnapproved, latestReceipt, recordApproval, reviewsAreOn } from '../shared/spec-steps';
 import { isResumable } from '../shared/task-steps';
+import { closeSpec, commitClose, findUnfinishedClose } from './closing';
 import { exitCodeOf, findCapEnding, isPlanned, pickStep, type Ending } from './decisions';
 import { RalphFolder } from './folder';
 import { iterate, STOPPED, withReviewer, type Ralph } from './iteration';
@@ -37,15 +31,16 @@ import { RALPH_CONFIG, requireRalphSettings } from './settings';
 export const ralph = (input: Input<'ralph'>, caller: Caller): Promise<LoopResult> =>
   runLoop(caller, 'ralph', input, async (outer) => {
     let fields: Readonly<Record<string, string>> = {};
-    const { layout } = outer.session;
+    const { layout, dryRun } = outer.session;
     let folder: RalphFolder | undefined;
     let ending: Ending;
     try {
-      const made = (folder = new RalphFolder(layout.root, new Date()));
+      const made = (folder = new RalphFolder(layout.root, new Date(), dryRun));
       const tick: Tick = {
         ...outer,
-        intend: (intent) => outer.intend((fields = { run: made.id, ...intent })),
-        mayGoOn: () => mayGoOn(outer, made),
+        intend: (intent) =>
+          outer.intend((fields = { ...(!dryRun && { run: made.id }), ...intent })),
+        mayGoOn: async () => dryRun === true || mayGoOn(outer, made),
       };
       tick.intend({});
       const config = loadFile(layout.root, RALPH_CONFIG);
@@ -67,6 +62,14 @@ async function run(state: Ralph, input: Input<'ralph'>): Promise<Ending> {
   const asked = new Set<string>();
   /** By spec, why it is left to a person. */
   const held = new Map<string, string>();
+  const { dryRun } = tick.session;
+  const unfinished = await findUnfinishedClose(tick);
+  if (unfinished) {
+    tick.intend({ spec: unfinished, stage: STAGES.close });
+    if (dryRun) return would(`commit the close of ${unfinished}`);
+    await commitClose(tick, unfinished);
+    closed.push(unfinished);
+  }
   let needsBranch = settings.branchMode === 'new';
   for (let iteration = 1; await tick.mayGoOn();) {
     const project = await readProjectForWork(tick.session);
@@ -76,7 +79,9 @@ async function run(state: Ralph, input: Input<'ralph'>): Promise<Ending> {
     );
     if (unasked) {
       asked.add(unasked.id);
-      if (!(await findUnapproved(tick, unasked))) await recordApproval(tick, unasked.id);
+      if (await findUnapproved(tick, unasked)) continue;
+      if (dryRun) return would(`record the approval of ${unasked.id}, and go on with it`);
+      await recordApproval(tick, unasked.id);
       continue;
     }
     const planned = specs.filter(isPlanned);
@@ -120,6 +125,10 @@ async function run(state: Ralph, input: Input<'ralph'>): Promise<Ending> {
     // Unfinished work of an earlier run is in the tree, and belongs to the branch that it began on.
     const resumes = specs.some(({ tasks }) => tasks.some((each) => isResumable(tick, each)));
     if (!resumes) await requireCleanTree(tick);
+    if (dryRun)
+      return would(
+        `${ACTIONS[kind]} ${(task ?? spec).id}${needsBranch && !resumes ? ', on a new branch' : ''}`,
+      );
     if (needsBranch && !resumes)
       await tick.tools.git('switch', '--quiet', '--no-track', '--create', `ralph-${folder.id}`);
     needsBranch = false;
@@ -132,8 +141,7 @@ async function run(state: Ralph, input: Input<'ralph'>): Promise<Ending> {
         held.set(spec.id, error.message);
         continue;
       }
-      tick.say((await close({ spec: spec.id }, tick.session)).message);
-      await commitRecords(tick, spec.id, `close ${spec.id}`);
+      await closeSpec(tick, spec.id);
       closed.push(spec.id);
     } else {
       const ending = await iterate(state, { ...step, kind }, iteration++);
@@ -149,6 +157,15 @@ const STAGES = {
   completion: 'completion-review',
   close: 'close',
 };
+
+const ACTIONS = {
+  plan: 'review the plan of',
+  impl: 'work on',
+  completion: 'review the completion of',
+  close: 'close',
+};
+
+const would = (step: string): Ending => ({ verdict: 'NO_WORK', reason: `dry run: would ${step}` });
 
 function summaryOf(specs: readonly Spec[], closed: readonly string[]): string {
   const blocked = specs

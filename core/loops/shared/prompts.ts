@@ -62,8 +62,6 @@ export const planPrompt = (
     '{"tasks": [{"title": "", "description": "", "acceptance": [""], "satisfies": ["R1"], "touches": ["src/area/**"], "after": []}]}',
   );
 
-export const workSchema = z.object({ summary: words.optional(), blocked: words.nullish() });
-
 export const workPrompt = (
   task: string,
   anchor: string,
@@ -74,7 +72,7 @@ export const workPrompt = (
     'work',
     task,
     [
-      'Carry out this task, and write only inside its run\'s scope. Do not commit, finish the task, advance its run or edit review records: the loop does that once the commands below pass and a reviewer agrees. If you cannot go on, undo your changes and say why under "blocked".',
+      'Carry out this task, and write only inside its run\'s scope. Do not commit, finish the task, advance its run or edit review records: the loop does that once the commands below pass and a reviewer agrees. You may add notes to your task, memory and questions. Any other change to a spec or a task is undone. If you cannot go on, say why under "blocked".',
       quoted('The commands that must pass', gates.join('\n')),
       quoted('Fix this first', feedback),
       anchor,

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, Refusal, UsageError } from '../../base/errors';
 import { listed } from '../../base/prose';
-import { askAgent, type Role } from '../../evidence/agents/ask';
+import { askAgent, type AskOptions, type Role } from '../../evidence/agents/ask';
 import type { Backend } from '../../evidence/agents/backend';
 import { loadTreeState } from '../../evidence/tree-state';
 import type { Git } from '../../host/git';
@@ -11,9 +11,12 @@ import { explainDiskFault, isDiskFault } from '../../host/write-failure';
 import { CappedLog } from '../../loop-state/capped-log';
 import { isSet, Lease } from '../../loop-state/lease';
 import { newLogFile, recordTick } from '../../loop-state/ticks';
+import { describeUndone, type Undone } from '../../loop-state/undone';
 import { renderVerdictLine, type Verdict } from '../../loop-state/verdict-line';
 import { requireTrust } from '../../session/guards';
 import { openSession, type Caller, type Session } from '../../session/session';
+import type { Allowance } from '../guard/allowed';
+import { guardTurn, settleOpenTurns } from '../guard/guard';
 
 export interface LoopOptions {
   /** Tick until there is nothing to do, or a person is needed. */
@@ -36,8 +39,19 @@ export interface Tick {
   readonly say: (text: string) => void;
   /** Records what is about to be done. The status bar shows it, and a failure's verdict carries it. */
   readonly intend: (fields: Readonly<Record<string, string>>) => void;
-  /** `within` gives the agent another work tree or environment than the loop's. */
-  readonly ask: (role: Role, backend: Backend, prompt: string, within?: Session) => Promise<string>;
+  /**
+   * No agent starts after a stop, and what one may not do to the records is undone. `within` gives it
+   * another work tree or environment than the loop's. `task` is the one that it works on.
+   */
+  readonly ask: (
+    role: Role,
+    backend: Backend,
+    prompt: string,
+    within?: Session,
+    task?: string,
+  ) => Promise<string>;
+  /** Undoes what the agents of a killed loop may not have done. A tick begins with it. */
+  readonly recover: () => Promise<void>;
   /** Waits while the loop is paused. False once it has been told to stop. */
   readonly mayGoOn: () => Promise<boolean>;
 }
@@ -132,40 +146,88 @@ async function runTick(
   const env = { ...outer.env, ...mark };
   let intent: TickOutcome['fields'] = {};
   lease?.intend(intent);
+  const undone: string[] = [];
+  const report = (each: Undone) => {
+    undone.push(describeUndone(each));
+    say(describeUndone(each));
+  };
+  let stop: Refusal | undefined;
+  async function supervise<Answer>(
+    within: Session,
+    step: Allowance,
+    ask: (more: Pick<AskOptions, 'env' | 'onStart'>) => Promise<Answer>,
+  ): Promise<Answer> {
+    if (!(await tick.mayGoOn()))
+      throw (stop = new Refusal(
+        'cancelled',
+        'The loop was told to stop.',
+        'Run it again to go on.',
+      ));
+    return guardTurn(
+      within,
+      { ...step, spec: intent.spec ?? '', loop: layout.root },
+      report,
+      (more) =>
+        ask({ env: { ...within.env, ...mark, ...more }, onStart: (pid) => lease?.share(pid) }),
+    );
+  }
   const tick: Tick = {
-    session: { ...outer, env, progress: say, output: write },
+    session: {
+      ...outer,
+      env,
+      progress: say,
+      output: write,
+      supervise: (within, ask) => supervise(within, { role: 'reader' }, ask),
+    },
     git,
     tools: openTools(layout.root, env, signal),
     options,
     say,
     intend: (fields) => lease?.intend((intent = fields)),
-    async ask(role, backend, prompt, within = outer) {
-      say(`Asking ${backend.written}: ${prompt.slice(2, prompt.search(/ \(mode|\n|$/))}`);
-      const onStart = (pid: number) => lease?.share(pid);
-      const { text } = await askAgent(backend, prompt, {
-        root: within.layout.root,
-        env: { ...within.env, ...mark },
-        signal,
-        role,
-        skipPermissions: options.skipPermissions,
-        onStart,
+    async ask(role, backend, prompt, within = tick.session, task) {
+      const { text } = await supervise(within, { role, task }, (more) => {
+        say(`Asking ${backend.written}: ${prompt.slice(2, prompt.search(/ \(mode|\n|$/))}`);
+        const { skipPermissions } = options;
+        return askAgent(backend, prompt, {
+          root: within.layout.root,
+          signal,
+          role,
+          skipPermissions,
+          ...more,
+        });
       });
       write(`${text}\n`);
       return text;
     },
+    recover: async () => lease && settleOpenTurns(tick.session, report),
     mayGoOn: () => waitOut(outer, 0),
   };
-  const outcome = await run(tick).catch((thrown: unknown) => {
-    const error = explainDiskFault(thrown);
-    if (!(error instanceof Refusal || error instanceof UsageError))
-      say((error instanceof Error && error.stack) || messageOf(error));
-    return needsHuman(messageOf(error), intent);
-  });
+  const ended = await tick
+    .recover()
+    .then(() => run(tick))
+    .catch((thrown: unknown) => {
+      const error = explainDiskFault(thrown);
+      if (!(error instanceof Refusal || error instanceof UsageError))
+        say((error instanceof Error && error.stack) || messageOf(error));
+      return needsHuman(messageOf(error), intent);
+    });
+  const outcome = withUndone(stop ? asStopped(ended) : ended, undone);
   const verdict = { loop, verdict: outcome.verdict, fields: outcome.fields };
   capped.line(renderVerdictLine(verdict));
   if (log) recordTick(layout, verdict, new Date(), log);
   lease?.intend(undefined);
   return outcome;
+}
+
+/** The step that was cut short reads as a failure, which it is not. */
+const asStopped = ({ fields }: TickOutcome): TickOutcome => ({ verdict: 'STOPPED', fields });
+
+function withUndone(outcome: TickOutcome, undone: readonly string[]): TickOutcome {
+  const { reason = '' } = outcome.fields;
+  const untold = undone.filter((text) => !reason.includes(text));
+  if (untold.length === 0) return outcome;
+  const told = [reason.replace(/\.$/, ''), untold.join(' ')].filter(Boolean).join('. ');
+  return { ...outcome, fields: { ...outcome.fields, reason: told } };
 }
 
 async function waitOut({ layout, signal }: Session, milliseconds: number): Promise<boolean> {

@@ -60,8 +60,9 @@ export const recordApproval = ({ session }: Tick, id: string): Promise<unknown> 
   requireApproved(session, (project) => requireSpec(project, id));
 
 export async function switchTo(tick: Tick, branch: string): Promise<void> {
-  if (currentBranch(tick) !== branch)
-    await tick.tools.git('switch', '--quiet', requireBranchName(branch));
+  if (currentBranch(tick) === branch) return;
+  await tick.tools.git('switch', '--quiet', requireBranchName(branch));
+  await tick.recover();
 }
 
 /** A new branch starts from HEAD, unless that would build it on another spec's work. */

@@ -1,23 +1,16 @@
 import { Refusal } from '../../base/errors';
-import { excerpt } from '../../base/prose';
 import { planReset } from '../../dialects/flow/progress-plans';
-import { writeReady } from '../../dialects/flow/spec-fields';
 import { chooseWorker } from '../../evidence/agents/backend';
 import { freshnessOf, loadEvidenceFacts } from '../../evidence/freshness';
-import { reviewFingerprint } from '../../evidence/review/rounds';
 import { isSamePlace } from '../../host/files';
-import { commitPaths } from '../../host/commit';
 import { review } from '../../operations/evidence/review';
 import { open } from '../../operations/runs/runs';
-import { block, done } from '../../operations/specs/tasks';
+import { done } from '../../operations/specs/tasks';
 import { readRun, type RunContext } from '../../runs/change-run';
 import { documentsOf } from '../../runs/documents';
 import { endRun } from '../../runs/end-run';
 import { findLiveRun, type Run } from '../../runs/record';
 import { reportOf } from '../../runs/report';
-import { checkGate } from '../../runs/run-check';
-import { absoluteOf } from '../../runs/scope';
-import { currentChecks, staleRecords } from '../../runs/standing';
 import { change } from '../../session/change';
 import { findActor, readProject } from '../../session/session';
 import { requireTask } from '../../specs/lookup';
@@ -25,8 +18,9 @@ import type { Task } from '../../specs/project';
 import { loadAnchor } from '../../steps/anchor';
 import { taskLock } from '../../store/flowctl-locks';
 import { SETTINGS_FILE } from '../../workspace/layout';
-import { readAnswer } from './answers';
-import { workPrompt, workSchema } from './prompts';
+import { blockTask, reasonOf } from './blocked-task';
+import { commitWork, findGateFailure, untried } from './gated-commit';
+import { workPrompt } from './prompts';
 import type { Tick } from './runner';
 import {
   commitRecords,
@@ -36,6 +30,7 @@ import {
   requireShipOrNeedsWork,
   reviewsAreOn,
 } from './spec-steps';
+import { readWorkReport, type WorkReport } from './work-report';
 
 const LOOP_REQUEST = 'A loop carries out this task.';
 
@@ -93,44 +88,35 @@ export async function workTask(tick: Tick, id: string): Promise<TaskResult> {
 }
 
 async function attempt(tick: Tick, id: string, gates: readonly string[]): Promise<TaskResult> {
-  const { session, tools } = tick;
+  const { session } = tick;
   const read = async () => requireAgentMayGoOn(await readRun(await readProject(session), id));
   let summary: string | undefined;
   let feedback: string | undefined;
   for (let failures = 0; failures < MAX_FAILURES;) {
     let current = await read();
-    const untried = ({ run, facts }: RunContext) =>
-      gates.filter(
-        (gate) =>
-          staleRecords(run, facts).length > 0 ||
-          !currentChecks(run, facts.observed).some(({ name, passed }) => passed && name === gate),
-      );
+    if (current.task.progress.status === 'blocked')
+      return blockTask(tick, id, reasonOf(current.task), current.facts.observed.paths);
     const { code, paths } = current.facts.observed;
-    if (feedback !== undefined || paths.length === 0 || untried(current).length > 0) {
+    if (feedback !== undefined || paths.length === 0 || untried(gates, current).length > 0) {
       const answer = await askWorker(tick, current, gates, feedback);
       summary ??= answer.summary;
+      if (answer.blocked) return blockTask(tick, id, answer.blocked, paths);
       current = await read();
       const now = current.facts.observed;
-      if (answer.blocked && now.paths.length === 0) {
-        await endRun(session, id, answer.blocked);
-        await block({ task: id, reason: answer.blocked }, session);
-        return { status: 'blocked', reason: `${id} is blocked: ${excerpt(answer.blocked, 200)}` };
-      }
       if (now.paths.length === 0 || (feedback !== undefined && now.code === code))
         return { status: 'unchanged', reason: `the worker changed nothing for ${id}` };
-      feedback = await findGateFailure(tick, id, untried(current));
+      feedback = await findGateFailure(tick, id, untried(gates, current));
       if (feedback !== undefined) {
         failures++;
         continue;
       }
     }
-    const { run, facts, task } = await read();
-    const files = facts.observed.paths.map((file) => absoluteOf(run, file));
-    await commitPaths(
-      tools,
-      files,
-      `${excerpt(task.title, 72)}\n\nTask: ${id}${task.satisfies.length > 0 ? `\nSatisfies: ${task.satisfies.join(', ')}` : ''}`,
-    );
+    feedback = await commitWork(tick, gates, read);
+    if (feedback !== undefined) {
+      failures++;
+      continue;
+    }
+    const { run, task } = await read();
     feedback = reviewsAreOn(tick, task.spec, task)
       ? await findReviewFeedback(tick, task.spec.id, id, run.repositories[0]?.base)
       : undefined;
@@ -158,7 +144,7 @@ async function askWorker(
   { task }: RunContext,
   gates: readonly string[],
   feedback: string | undefined,
-) {
+): Promise<WorkReport> {
   const { session } = tick;
   const { spec, id } = task;
   const prompt = workPrompt(id, (await loadAnchor(session, id)).markdown, gates, feedback);
@@ -167,47 +153,21 @@ async function askWorker(
     chooseWorker(spec, task, tick.options.worker),
     prompt,
     session,
+    id,
   );
-  if (
-    reviewFingerprint(await readSpec(tick, spec.id)) !== reviewFingerprint(spec) ||
-    !findLiveRun(session.layout, id)
-  ) {
-    // Otherwise the next tick would take the changed records at their word.
-    await change(session, (project, now) => ({
-      writes: [writeReady(requireTask(project, id).spec, false, now)],
-      result: {},
-    }));
+  const after = requireTask(await readProject(session), id);
+  if (after.progress.status === 'blocked') return { blocked: reasonOf(after) };
+  if (!findLiveRun(session.layout, id))
     throw new Refusal(
       'records-changed',
-      `The run, the review records or the settings changed while an agent worked on ${id}.`,
-      `Check those changes, then mark ${spec.id} ready again.`,
+      `The run of ${id} was ended while an agent worked on it.`,
+      'Check its changes with "git status", then finish or block the task.',
     );
-  }
-  const answer = readAnswer(text, workSchema);
+  const answer = readWorkReport(text);
   if (typeof answer !== 'string') return answer;
   // The gates judge the work, so it can do without the worker's report.
   tick.say(`Ignoring the worker's report, which is not valid: ${answer}`);
   return {};
-}
-
-async function findGateFailure(
-  { session, say }: Tick,
-  id: string,
-  gates: readonly string[],
-): Promise<string | undefined> {
-  for (const gate of gates) {
-    const { checks, blocker, message, next } = await checkGate(id, gate, session);
-    say(message);
-    if (blocker)
-      throw new Refusal(
-        'run-blocked',
-        `${id}: ${next?.why ?? blocker.message}`,
-        'Answer it in the Inbox.',
-      );
-    const last = checks.at(-1);
-    if (!last?.passed || !last.current) return `${message}\n${last?.tail ?? ''}`;
-  }
-  return undefined;
 }
 
 /** A receipt for this very commit is used again, as after a kill. */

@@ -98,7 +98,8 @@ export function tickIn(tick: Tick, { folder, task }: TaskWorkTree): Tick {
     say,
     git: openGit(root),
     tools: openTools(root, env, signal),
-    ask: (role, backend, prompt, within = session) => tick.ask(role, backend, prompt, within),
+    ask: (role, backend, prompt, within = session, id) =>
+      tick.ask(role, backend, prompt, within, id),
   };
 }
 

@@ -56,7 +56,7 @@ export async function clearStrikes({ spec }: Input<'strikes.clear'>, caller: Cal
   };
 }
 
-/** A loop obeys between tasks and between ticks, so that no step is left half done. */
+/** A loop obeys before each agent and between ticks, so that no step is left half done. */
 export function control({ action }: Input<'loop.control'>, caller: Caller) {
   const session = openSession(caller);
   requireTrust(session);

@@ -1,10 +1,12 @@
 import { planAnswer, planQuestion } from '../../dialects/flow/question-plans';
 import {
+  blocksOf,
   conflictsOf,
   inboxOf,
   requestsOf,
   stallsOf,
   syncConflictsOf,
+  undoneOf,
   unreadableOf,
 } from '../../inbox/inbox';
 import { change } from '../../session/change';
@@ -33,6 +35,8 @@ export async function inbox(input: Input<'inbox'>, caller: Caller) {
           ...syncConflictsOf(project),
           ...unreadableOf(project),
           ...questions,
+          ...blocksOf(project),
+          ...undoneOf(project),
           ...stallsOf(project),
         ];
   return { items, count: items.length };
