@@ -17,14 +17,18 @@ export function renderList(specs: readonly SpecSummary[], tasks: readonly TaskSu
   const note = tasks.some(isInferred)
     ? [
         '',
-        '* Done according to the committed files; this clone has no status of its own for the task.',
+        `* ${tasks.some((task) => isInferred(task) && task.effective_status === 'blocked') ? 'Blocked or done' : 'Done'} according to the committed files; this clone has no status of its own for the task.`,
       ]
     : [];
-  return [...lines, ...note].join('\n') || 'Nothing to list.';
+  const disagreements = tasks.flatMap(({ disagreement }) => disagreement ?? []);
+  return (
+    [...lines, ...note, ...(disagreements.length > 0 ? ['', ...disagreements] : [])].join('\n') ||
+    'Nothing to list.'
+  );
 }
 
 const isInferred = ({ status, effective_status }: TaskSummary) =>
-  effective_status === 'done' && status !== 'done';
+  (effective_status === 'done' || effective_status === 'blocked') && status !== effective_status;
 
 function specLine({
   id,

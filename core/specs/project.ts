@@ -164,6 +164,8 @@ export abstract class Task extends Derivable {
   abstract readonly agents: Agents;
   /** Views, coverage and the choice of the next task all use this one answer. */
   abstract readonly progress: Progress;
+  /** Its runtime state says one thing, and its files another. */
+  abstract readonly disagreement: Disagreement | undefined;
   abstract readonly assignee: string | undefined;
   abstract readonly blockedReason: string | undefined;
   abstract readonly updatedAt: string | undefined;
@@ -233,9 +235,9 @@ export type Progress =
       readonly reason?: undefined;
       readonly written?: undefined;
     }
-  /** No file records the status, and the committed ones show that the task was finished. */
+  /** No file records the status, and the committed ones show that the task was finished or blocked. */
   | {
-      readonly status: 'done';
+      readonly status: 'done' | 'blocked';
       readonly source: 'inferred';
       readonly reason: string;
       readonly written?: undefined;
@@ -247,6 +249,13 @@ export type Progress =
       readonly reason: string;
       readonly written?: string;
     };
+
+export interface Disagreement {
+  /** The state is about another task with this id, or someone has moved the task since. Where it is unclear, the state wins. */
+  readonly cause: 'another-task' | 'moved' | 'unclear';
+  /** The status in the runtime state. */
+  readonly local: string;
+}
 
 export interface RecordedEvidence {
   readonly commits: readonly string[];

@@ -22,6 +22,17 @@ export const describeStatus = ({ progress: { status, written } }: Task): string 
 export const describeProgress = (task: Task): string =>
   describeStatus(task) + (task.progress.source === 'inferred' ? ', read from committed files' : '');
 
+export function describeDisagreement(task: Task): string | undefined {
+  const { id, disagreement } = task;
+  if (!disagreement) return undefined;
+  const [local, status] = [excerpt(disagreement.local.replace('_', ' '), 40), describeStatus(task)];
+  return {
+    'another-task': `${id} is ${status}. This clone's runtime state says ${local}, but of another task that had this id.`,
+    moved: `${id} is ${status}: its files have changed since this clone's runtime state said ${local}.`,
+    unclear: `${id} is ${local} in this clone's runtime state, which counts, but its files show that it is done.`,
+  }[disagreement.cause];
+}
+
 /** "open", "done", "retired: superseded by fn-9-other". */
 export function describeSpecStatus(spec: { status: string; retired?: Retirement }): string {
   if (!spec.retired) return excerpt(spec.status, 40);

@@ -13,7 +13,13 @@ import { handleOf } from '../specs/ids';
 import type { Project, Spec, Task } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
 import { specBlockers, taskBlockers } from '../specs/readiness';
-import { describeProgress, describeSpecStatus, isDone, isSettled } from '../specs/status';
+import {
+  describeDisagreement,
+  describeProgress,
+  describeSpecStatus,
+  isDone,
+  isSettled,
+} from '../specs/status';
 import { describeEmptySpec, findNextStep, type NextStep } from '../steps/next';
 import { linkStatusOf } from '../trackers/link-status';
 import { withGaps } from './gaps';
@@ -276,9 +282,11 @@ export function taskNode(task: Task, isNext = false, run?: RunReport): Node {
   const { status, source, written } = task.progress;
   const { assignee, blockedReason: reason } = task;
   const { spec } = task;
+  const disagreement = spec.done ? undefined : describeDisagreement(task);
   const blockers = isSettled(task) ? [] : taskBlockers(task).map((id) => id.replace(spec.id, ''));
   const description = facts(
     isNext && status === 'todo' ? 'next' : describeProgress(task),
+    disagreement && 'runtime state disagrees',
     status === 'blocked' && reason && excerpt(reason),
     !isSettled(task) && assignee && excerpt(assignee),
     blockers.length > 0 && `waits for ${blockers.join(' ')}`,
@@ -294,7 +302,7 @@ export function taskNode(task: Task, isNext = false, run?: RunReport): Node {
   return {
     ...(isNext && status === 'todo'
       ? { icon: 'arrow-circle-right', tone: 'active' }
-      : source === 'inferred'
+      : source === 'inferred' && status === 'done'
         ? { icon: 'pass', tone: 'good' }
         : written
           ? { icon: 'circle-small', tone: 'muted' }
@@ -302,7 +310,7 @@ export function taskNode(task: Task, isNext = false, run?: RunReport): Node {
     key: task.id,
     label: `${task.shortId} ${excerpt(task.title, 120)}`,
     description,
-    tooltip: `${task.id}\n${task.title}\n${description}`,
+    tooltip: [task.id, task.title, description, disagreement].filter(Boolean).join('\n'),
     context: `task ${spec.done ? 'closed' : status}`,
     subject,
     expanded: run !== undefined,

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { ancestors, isInside, relativePath } from '../base/paths';
 import { isFolder, listFolder } from '../host/files';
 import { findGitFolders, type GitFolders } from '../host/git-folders';
+import { findHome } from './former-home';
 
 export const SPECS = '.flow/specs';
 export const EPICS = '.flow/epics';
@@ -23,25 +24,28 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 export interface Layout {
   readonly root: string;
   readonly git: GitFolders | undefined;
+  /** Keeps its private files apart from those of other projects in the repository. */
+  readonly home?: string;
   /** Runtime state, relative to the root. In a repository it is outside the work tree. */
   readonly state: string;
 }
 
 export function layoutOf(root: string, env: Environment): Layout {
   const git = findGitFolders(root);
-  return { root, git, state: relativePath(root, stateFolder(root, git, env)) };
+  const home = git ? findHome(git, relativePath(git.top, root)) : '';
+  return { root, git, home, state: relativePath(root, stateFolder({ root, git, home }, env)) };
 }
 
-function stateFolder(root: string, git: GitFolders | undefined, env: Environment): string {
+function stateFolder({ root, git, home = '' }: Omit<Layout, 'state'>, env: Environment): string {
   if (env.FLOW_STATE_DIR) return path.resolve(root, env.FLOW_STATE_DIR);
   if (!git) return path.join(root, '.flow', 'state');
-  return path.join(git.common, 'flow-state', projectPart(root, git));
+  return path.join(git.common, 'flow-state', home);
 }
 
 /** Specrill's own records, for one work tree or for the whole clone. They are never committed. */
-export function ownFolder({ root, git }: Layout, scope: 'work-tree' | 'clone'): string {
+export function ownFolder({ root, git, home = '' }: Layout, scope: 'work-tree' | 'clone'): string {
   if (!git) return path.join(root, '.flow', 'tmp', 'specrill');
-  return path.join(scope === 'clone' ? git.common : git.own, 'specrill', projectPart(root, git));
+  return path.join(scope === 'clone' ? git.common : git.own, 'specrill', home);
 }
 
 export const runsFolder = (layout: Layout): string => path.join(ownFolder(layout, 'clone'), 'runs');
@@ -60,12 +64,6 @@ export const undoneFolder = (layout: Layout): string =>
 /** Exists only while a change is being written, or after its writer was killed. */
 export const journalFile = (layout: Layout): string =>
   path.join(ownFolder(layout, 'clone'), 'journal.json');
-
-/** flowctl knows only the project at the top. Those below it may reuse its ids, so each is kept apart. */
-function projectPart(root: string, git: GitFolders): string {
-  const below = relativePath(git.top, root);
-  return below && path.join('projects', encodeURIComponent(below));
-}
 
 const isRoot = (folder: string) =>
   isFolder(path.join(folder, '.flow')) || isFolder(path.join(folder, KNOWLEDGE));

@@ -7,7 +7,12 @@ import { expectGeneratedPart, readProjectFile } from '../support/generated';
 import { PACKAGE } from '../support/repo';
 
 /** Their subject cannot be written inline. Tests on real files and real git cover them. */
-const WITHOUT_EXAMPLES = ['file-too-large', 'file-unreadable', 'evidence-unreachable'];
+const WITHOUT_EXAMPLES = [
+  'file-too-large',
+  'file-unreadable',
+  'evidence-unreachable',
+  'state-disagrees',
+];
 
 test('each rule has a file and a page of its name, and no page is left over', () => {
   const files = fs.readdirSync(path.join(PACKAGE, 'core/rules'), {

@@ -44,7 +44,7 @@ const isSpacedAsTemplate = ({ text }: SourceFile): boolean =>
  * the end of the file. Hooks often add that break, and then the spacing tells only in a file whose
  * author leaves blank lines above headings.
  */
-function isSpacedByDone(body: SourceFile): boolean {
+export function isSpacedByDone(body: SourceFile): boolean {
   const { text } = body;
   const content = findTaskContent(body, 'Done summary');
   if (!content || !/^- Commits:.*\n- Tests:.*\n- PRs:/.test(sectionText(body, 'Evidence')))

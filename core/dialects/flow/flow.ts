@@ -6,6 +6,7 @@ import {
   Task,
   type Agents,
   type Dialect,
+  type Disagreement,
   type Edge,
   type IssueName,
   type RecordedEvidence,
@@ -22,8 +23,9 @@ import { buildCatalog } from './catalog';
 import { readSpecEdges, readTaskEdges } from './edges';
 import { isSummaryElsewhere, readDoneRecord } from './evidence/done-record';
 import { readEvidence } from './evidence/task-evidence';
-import { readProgress, runtimeOf } from './progress';
+import { blockedReasonOf, readProgress, runtimeOf } from './progress';
 import { isReviewed, readSpecSidecar, specRecordOf, taskRecordOf } from './sidecars';
+import { findDisagreement } from './state/tie';
 
 /** flow-next's `.flow/` folder. */
 export const flow: Dialect = {
@@ -207,12 +209,16 @@ class FlowTask extends Task {
     return this.derive(readProgress);
   }
 
+  get disagreement(): Disagreement | undefined {
+    return this.state && findDisagreement(this);
+  }
+
   get assignee(): string | undefined {
     return runtimeOf(this).assignee ?? undefined;
   }
 
   get blockedReason(): string | undefined {
-    return runtimeOf(this).blocked_reason ?? undefined;
+    return blockedReasonOf(this);
   }
 
   get updatedAt(): string | undefined {

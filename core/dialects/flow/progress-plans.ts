@@ -18,9 +18,10 @@ import { renderDoneRecord } from './evidence/done-record';
 import { planCommittedRecord, planRecordRemoval } from './evidence/task-evidence';
 import { requireKnownStatus } from './lifecycle/close';
 import { planReopen } from './lifecycle/reopen';
-import { readsAsDone } from './progress';
-import { requireOpen, stateFields, taskFields, updateTask, writeState } from './record-plans';
+import { requireOpen, stateFields, taskFields, updateTask, withState } from './record-plans';
 import { requireSection, writeSections } from './section-edits';
+import { readsAsDone, shownBy, trustsNote } from './state/committed';
+import { stateInForce } from './state/tie';
 
 // The moves of a task between todo, in progress, blocked and done.
 
@@ -66,12 +67,12 @@ export function planStart(
       );
   }
   const sidecar = taskFields(task);
-  const before = task.state
+  const before = stateInForce(task)
     ? stateFields(task)
     : Object.fromEntries(CLAIM.map((key) => [key, sidecar[key]]));
   const claimNote = note ?? (takenFrom && `Taken over from ${takenFrom}`);
   return [
-    writeState(task, now, {
+    ...withState(task, now, planLiftBlock(task, now), {
       ...before,
       status: 'in_progress',
       blocked_reason: undefined,
@@ -84,7 +85,9 @@ export function planStart(
 
 /** Nothing but its closed spec says that it is done. */
 const isOnlyClosed = (task: Task) =>
-  task.progress.source === 'inferred' && !(task.body && readsAsDone(task, task.body));
+  task.spec.done &&
+  task.progress.source === 'inferred' &&
+  !(task.body && readsAsDone(task, task.body));
 
 export interface DoneOptions {
   readonly summary?: string;
@@ -120,17 +123,17 @@ export function planDone(
   });
   // flowctl leaves the sidecar alone. So do we, unless the body would not tell a fresh clone.
   const isPlain = task.broken || readsAsDone(task, SourceFile.of(write.path, write.after));
-  return [
+  const writes = [
     write,
     ...planCommittedRecord(task, evidence),
-    ...(isPlain ? [] : [updateTask(task, now, { status: 'done' })]),
-    writeState(task, now, {
-      ...stateFields(task),
-      status: 'done',
-      evidence,
-      blocked_reason: undefined,
-    }),
+    ...(isPlain ? [] : [updateTask(task, now, { status: 'done', blocked_reason: undefined })]),
   ];
+  return withState(task, now, writes, {
+    ...stateFields(task),
+    status: 'done',
+    evidence,
+    blocked_reason: undefined,
+  });
 }
 
 function renderEvidence(evidence: Fields): string {
@@ -149,12 +152,17 @@ export function planBlock(task: Task, text: string, { now }: Stamp): Write[] {
   const reason = text.replace(/\r\n?/g, '\n').trim();
   if (reason === '')
     throw new Refusal('reason-empty', 'The reason is empty.', 'Say what the task waits for.');
-  return [
+  const fields = { status: 'blocked', blocked_reason: reason };
+  // As with `done`, the sidecar is written only if the body would not tell a fresh clone.
+  const isPlain =
+    task.broken || (trustsNote(task) && (taskFields(task).status ?? 'todo') === 'todo');
+  const writes = [
     writeSections(task, {
       'Done summary': `${ownSummary(task)}\n\nBlocked:\n${reason}`.trimStart(),
     }),
-    writeState(task, now, { ...stateFields(task), status: 'blocked', blocked_reason: reason }),
+    ...(isPlain ? [] : [updateTask(task, now, fields)]),
   ];
+  return withState(task, now, writes, { ...stateFields(task), ...fields });
 }
 
 /** Back to where it was: in progress if someone still holds it. The note that `block` wrote goes. */
@@ -167,17 +175,24 @@ export function planUnblock(task: Task, { now }: Stamp): Write[] {
     );
   const { assignee, blockedReason: reason } = task;
   const [summary, note] = [ownSummary(task), reason && `Blocked:\n${reason}`];
-  return [
+  const writes = [
     ...(note && summary.endsWith(note)
       ? [restoreSummary(task, summary.slice(0, -note.length).trim() || 'TBD')]
       : []),
-    writeState(task, now, {
-      ...stateFields(task),
-      status: assignee ? 'in_progress' : 'todo',
-      blocked_reason: undefined,
-    }),
+    ...planLiftBlock(task, now),
   ];
+  return withState(task, now, writes, {
+    ...stateFields(task),
+    status: assignee ? 'in_progress' : 'todo',
+    blocked_reason: undefined,
+  });
 }
+
+/** Tells other clones that the block is over, though its note may remain, or their runtime state. */
+const planLiftBlock = (task: Task, now: string): Write[] =>
+  !task.broken && shownBy(task).status === 'blocked'
+    ? [updateTask(task, now, { status: 'todo', blocked_reason: undefined, unblocked_at: now })]
+    : [];
 
 /** With a blank line after it, or it would look like the work of `done`. */
 function restoreSummary(task: Task, summary: string): Write {
@@ -219,12 +234,12 @@ export function planReset(task: Task, { now }: Stamp): Write[] {
     task.body &&
     findTaskSection(task.body, 'Evidence') &&
     sectionText(task.body, 'Evidence') !== TASK_SECTIONS.Evidence;
-  return [
+  const writes = [
     updateTask(task, now, { ...dropped, status: 'todo' }),
     ...planRecordRemoval(task),
     ...(hasEvidence ? [writeSections(task, { Evidence: TASK_SECTIONS.Evidence })] : []),
-    writeState(task, now, { status: 'todo' }),
   ];
+  return withState(task, now, writes, { status: 'todo' });
 }
 
 function unfinishedStatus(task: Task): 'todo' | 'in_progress' | 'blocked' {

@@ -45,9 +45,14 @@ test.for([
   'Later.\n\n## Evidence\n- Commits: none yet\n- Tests: none yet\n- PRs: none yet\n',
   'Later.\n\n## Evidence\n- Commits:\n- Tests: TBD\n- PRs:\n',
   'Not started yet.\n\n## Evidence\n- Commits:\n- Tests: npm test\n- PRs:\n',
-  `Blocked:\nThe part is on order.\n## Evidence\n${BLANK}\n`,
 ])('%j was not written by done', (text) => {
   expect(cloned(ending(text))).toBe('todo');
+});
+
+test('the note of a block is not the summary of done', () => {
+  expect(cloned(ending(`Blocked:\nThe part is on order.\n## Evidence\n${BLANK}\n`))).toBe(
+    'blocked',
+  );
 });
 
 test('in a file without blank lines, a missing one shows nothing', () => {
@@ -75,7 +80,7 @@ test.for([undefined, 'Wired.', 'Blocked: requests now return 429', 'Blocked:\nal
       expect(cloned(FILES, finish)).toBe('done');
       expect(cloned(FILES, block, finish)).toBe('done');
       expect(cloned(FILES, finish, reset)).toBe('todo');
-      expect(cloned(FILES, finish, reset, block)).toBe('todo');
+      expect(cloned(FILES, finish, reset, block)).toBe('blocked');
       expect(cloned(FILES, finish, reset, block, unblock)).toBe('todo');
       expect(cloned(FILES, finish, reset, finish)).toBe('done');
     }
@@ -84,7 +89,7 @@ test.for([undefined, 'Wired.', 'Blocked: requests now return 429', 'Blocked:\nal
 
 test('block and unblock do not make a placeholder look finished', () => {
   const files = ending(`Not started yet.\n\n## Evidence\n${BLANK}\n`);
-  expect([cloned(files, block), cloned(files, block, unblock)]).toEqual(['todo', 'todo']);
+  expect([cloned(files, block), cloned(files, block, unblock)]).toEqual(['blocked', 'todo']);
 });
 
 test('done leaves the sidecar alone when the body tells', () => {

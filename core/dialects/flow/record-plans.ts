@@ -4,6 +4,7 @@ import type { Spec, Task } from '../../specs/project';
 import { fieldsOf, writeRecord, type Fields } from '../../store/record-write';
 import type { Write } from '../../store/write';
 import { readSpecSidecar, readStateFile, readTaskSidecar } from './sidecars';
+import { stateInForce, tieFor } from './state/tie';
 import { emptyTracker } from './templates';
 
 // The writes that change a few fields of a sidecar or state file, and keep the rest.
@@ -45,14 +46,31 @@ export function taskFields(task: Task): Fields {
   return { spec: epic, spec_id: epic_id, ...fields };
 }
 
-export const stateFields = (task: Task): Fields => fieldsOf(task.state, readStateFile);
+export const stateFields = (task: Task): Fields => fieldsOf(stateInForce(task), readStateFile);
 
 export const statePath = ({ spec }: Task, id: string): string =>
   `${spec.project.snapshot.layout.state}/tasks/${id}.state.json`;
 
-/** Replaces the whole state file. */
-export const writeState = (task: Task, now: string, fields: Fields): Write =>
-  writeRecord(statePath(task, task.id), task.state, { ...fields, updated_at: now });
+/** Replaces the whole state file. `beside` are the same move's writes to the task's own files. */
+export const writeState = (
+  task: Task,
+  now: string,
+  fields: Fields,
+  beside: readonly Write[] = [],
+): Write =>
+  writeRecord(statePath(task, task.id), task.state, {
+    ...fields,
+    updated_at: now,
+    specrill: tieFor(task, now, beside),
+  });
+
+/** One move: the writes to a task's own files, and then its state. */
+export const withState = (
+  task: Task,
+  now: string,
+  writes: readonly Write[],
+  fields: Fields,
+): Write[] => [...writes, writeState(task, now, fields, writes)];
 
 function requireSidecar(owner: Spec | Task) {
   const { id, sidecar } = owner;

@@ -3,6 +3,7 @@ import type { Spec, Task } from '../../specs/project';
 import { fieldsOf } from '../../store/record-write';
 import { SPEC_DEFAULTS, taskFields } from './record-plans';
 import { readSpecSidecar, readStateFile } from './sidecars';
+import { stateInForce } from './state/tie';
 import { describeSpec, describeTask } from './summaries';
 
 export function showTask(task: Task) {
@@ -11,7 +12,9 @@ export function showTask(task: Task) {
     review: null,
     sync: null,
     ...taskFields(task),
-    ...readStateFile(task.state).raw,
+    ...readStateFile(stateInForce(task)).raw,
+    specrill: undefined,
+    ...(task.blockedReason !== undefined && { blocked_reason: task.blockedReason }),
     ...describeTask(task),
     status_reason: task.progress.reason,
     assignee: task.assignee ?? null,

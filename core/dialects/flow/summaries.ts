@@ -1,6 +1,6 @@
 import { openCache } from '../../history/cache';
 import type { Project, Spec, Task } from '../../specs/project';
-import { statusNameOf } from '../../specs/status';
+import { describeDisagreement, statusNameOf } from '../../specs/status';
 import { stampOf } from '../../workspace/loose-files';
 import { listedDependencies } from './edges';
 import { recordedStatus } from './progress';
@@ -17,6 +17,7 @@ export function describeTask(task: Task) {
     status,
     status_source: source,
     effective_status: statusNameOf(task),
+    disagreement: task.spec.done ? undefined : describeDisagreement(task),
     priority: priority ?? null,
     depends_on: listedDependencies(task),
   };
@@ -53,7 +54,7 @@ export async function loadSummaries(project: Project): Promise<Entry[]> {
   const cache = layout.git && openCache<Entry[]>(layout, 'summaries');
   const known = new Map(cache?.read('')?.map((entry) => [entry.spec.id, entry]));
   const entries = project.specs.map((spec) => {
-    // A task's body has a say only while its spec is open or retired.
+    // A task's body has a say only while its spec is open or retired, or beside runtime state.
     const stampIf = ({ status, retired }: Pick<SpecSummary, 'status' | 'retired'>) =>
       stampOf(
         layout.root,
@@ -62,7 +63,7 @@ export async function loadSummaries(project: Project): Promise<Entry[]> {
           ...spec.tasks.flatMap(({ sidecar, state, body }) => [
             sidecar,
             state,
-            status === 'done' && !retired && sidecar ? undefined : body,
+            status === 'done' && !retired && sidecar && !state ? undefined : body,
           ]),
         ].filter((file) => file !== undefined),
       );

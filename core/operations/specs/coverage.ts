@@ -58,7 +58,7 @@ function describe(spec: Spec): SpecCoverage {
     })),
     unnumbered: unnumberedOf(body).map(({ span, text }) => ({ line: lineOf(span), text })),
     inferredDone: spec.tasks
-      .filter((task) => task.progress.source === 'inferred')
+      .filter((task) => task.progress.source === 'inferred' && task.progress.status === 'done')
       .map(({ id }) => id),
   };
 }

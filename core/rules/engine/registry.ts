@@ -44,6 +44,7 @@ import { linkDead } from '../knowledge/link-dead';
 import { pathOutside } from '../knowledge/path-outside';
 import { fileUnchecked } from '../files/file-unchecked';
 import { specNumberShared } from '../files/spec-number-shared';
+import { stateDisagrees } from '../tasks/state-disagrees';
 import type { Rule } from './rule';
 
 /** In the order of the manual. */
@@ -69,6 +70,7 @@ export const RULES: readonly Rule[] = [
   dependencyUnknown,
   dependencyCycle,
   requiresMismatch,
+  stateDisagrees,
   sidecarInvalid,
   sidecarMissing,
   specNumberShared,

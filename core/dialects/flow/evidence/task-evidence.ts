@@ -8,13 +8,14 @@ import { wholeText, type Write } from '../../../store/write';
 import { subfoldersOf } from '../../../workspace/loose-files';
 import type { SourceFile } from '../../../workspace/source-file';
 import { readStateFile } from '../sidecars';
+import { stateInForce } from '../state/tie';
 import { findEvidenceFolder, requirePersistedFolder } from './folder';
 
 /** This clone's record, else the committed one. */
 export function readEvidence(task: Task): RecordedEvidence {
   // flowctl's reset leaves the committed record behind.
   const written =
-    readStateFile(task.state).raw?.evidence ??
+    readStateFile(stateInForce(task)).raw?.evidence ??
     (task.progress.status === 'done' && readObjectFile(findCommittedRecord(task)).raw?.evidence);
   const { commits, tests, base_commit: base } = isRecord(written) ? written : {};
   const texts = (value: unknown) => [value].flat().filter((entry) => typeof entry === 'string');
