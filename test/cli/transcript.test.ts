@@ -90,6 +90,10 @@ const DIFFERENCES: readonly {
   },
 ];
 
+/** The one difference in a state file: our key that ties it to its task. */
+const withoutTie = (text: string | undefined) =>
+  text?.replace(/^ {2}"specrill": \{\n[^}]*\},\n/m, '');
+
 function edited(file: string, from: string, to: string) {
   return (writes: Writes): Writes => ({
     ...writes,
@@ -147,7 +151,7 @@ describeCorpus('a transcript recorded from flowctl 4.4.0', () => {
       expect(result.code, `${args.join(' ')}\n${result.stdout}${result.stderr}`).toBe(exit);
       expect(JSON.parse(result.stdout), args.join(' ')).toMatchObject(expected(stdout) as object);
       expect(
-        Object.fromEntries(changed.map((file) => [file, after[file] ?? null])),
+        Object.fromEntries(changed.map((file) => [file, withoutTie(after[file]) ?? null])),
         args.join(' '),
       ).toEqual(expected(ours));
     }
