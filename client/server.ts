@@ -17,6 +17,7 @@ import {
   SECRET,
   SHOW_TASKS,
   type ClientRequests,
+  UNSAVED,
   type Health,
   type InitializationOptions,
   type OperateParams,
@@ -26,6 +27,7 @@ import {
 } from '../core/protocol';
 import { keepRefusals } from './rename';
 import type { Tokens } from './tokens';
+import { followUnsavedSources } from './unsaved-sources';
 
 export const FLOW_FILES = [{ scheme: 'file', pattern: '**/{.flow,.Knowledge}/**/*.{md,json}' }];
 
@@ -77,6 +79,9 @@ export class Server {
       // Any saved file may make a receipt stale.
       vscode.workspace.onDidSaveTextDocument(async () => {
         if (this.client.isRunning()) await this.client.sendNotification(RESCAN);
+      }),
+      followUnsavedSources((source) => {
+        if (this.client.isRunning()) void this.client.sendNotification(UNSAVED, source);
       }),
       this.onNotification(CHANGED, () => this.changed.fire()),
       this.healthChanged,

@@ -58,8 +58,20 @@ export interface RefusalData {
   readonly code: string;
 }
 
-/** The client's one notification. Sent on a save and on focus, since a watcher may miss changes. */
+/** The client sends it on a save and on focus, since a watcher may miss changes. */
 export const RESCAN = 'specrill/rescan';
+
+/** The client sends it as a file with review findings is edited, since it opens no source file in the server. */
+export const UNSAVED = 'specrill/unsaved';
+
+export interface UnsavedSource {
+  readonly uri: string;
+  /** Null once the file is saved or closed. */
+  readonly text: string | null;
+}
+
+/** The `source` of a diagnostic that shows a reviewer's finding. */
+export const FINDING_SOURCE = 'specrill review';
 
 export const SECRET = 'specrill/secret';
 

@@ -9,9 +9,11 @@ import {
 import { messageOf } from '../core/base/errors';
 import { URI } from 'vscode-uri';
 import { touches } from '../core/base/text';
+import { gapsOnDisplay } from '../core/evidence/established/established';
 import { staysInside } from '../core/host/files';
 import { actionLensesOf } from '../core/language/action-lenses';
 import { hintsOf, lensesOf, pathLinksOf, retiredSpans } from '../core/language/annotations';
+import { homeOf } from '../core/language/targets';
 import { SHOW_TASKS } from '../core/protocol';
 import type { Workspace } from './workspace';
 
@@ -28,13 +30,15 @@ export function serveAnnotations(
     const document = await workspace.open(uri, token);
     if (!document) return [];
     const { file, translate } = document;
-    const actions = (workspace.ownClient && workspace.trusted ? actionLensesOf(document) : []).map(
-      ({ span, title, command, subject }) => ({
-        range: translate.range(file, span),
-        command: { title, command: `specrill.${command}`, arguments: [{ subject }] },
-      }),
-    );
-    const states = lensesOf(document).map(({ span, title, links }) => {
+    const spec = homeOf(document.project, file);
+    const gaps = spec?.body === file ? gapsOnDisplay(spec, await document.live.established()) : [];
+    const actions = (
+      workspace.ownClient && workspace.trusted ? actionLensesOf(document, gaps) : []
+    ).map(({ span, title, command, subject }) => ({
+      range: translate.range(file, span),
+      command: { title, command: `specrill.${command}`, arguments: [{ subject }] },
+    }));
+    const states = lensesOf(document, gaps).map(({ span, title, links }) => {
       const range = translate.range(file, span);
       const locations = links.map((link) => translate.location(link));
       return {

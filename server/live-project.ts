@@ -9,9 +9,6 @@ import { loadHistory } from '../core/dialects/flow/history';
 import { openProject } from '../core/dialects/open';
 import { dispatch } from '../core/dispatch';
 import { loadFacts, type Facts } from '../core/evidence/established/facts';
-import { loadEvidenceFacts, NO_FACTS, type EvidenceFacts } from '../core/evidence/freshness';
-import { loadGreenFiles } from '../core/evidence/green-receipts';
-import { loadReceipts } from '../core/evidence/receipts';
 import { searchLog, type LoggedCommit } from '../core/history/messages';
 import { realPath } from '../core/host/files';
 import { FolderWatcher } from '../core/host/folder-watcher';
@@ -28,11 +25,14 @@ import type { Layout } from '../core/workspace/layout';
 import { rescan } from '../core/workspace/scan';
 import { Snapshot } from '../core/workspace/snapshot';
 import { Buffers } from './buffers';
+import { LiveEvidence } from './live-evidence';
 import { foldersToWatch } from './watched';
 
 export interface ProjectListener {
   /** `edited` is the buffer that changed. Without it, anything may have. */
   changed(edited?: string): void;
+  /** A file outside the snapshot was written. With `verdicts`, receipts may be judged differently. */
+  sourceChanged(verdicts: boolean): void;
   failed(error: unknown): void;
 }
 
@@ -43,13 +43,13 @@ const HINT_DELAY_MS = 30;
 export class LiveProject {
   project: Project;
   history: History = NO_HISTORY;
+  readonly evidence: LiveEvidence;
 
   private readonly buffers: Buffers;
   private readonly watcher = new FolderWatcher(() => this.hint());
   /** The specs that had a buffer when history was last loaded. Absent before the first load. */
   private loadedFor: ReadonlySet<string> | undefined;
   private readonly commits = new Map<string, Promise<LoggedCommit[]>>();
-  private facts: Promise<EvidenceFacts> | undefined;
   private readonly factsOfOpenSpecs = new WeakMap<object, Promise<Facts | undefined>>();
   private reports: Promise<RunReport[]> | undefined;
   private running: Promise<void> = Promise.resolve();
@@ -66,6 +66,11 @@ export class LiveProject {
   ) {
     this.buffers = new Buffers(layout.root);
     this.project = openProject(new Snapshot(layout, new Map()));
+    this.evidence = new LiveEvidence(layout.git?.top ?? layout.root, git, {
+      project: () => this.project,
+      changed: (verdicts) => listener.sourceChanged(verdicts),
+      failed: (error) => listener.failed(error),
+    });
     void this.refresh();
   }
 
@@ -103,23 +108,10 @@ export class LiveProject {
     return withEarlierFiles(project, this.git, history, [ownerOf(file.path)?.spec ?? []].flat());
   }
 
-  /** What receipts are judged against. Git is asked once for each scan, and only if there are any. */
-  evidence(): Promise<EvidenceFacts> {
-    const { project, git } = this;
-    const load = () =>
-      loadReceipts(project).length + loadGreenFiles(project.root).length > 0
-        ? loadEvidenceFacts(project, git).catch((error: unknown) => {
-            this.listener.failed(error);
-            return NO_FACTS;
-          })
-        : NO_FACTS;
-    return (this.facts ??= Promise.resolve(load()));
-  }
-
   /** What the gaps of the open specs depend on. It is loaded again whenever `evidence` is. */
   established(): Promise<Facts | undefined> {
     const { project, git } = this;
-    const key = this.evidence();
+    const key = this.evidence.facts();
     const open = project.specs.filter(({ done }) => !done);
     const facts =
       this.factsOfOpenSpecs.get(key) ?? loadFacts(project, git, open).catch(ifGitFails(undefined));
@@ -178,6 +170,7 @@ export class LiveProject {
   dispose(): void {
     this.disposed = true;
     this.watcher.dispose();
+    this.evidence.dispose();
     clearTimeout(this.timer);
   }
 
@@ -216,7 +209,8 @@ export class LiveProject {
       this.project = openProject(this.project.snapshot, unlanded);
     if (history.head !== this.history.head) this.commits.clear();
     this.history = history;
-    this.facts = this.reports = undefined;
+    this.reports = undefined;
+    this.evidence.forget();
     this.loadedFor = new Set(also);
     this.listener.changed();
   }

@@ -4,7 +4,7 @@ import {
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
 import { dispatch } from '../core/dispatch';
-import { RESCAN, type InitializationOptions } from '../core/protocol';
+import { RESCAN, UNSAVED, type InitializationOptions, type UnsavedSource } from '../core/protocol';
 import { version } from '../package.json';
 import { serveAnnotations } from './annotations';
 import { serveCodeActions } from './code-actions';
@@ -69,4 +69,5 @@ connection.onInitialize((params) => {
 
 connection.onDidChangeWatchedFiles(() => workspace.rescan());
 connection.onNotification(RESCAN, () => workspace.rescan());
+connection.onNotification(UNSAVED, (source: UnsavedSource) => workspace.setUnsaved(source));
 connection.listen();

@@ -4,6 +4,7 @@ import { ownerOf } from '../core/dialects/flow/catalog';
 import { gapsOnDisplay } from '../core/evidence/established/established';
 import type { Facts } from '../core/evidence/established/facts';
 import type { EvidenceFacts } from '../core/evidence/freshness';
+import type { PlacedFinding } from '../core/language/review-findings';
 import { CHANGED, LENS, LIST, ROWS, SUBJECT, SUMMARY } from '../core/protocol';
 import type { RunReport } from '../core/runs/report';
 import { coverageOf } from '../core/specs/coverage';
@@ -27,6 +28,7 @@ import { KNOWLEDGE } from '../core/workspace/layout';
 import type { LiveProject } from './live-project';
 import { serveOperations } from './operations';
 import { onRequest, sendNotification } from './own-messages';
+import { loadPlaced } from './review-findings';
 import type { Workspace } from './workspace';
 
 /** Lets typing pause before the views are drawn again. */
@@ -40,7 +42,7 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
         await live.whenLoaded('');
         const [actor, evidence, established, runs] = await Promise.all([
           live.actor(),
-          live.evidence(),
+          live.evidence.facts(),
           live.established(),
           live.runs(),
         ]);
@@ -72,7 +74,12 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
   }
 
   onRequest(connection, ROWS, async ({ view, path: [root, ...keys], filter }) => {
-    const all = await loadProjects();
+    const all = await Promise.all(
+      (await loadProjects()).map(async (each) => ({
+        ...each,
+        placed: view === 'receipts' ? await loadPlaced(workspace, each.live) : [],
+      })),
+    );
     // With several projects, each is a top row.
     if (root === undefined && all.length > 1)
       return all
@@ -149,12 +156,14 @@ function topNodes(
     evidence,
     established,
     runs,
+    placed,
   }: {
     project: Project;
     actor: string;
     evidence: EvidenceFacts;
     established: Facts | undefined;
     runs: RunReport[];
+    placed: PlacedFinding[];
   },
   filter: Filter | undefined,
 ): Node[] {
@@ -166,7 +175,10 @@ function topNodes(
     case 'knowledge':
       return knowledgeView(project, Date.now());
     case 'receipts':
-      return [...greenView(project, evidence, process.env), ...receiptsView(project, evidence)];
+      return [
+        ...greenView(project, evidence, process.env),
+        ...receiptsView(project, evidence, placed),
+      ];
   }
 }
 

@@ -12,7 +12,7 @@ import { relativePath } from '../core/base/paths';
 import { FolderWatcher } from '../core/host/folder-watcher';
 import { openGit } from '../core/host/git';
 import type { Cursor, Document } from '../core/language/cursor';
-import { HEALTH, type Health } from '../core/protocol';
+import { HEALTH, type Health, type UnsavedSource } from '../core/protocol';
 import {
   findRoot,
   findRoots,
@@ -46,6 +46,9 @@ export class Workspace {
   private readonly roots = new Map<string, { live: LiveProject; diagnostics: Diagnostics }>();
   private readonly watcher = new FolderWatcher(() => this.discover());
   private readonly listeners: ((live: LiveProject, edited?: string) => void)[] = [];
+  /** By absolute path, the edited source files of a client that does not open them here. */
+  private readonly unsaved = new Map<string, string>();
+  private readonly sourceListeners: ((live: LiveProject, typed?: string) => void)[] = [];
   private folders: readonly string[] = [];
   private lastHealth = '';
 
@@ -108,6 +111,30 @@ export class Workspace {
     this.listeners.push(listener);
   }
 
+  /** `typed` is the absolute path of a buffer that changed. Without it, some source file was written. */
+  onSourceChange(listener: (live: LiveProject, typed?: string) => void): void {
+    this.sourceListeners.push(listener);
+  }
+
+  setUnsaved({ uri, text }: UnsavedSource): void {
+    const absolute = pathOf(uri);
+    if (!absolute || text === (this.unsaved.get(absolute) ?? null)) return;
+    if (text === null) this.unsaved.delete(absolute);
+    else this.unsaved.set(absolute, text);
+    this.typedIn(absolute);
+  }
+
+  /** Any file's text in the editor, if it has one. */
+  textOf({ layout }: LiveProject, file: string): string | undefined {
+    const absolute = path.resolve(layout.root, file);
+    return this.documents.get(this.identify(absolute).uri)?.getText() ?? this.unsaved.get(absolute);
+  }
+
+  private typedIn(absolute: string): void {
+    for (const live of this.projects)
+      for (const listener of this.sourceListeners) listener(live, absolute);
+  }
+
   translator(live: LiveProject): Translator {
     return new Translator(live.project, this.identify);
   }
@@ -124,6 +151,7 @@ export class Workspace {
     else this.uris.set(absolute, uri);
     const found = this.locate(uri);
     found?.live.setBuffer(found.file, text);
+    this.typedIn(absolute);
   }
 
   private locate(uri: string): { live: LiveProject; file: string } | undefined {
@@ -166,6 +194,9 @@ export class Workspace {
           diagnostics.invalidate(edited);
           if (edited === undefined) this.reportHealth();
           for (const listener of this.listeners) listener(live, edited);
+        },
+        sourceChanged: (verdicts) => {
+          for (const listener of verdicts ? this.listeners : this.sourceListeners) listener(live);
         },
         failed: (error) =>
           this.connection.console.error(`Reading ${root} failed: ${messageOf(error)}`),

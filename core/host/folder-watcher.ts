@@ -19,7 +19,8 @@ export class FolderWatcher {
 
   constructor(private readonly onHint: () => void) {}
 
-  watch(folders: readonly Watched[]): void {
+  /** False if one of them could not be watched. */
+  watch(folders: readonly Watched[]): boolean {
     const wanted = new Set<string>();
     for (const { folder, names } of folders) {
       // An absent folder is awaited from the nearest one that exists.
@@ -37,6 +38,7 @@ export class FolderWatcher {
       if (!this.watchers.has(key)) this.start(key, existing, matters);
     }
     for (const key of this.watchers.keys()) if (!wanted.has(key)) this.stop(key);
+    return this.watchers.size === wanted.size;
   }
 
   dispose(): void {

@@ -1,4 +1,5 @@
 import { spanAt, type Span } from '../base/text';
+import type { Gap } from '../evidence/established/gap';
 import { coverageOf } from '../specs/coverage';
 import { isNumberedByTable } from '../specs/criteria/numbering';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
@@ -19,7 +20,10 @@ export interface ActionLens {
   readonly subject: Subject;
 }
 
-export function actionLensesOf({ project, file }: Document): ActionLens[] {
+export function actionLensesOf(
+  { project, file }: Document,
+  gaps: readonly Gap[] = [],
+): ActionLens[] {
   const spec = homeOf(project, file);
   if (!spec || spec.done || !file.isMarkdown || !file.isReadable) return [];
   const task = taskOf(project, file);
@@ -29,8 +33,12 @@ export function actionLensesOf({ project, file }: Document): ActionLens[] {
     task ? taskActions(task) : isGoal(spec) ? GOAL_ACTIONS : specActions(spec),
   ).map(([command, title]) => ({ span, title, command, subject }));
   if (task) return atTitle;
+  const stale = gaps.flatMap(({ kind, review, task: of }) =>
+    kind === 'review' && review && !of ? (AGAIN[review] ?? []) : [],
+  );
   return [
-    ...atTitle,
+    ...atTitle.filter(({ command }) => !stale.some((each) => each.command === command)),
+    ...stale.map((each) => ({ ...each, span, subject })),
     ...(isNumberedByTable(file) ? [] : unnumberedOf(file).slice(0, 1)).map((first) => ({
       span: first.span,
       title: 'Number these criteria',
@@ -53,6 +61,14 @@ export function actionLensesOf({ project, file }: Document): ActionLens[] {
     })),
   ];
 }
+
+const AGAIN: Record<string, Pick<ActionLens, 'command' | 'title'>> = {
+  plan_review: { command: 'reviewPlan', title: 'Plan review is stale: review again' },
+  completion_review: {
+    command: 'reviewCompletion',
+    title: 'Completion review is stale: review again',
+  },
+};
 
 const GOAL_ACTIONS = {
   addCriterion: 'Add criterion',

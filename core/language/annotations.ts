@@ -1,6 +1,8 @@
 import path from 'node:path';
+import { unique } from '../base/collections';
 import { excerpt, listed } from '../base/prose';
 import { findSpan, type Span } from '../base/text';
+import { isAbout, labelOf, type Gap } from '../evidence/established/gap';
 import { linksTo } from '../rules/tasks/satisfies-links';
 import { findCitedSpec } from '../specs/citations/citations';
 import { findDoubt } from '../specs/citations/doubts';
@@ -21,7 +23,7 @@ export interface Lens {
   readonly links: readonly Place[];
 }
 
-export function lensesOf({ project, file }: Document): Lens[] {
+export function lensesOf({ project, file }: Document, gaps: readonly Gap[] = []): Lens[] {
   const spec = homeOf(project, file);
   if (spec?.body !== file || !file.isReadable) return [];
   return coverageOf(spec).map(({ criterion, state, tasks }) => ({
@@ -32,6 +34,7 @@ export function lensesOf({ project, file }: Document): Lens[] {
         tasks.map(({ shortId }) => shortId),
         4,
       ),
+      ...unique(gaps.filter((gap) => isAbout(gap, { criterion, state, tasks })).map(labelOf)),
     ]
       .filter(Boolean)
       .join(' · '),

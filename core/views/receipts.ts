@@ -16,8 +16,19 @@ import { handleOf } from '../specs/ids';
 import type { Project } from '../specs/project';
 import { facts, type Node } from './node';
 
+/** A finding whose code is now on this line, from 0. */
+interface Followed {
+  readonly receipt: Receipt;
+  readonly finding: ReceiptFinding;
+  readonly line: number;
+}
+
 /** By spec, the one with the newest receipt first. */
-export function receiptsView(project: Project, evidence: EvidenceFacts): Node[] {
+export function receiptsView(
+  project: Project,
+  evidence: EvidenceFacts,
+  followed: readonly Followed[],
+): Node[] {
   return [...groupBy(loadReceipts(project), ({ spec }) => spec)].map(([spec, receipts], index) => ({
     key: spec?.id ?? 'other',
     label: spec ? `${handleOf(spec.id)} ${excerpt(spec.title, 120)}` : 'Branches and other work',
@@ -27,7 +38,9 @@ export function receiptsView(project: Project, evidence: EvidenceFacts): Node[] 
     children: () =>
       receipts
         .toSorted((a, b) => (a.task?.number ?? 0) - (b.task?.number ?? 0))
-        .map((receipt) => receiptNode(project, receipt, freshnessOf(project, receipt, evidence))),
+        .map((receipt) =>
+          receiptNode(project, receipt, freshnessOf(project, receipt, evidence), followed),
+        ),
   }));
 }
 
@@ -38,10 +51,23 @@ const KINDS = {
   qa_verdict: 'QA',
 };
 
-function receiptNode(project: Project, receipt: Receipt, { current, reason }: Freshness): Node {
+function receiptNode(
+  project: Project,
+  receipt: Receipt,
+  { current, reason }: Freshness,
+  followed: readonly Followed[],
+): Node {
   const { file, record, task, spec } = receipt;
   const outcome = receiptResultOf(receipt);
-  const findings = findingsOf(receipt);
+  const findings = findingsOf(receipt).map((finding) => {
+    const now = followed.find(
+      (each) =>
+        each.receipt.file.path === file.path &&
+        each.finding.path === finding.path &&
+        each.finding.line === finding.line,
+    );
+    return now ? { ...finding, line: now.line + 1 } : finding;
+  });
   const suppressed = Object.values(record.suppressed_count ?? {}).reduce(
     (sum, count) => sum + count,
     0,

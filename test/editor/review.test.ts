@@ -30,6 +30,12 @@ journey(
     await editor.see('.monaco-hover', 'Nothing stops it at zero.');
     await photograph(page, 'review');
 
+    await editor.goTo(1, 1);
+    await page.keyboard.press('Enter');
+    await editor.row(/P1 Level goes negative.*dim\.ts:3/);
+    await editor.command('File: Revert File');
+    await editor.row(/P1 Level goes negative.*dim\.ts:2/);
+
     repo.commit('Later');
     await editor.row(/NEEDS_WORK · stale/);
     await expect.poll(() => page.locator('.squiggly-warning').count()).toBe(0);

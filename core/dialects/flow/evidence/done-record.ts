@@ -5,6 +5,7 @@ import type { Task } from '../../../specs/project';
 import { doneSummary, sectionText } from '../../../specs/task-body';
 import type { SourceFile } from '../../../workspace/source-file';
 import { overrideSchema, readStateFile } from '../sidecars';
+import { stateInForce } from '../state/tie';
 
 // The record is a comment that ends the Evidence section. flowctl never reads that section, and
 // replaces it on `done` and on a reset, so the record cannot outlive the work that it is about.
@@ -44,6 +45,6 @@ export function renderDoneRecord({ spec, satisfies }: Task, override: Override |
 
 /** Runtime state is shared by all branches, and the summary that `done` wrote with it is not. */
 export const isSummaryElsewhere = (task: Task): boolean =>
-  readStateFile(task.state).raw?.evidence !== undefined &&
+  readStateFile(stateInForce(task)).raw?.evidence !== undefined &&
   task.progress.status === 'done' &&
   doneSummary(task.body) === '';

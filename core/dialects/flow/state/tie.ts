@@ -89,6 +89,7 @@ function findOvertaking(task: Task): 'another-task' | 'moved' | undefined {
 /** Whoever holds a task may draft its summary and evidence by hand, and that finishes nothing. */
 const isOnlyTyped = (task: Task) =>
   !task.spec.done &&
+  task.doneRecord === undefined &&
   taskRecordOf(task)?.status !== 'done' &&
   !(task.body && isSpacedByDone(task.body));
 
