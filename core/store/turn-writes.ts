@@ -10,7 +10,7 @@ import type { Write } from './write';
 // While a loop's agent has its turn, others write too: a person in the Inbox, and the loops of other
 // work trees, which share the runtime state. Each such write leaves a note, so that it is not undone.
 
-/** Set for a loop's agent, and so for the commands that it runs. */
+/** Set for a loop's agent, and so for the commands that it runs: its turn's id, a colon, and its task if any. */
 export const TURN_VARIABLE = 'SPECRILL_TURN';
 
 const VERSION = 1;
@@ -35,12 +35,17 @@ const notesIn = (turn: string) =>
 
 /** The notes to commit together with these writes. The caller holds the store's lock. */
 export function planTurnNotes(layout: Layout, env: Environment, writes: readonly Write[]): Write[] {
-  if (env[TURN_VARIABLE]) return [];
+  const [own, task] = env[TURN_VARIABLE]?.split(':') ?? [];
   const turns = turnsFolder(layout);
-  const open = listFolder(turns).filter((entry) => entry.isDirectory());
+  const open = listFolder(turns).filter((entry) => entry.isDirectory() && entry.name !== own);
   if (open.length === 0) return [];
+  // What a worker does to its own task's state is for its own turn to judge, and for no other.
+  const isNoted = (file: string) =>
+    own
+      ? file === `${layout.state}/tasks/${task ?? ''}.state.json`
+      : file.startsWith('.flow/') || file.startsWith(`${layout.state}/`);
   const notes = writes
-    .filter((write) => write.path.startsWith('.flow/') || write.path.startsWith(`${layout.state}/`))
+    .filter(({ path: file }) => isNoted(file))
     .map(({ path: file, before, after }) =>
       JSON.stringify({
         version: VERSION,

@@ -136,3 +136,18 @@ test("a parallel task's progress and a person's commands are not undone", async 
   expect([(await planning).verdict, inboxOf(crew)]).toEqual(['ADVANCED', []]);
   expect(repo.read(SPEC)).toContain('A warm one.');
 });
+
+test("a parallel worker may block its own task, and may not finish its neighbour's", async () => {
+  const one = `${until('[ -e $CREW/two ]')}; ${SPECRILL} block ${ONE} --reason 'no key'; echo '{"status": "done"}' > ${STATE}/${TWO}.state.json; touch $CREW/one; ${until(`git log --all --format=%s | grep -q "finish ${TWO}"`)}`;
+  const two = `touch $CREW/two; ${until('[ -e $CREW/one ]')}; ${WRITE}`;
+  const crew = (await unreviewed(PAIR)).will({
+    work: { shell: `if [ $SUBJECT = ${ONE} ]; then ${one}; else ${two}; fi` },
+  });
+  const { verdict, output } = await crew.run([...WORK, '--parallel', '2']);
+  expect([verdict, inboxOf(crew)], output).toMatchObject([
+    'BLOCKED',
+    [{ kind: 'blocked', text: 'no key' }, { files: [`flow-state/tasks/${TWO}.state.json`] }],
+  ]);
+  expect(crew.repo.must('show', TWO).status).toBe('done');
+  expect(crew.repo.has(`src/${TWO}.txt`)).toBe(true);
+});

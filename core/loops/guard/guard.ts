@@ -40,7 +40,9 @@ export async function guardTurn<Answer>(
   ask: (env: Environment) => Promise<Answer>,
 ): Promise<Answer> {
   const turn = await beginTurn(session, step);
-  const [ended] = await Promise.allSettled([ask({ [TURN_VARIABLE]: turn.id })]);
+  const [ended] = await Promise.allSettled([
+    ask({ [TURN_VARIABLE]: `${turn.id}:${turn.task ?? ''}` }),
+  ]);
   const undone = await settle(session, turn);
   if (undone) report(undone);
   if (ended.status === 'rejected') throw ended.reason;
