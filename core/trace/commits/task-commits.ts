@@ -1,0 +1,89 @@
+import path from 'node:path';
+import { groupBy, unique } from '../../base/collections';
+import { isOwnRecord } from '../../evidence/changed-since';
+import { evidenceCommits } from '../../evidence/commits';
+import { ifGitFails, type Git } from '../../host/git';
+import type { Project, Task } from '../../specs/project';
+import { findTask } from '../../specs/resolve';
+import { findCitedCommits } from './cited-commits';
+import { loadCommitLog, NO_COMMITS, type CommitLog } from './commit-log';
+import type { LoggedCommit } from './read-commits';
+import { followRenames } from './renames';
+
+/** How a commit is known to belong to a task. */
+export type Via = 'evidence' | 'message' | 'summary';
+
+export interface TaskCommit {
+  readonly task: Task;
+  readonly commit: LoggedCommit;
+  /** The strongest of the ways that hold. */
+  readonly via: Via;
+  /** Its message names the task only in passing: not in the subject, nor in a `Task:` line. */
+  readonly inPassing: boolean;
+  /** What the commit changed, from the project root and by today's names, without our own records. */
+  readonly files: readonly string[];
+}
+
+export interface TaskCommits {
+  readonly log: CommitLog;
+  /** Oldest commit first, and for one commit the strongest first. */
+  readonly links: readonly TaskCommit[];
+  readonly byTask: ReadonlyMap<Task, readonly TaskCommit[]>;
+}
+
+export const NO_TASK_COMMITS: TaskCommits = { log: NO_COMMITS, links: [], byTask: new Map() };
+
+/**
+ * The commits behind HEAD that belong to each task. Empty without git. Naming only the `tasks` of
+ * interest saves reading the others, and a `log` that was started earlier saves waiting for git.
+ */
+export async function loadTaskCommits(
+  project: Project,
+  git: Git | undefined,
+  options: { tasks?: readonly Task[]; log?: Promise<CommitLog> } = {},
+): Promise<TaskCommits> {
+  if (!git) return NO_TASK_COMMITS;
+  const { layout } = project.snapshot;
+  const loading = (options.log ?? loadCommitLog(layout, git)).catch(ifGitFails(NO_COMMITS));
+  const tasks = options.tasks ?? project.specs.flatMap((spec) => spec.tasks);
+  const written = tasks.flatMap((task) => evidenceCommits(task).map((hash) => ({ task, hash })));
+  const log = await loading;
+  const cited = await findCitedCommits(
+    layout,
+    git,
+    log,
+    written.map(({ hash }) => hash),
+  );
+  const evidence = groupBy(
+    written.flatMap(({ task, hash }) => cited.get(hash)?.map((commit) => ({ task, commit })) ?? []),
+    ({ commit }) => commit,
+  );
+
+  const wanted = new Set(tasks);
+  const named = (ids: readonly string[]) => ids.map((id) => findTask(project, id));
+  const links = [...followRenames(log.commits)].flatMap(([commit, touched]) => {
+    const summarised = touched.summaries.map((file) =>
+      project.task(path.posix.basename(file, '.md')),
+    );
+    const ways = [
+      ['evidence', false, evidence.get(commit)?.map(({ task }) => task) ?? []],
+      ['message', false, named(commit.claimed)],
+      ['summary', false, summarised],
+      ['message', true, named(commit.mentioned)],
+    ] as const;
+    const found = new Map<Task, TaskCommit>();
+    let files: string[] | undefined;
+    for (const [via, inPassing, owners] of ways)
+      for (const task of owners) {
+        if (!task || !wanted.has(task) || found.has(task)) continue;
+        files ??= touched.files.filter((file) => !isOwnRecord(project, file));
+        found.set(task, { task, commit, via, inPassing, files });
+      }
+    return [...found.values()];
+  });
+  return { log, links, byTask: groupBy(links, ({ task }) => task) };
+}
+
+/** The files that a task's commits changed, by today's names. Some may since have been deleted. */
+export const filesOfTask = ({ byTask }: TaskCommits, task: Task): string[] =>
+  unique((byTask.get(task) ?? []).flatMap(({ files }) => files));
