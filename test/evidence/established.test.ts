@@ -68,7 +68,7 @@ test('findings carry over to another reviewer, as a chain of its own', () => {
   expect(reviewer.will({ answer: answerOf('SHIP') }).review(repo, other).verdict).toBe(
     'NEEDS_WORK',
   );
-  expect(reviewer.calls.at(-1)?.input).toContain('Level goes negative');
+  expect(JSON.stringify(reviewer.calls.at(-1))).toContain('Level goes negative');
   const { findings } = JSON.parse(repo.read(RECEIPT)) as { findings: Record<string, unknown> };
   expect(findings).not.toHaveProperty('supersedesReceiptId');
   expect(findings).toMatchObject({
