@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { version } from '../package.json';
 import { addCheckCommands } from './commands/check';
 import { addContextCommands } from './commands/context';
+import { addCriterionCommands } from './commands/criterion';
 import { addEvidenceCommands } from './commands/evidence';
 import { addGlossaryCommands } from './commands/glossary';
 import { addHostCommands } from './commands/hosts';
@@ -34,7 +35,13 @@ const GROUPS = {
     addLspCommand,
   ],
   'Show and list': [addQueryCommands, addContextCommands],
-  'Plan and work': [addSpecCommands, addTaskCommands, addRunCommands, addWaitingCommands],
+  'Plan and work': [
+    addSpecCommands,
+    addCriterionCommands,
+    addTaskCommands,
+    addRunCommands,
+    addWaitingCommands,
+  ],
   'Prove and review': [addEvidenceCommands, addPrCommands, addLensCommands],
   Loops: [addWorkCommand, addPilotCommands, addLandCommand, addRalphCommand, addVerdictCommands],
   Knowledge: [addKnowledgeCommands, addMemoryCommands, addGlossaryCommands],

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../core/base/errors';
 import { once } from '../core/base/memo';
 import { isInside } from '../core/base/paths';
@@ -18,6 +19,7 @@ import { loadLiveRuns } from '../core/runs/record';
 import type { RunReport } from '../core/runs/report';
 import { isLive } from '../core/runs/transitions';
 import { findActor, finishInterrupted } from '../core/session/session';
+import { NO_BASELINES } from '../core/specs/changed/baselines';
 import { namesOf } from '../core/specs/citations/citations';
 import { NO_HISTORY, type History } from '../core/specs/freeze/history';
 import type { Project, Spec } from '../core/specs/project';
@@ -78,8 +80,9 @@ export class LiveProject {
 
   /** Opens, changes or, without `text`, closes a buffer. */
   setBuffer(file: string, text: string | undefined): void {
-    const { snapshot, unlanded } = this.project;
-    this.project = openProject(snapshot.withBuffer(file, this.buffers.set(file, text)), unlanded);
+    const { snapshot, unlanded, baselines } = this.project;
+    const edited = snapshot.withBuffer(file, this.buffers.set(file, text));
+    this.project = openProject(edited, unlanded, baselines);
     // Opening or closing a file of a closed spec changes whose history is checked.
     if ((text === undefined || !snapshot.buffers.has(file)) && !this.scanning) void this.refresh();
     this.listener.changed(file);
@@ -205,8 +208,9 @@ export class LiveProject {
     // Files and history change together: one branch's text against another's baseline is a false alarm.
     if (scanned !== before)
       this.project = this.project === before ? scanned : asScanned(this.project);
-    if ([...unlanded].join() !== [...this.project.unlanded].join())
-      this.project = openProject(this.project.snapshot, unlanded);
+    const { baselines = NO_BASELINES } = history;
+    if (!isDeepStrictEqual([unlanded, baselines], [this.project.unlanded, this.project.baselines]))
+      this.project = openProject(this.project.snapshot, unlanded, baselines);
     if (history.head !== this.history.head) this.commits.clear();
     this.history = history;
     this.reports = undefined;

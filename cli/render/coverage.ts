@@ -8,6 +8,7 @@ const TINTS = {
   'in-progress': colours.cyan,
   done: colours.green,
   retired: colours.dim,
+  changed: colours.yellow,
 };
 
 export function renderCoverage(specs: readonly SpecCoverage[]): string {
@@ -27,7 +28,8 @@ function renderSpec(spec: SpecCoverage): string {
   const width = criteria.reduce((widest, criterion) => Math.max(widest, criterion.id.length), 1);
   const rows = criteria.map((criterion) => {
     const tasks = criterion.tasks.map((task) => task.slice(id.length)).join(' ');
-    return `  ${criterion.id.padEnd(width)}  ${TINTS[criterion.state](criterion.state.padEnd(11))}  ${excerpt(criterion.text, 70)}  ${colours.dim(tasks)}`.trimEnd();
+    const state = criterion.changed ? 'changed' : criterion.state;
+    return `  ${criterion.id.padEnd(width)}  ${TINTS[state](state.padEnd(11))}  ${excerpt(criterion.text, 70)}  ${colours.dim(tasks)}`.trimEnd();
   });
   const counts = [
     ...(live.length > 0 || unnumbered.length === 0
@@ -44,6 +46,13 @@ function renderSpec(spec: SpecCoverage): string {
     ),
     ...(unnumbered.length > 0 && criteria.length === 0
       ? [colours.dim(`  To link them to tasks, run "specrill spec number ${id}".`)]
+      : []),
+    ...(criteria.some(({ changed }) => changed)
+      ? [
+          colours.dim(
+            `  To decide on a changed one, run "specrill criterion accept|reopen ${id} <id>".`,
+          ),
+        ]
       : []),
     ...(inferredDone.length > 0
       ? [

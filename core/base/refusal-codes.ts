@@ -22,6 +22,7 @@ export type RefusalCode =
   | 'checklist-unknown'
   | 'citation-doubtful'
   | 'config-invalid'
+  | 'criterion-unchanged'
   | 'criterion-unknown'
   | 'criterion-unreadable'
   | 'numbering-unclear'

@@ -2,12 +2,12 @@ import path from 'node:path';
 import { unique } from '../base/collections';
 import { excerpt, listed } from '../base/prose';
 import { findSpan, type Span } from '../base/text';
-import { isAbout, labelOf, type Gap } from '../evidence/established/gap';
+import { isAbout, isChange, labelOf, type Gap } from '../evidence/established/gap';
 import { linksTo } from '../rules/tasks/satisfies-links';
 import { findCitedSpec } from '../specs/citations/citations';
 import { findDoubt } from '../specs/citations/doubts';
 import { mentionsOf } from '../specs/citations/mentions';
-import { coverageOf } from '../specs/coverage';
+import { coverageOf, shownState } from '../specs/coverage';
 import { linksOf } from '../specs/task-body';
 import { listedPathsOf } from '../specs/task-paths';
 import type { Place } from '../workspace/source-file';
@@ -26,19 +26,22 @@ export interface Lens {
 export function lensesOf({ project, file }: Document, gaps: readonly Gap[] = []): Lens[] {
   const spec = homeOf(project, file);
   if (spec?.body !== file || !file.isReadable) return [];
-  return coverageOf(spec).map(({ criterion, state, tasks }) => ({
-    span: criterion.idSpan,
+  return coverageOf(spec).map((coverage) => ({
+    span: coverage.criterion.idSpan,
     title: [
-      state,
+      shownState(coverage),
       listed(
-        tasks.map(({ shortId }) => shortId),
+        coverage.tasks.map(({ shortId }) => shortId),
         4,
       ),
-      ...unique(gaps.filter((gap) => isAbout(gap, { criterion, state, tasks })).map(labelOf)),
+      ...unique(gaps.filter((gap) => isAbout(gap, coverage) && !isChange(gap)).map(labelOf)),
     ]
       .filter(Boolean)
       .join(' · '),
-    links: linksTo(spec, [criterion.id]).map((link) => ({ file: link.file, span: link.entry })),
+    links: linksTo(spec, [coverage.criterion.id]).map((link) => ({
+      file: link.file,
+      span: link.entry,
+    })),
   }));
 }
 

@@ -3,7 +3,7 @@ import { markdownText } from '../formats/markdown-text';
 import type { LoggedCommit } from '../history/messages';
 import type { Term } from '../knowledge/glossary/glossary';
 import { citesCriterion } from '../specs/citations/commit-citations';
-import { coverageOf, coverageOfCriterion } from '../specs/coverage';
+import { coverageOf, coverageOfCriterion, shownState } from '../specs/coverage';
 import type { Criterion } from '../specs/criteria/criterion';
 import { describeFreeze, findFreeze } from '../specs/freeze/freeze';
 import type { History } from '../specs/freeze/history';
@@ -56,7 +56,9 @@ function aboutCriterion(
   { history, commits }: HoverFacts,
 ): string[] {
   const { id, text, source } = criterion;
-  const { state, tasks } = coverageOfCriterion(spec, criterion);
+  const coverage = coverageOfCriterion(spec, criterion);
+  const { tasks } = coverage;
+  const change = coverage.changes.at(-1);
   const freeze = findFreeze(spec, history);
   const frozen = freeze?.baseline.find((each) => each.id === id);
   const citing = commits.filter((commit) => citesCriterion(commit, spec, id));
@@ -65,8 +67,9 @@ function aboutCriterion(
       ? ` since ${shortCommit(frozen.commit)}`
       : '';
   return [
-    [`**${id}**`, state, ...(source ? [words(source)] : []), spec.id].join(' · '),
+    [`**${id}**`, shownState(coverage), ...(source ? [words(source)] : []), spec.id].join(' · '),
     words(text),
+    change ? `${change.task.id} was done against: ${words(change.before)}` : '',
     rows(
       tasks.map(
         (task) => `${task.id} (${words(describeProgress(task))}): ${words(task.title, 80)}`,
@@ -77,7 +80,9 @@ function aboutCriterion(
       : frozen
         ? `Frozen${since}: ${describeFreeze(freeze).replace('it', 'the spec')}.`
         : 'New in a frozen spec: its number is fixed once it is committed.',
-    frozen && frozen.text !== text ? `Earlier wording: ${words(frozen.text)}` : '',
+    frozen && frozen.text !== text && frozen.text !== change?.before
+      ? `Earlier wording: ${words(frozen.text)}`
+      : '',
     citing.length > 0
       ? `Cited by:\n${rows(citing.map((commit) => `${shortCommit(commit.id)} ${words(commit.subject, 80)}`))}`
       : '',
@@ -85,7 +90,7 @@ function aboutCriterion(
 }
 
 const criterionRow = (spec: Spec, criterion: Criterion) =>
-  `**${criterion.id}** (${coverageOfCriterion(spec, criterion).state}): ${words(criterion.text, 100)}`;
+  `**${criterion.id}** (${shownState(coverageOfCriterion(spec, criterion))}): ${words(criterion.text, 100)}`;
 
 function aboutSpec(spec: Spec): string[] {
   const live = coverageOf(spec).filter(({ state }) => state !== 'retired');

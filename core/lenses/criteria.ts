@@ -58,11 +58,11 @@ const MAX_COLUMNS = 20;
 export function coverageMatrix(spec: Spec, body: SourceFile, gaps: readonly Gap[]): Child {
   const live = coverageOf(spec).filter(({ state }) => state !== 'retired');
   const columns = spec.tasks.length <= MAX_COLUMNS ? spec.tasks : undefined;
-  const rows = live.map(({ criterion, state, tasks }) =>
+  const rows = live.map(({ criterion, state, tasks, changes }) =>
     h('tr', { className: state === 'unplanned' ? 'flagged' : null }, [
       h('th', { scope: 'row' }, criterionLink(body, criterion)),
       h('td.brief', excerpt(criterion.text, 140)),
-      h('td', stateChip({ criterion, state, tasks }, gaps)),
+      h('td', stateChip({ criterion, state, tasks, changes }, gaps)),
       columns?.map((task) => h('td.mark', tasks.includes(task) ? taskLink(task, '●') : null)) ??
         h(
           'td.owners',
@@ -76,7 +76,8 @@ export function coverageMatrix(spec: Spec, body: SourceFile, gaps: readonly Gap[
 }
 
 function stateChip(coverage: Coverage, gaps: readonly Gap[]): Child {
-  const { state } = coverage;
+  const { state, changes } = coverage;
+  if (changes.length > 0) return chip('criterion changed', 'warning');
   const gap = state === 'done' && gaps.find((each) => isAbout(each, coverage));
   if (gap) return chip(labelOf(gap), 'warning');
   return chip(state === 'unplanned' ? 'no task' : state.replace('-', ' '), STATE_TONES[state]);

@@ -6,11 +6,11 @@ import { isSettled } from '../specs/status';
 import { unknownCitations } from './criteria';
 
 /** Why the diff does not bear out a criterion. Empty when it does. */
-export function mismatchesOf({ tasks, commits, state, gaps }: CoverageRow): string[] {
+export function mismatchesOf({ tasks, commits, state, gaps, changes }: CoverageRow): string[] {
   if (tasks.length === 0) return ['no task'];
   return [
-    state !== 'done' && 'task not done',
-    ...unique(gaps.map(labelOf)),
+    state !== 'done' && changes.length === 0 && 'task not done',
+    ...unique([...changes.map(() => 'criterion changed'), ...gaps.map(labelOf)]),
     state === 'done' && commits.length === 0 && 'no commit recorded',
     commits.some(({ known }) => !known) && 'unknown commit',
     commits.some(({ known, inDiff }) => known && !inDiff) && 'commit outside the diff',

@@ -3,9 +3,10 @@ import { configOf, loadConfig } from '../config/flow-config';
 import { gapsOnDisplay } from '../evidence/established/established';
 import { loadFacts } from '../evidence/established/facts';
 import { resolveCommits } from '../history/refs';
+import { readProjectWithBaselines } from '../session/baselines';
 import { change } from '../session/change';
 import { requireTrust } from '../session/guards';
-import { readProject, type Session } from '../session/session';
+import type { Session } from '../session/session';
 import { requireSpec } from '../specs/lookup';
 import { wholeText, writeEdits, type Write } from '../store/write';
 import { SPECS } from '../workspace/layout';
@@ -40,12 +41,12 @@ export async function writeSpecLens(session: Session, typed: string) {
   requireTrust(session);
   const { renderSpecLens } = await import('./render');
   const [commit] = session.git ? await resolveCommits(session.git, ['HEAD']) : [];
-  const read = requireSpec(await readProject(session), typed);
+  const read = requireSpec(await readProjectWithBaselines(session, typed), typed);
   const gaps = read.done
     ? []
     : gapsOnDisplay(read, await loadFacts(read.project, session.git, [read]));
   return change(session, (project, now) => {
-    const spec = requireSpec(project, typed);
+    const spec = requireSpec(project.withBaselines(read.project.baselines), typed);
     const { id, body } = spec;
     if (!body)
       throw new Refusal('body-missing', `${SPECS}/${id}.md is missing.`, 'Restore it first.');
@@ -69,7 +70,7 @@ export async function writePrLens(session: Session, typed: string, base: string 
   const { loadPrFacts } = await import('../pr/facts');
   // Before the lock is taken, since a large diff is slow to read.
   const facts = await loadPrFacts(
-    requireSpec(await readProject(session), typed),
+    requireSpec(await readProjectWithBaselines(session, typed), typed),
     session.git,
     base,
   );

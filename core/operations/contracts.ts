@@ -104,6 +104,8 @@ export const CONTRACTS = {
     }),
   'spec.number': () => forSpec({}),
   'spec.add-criterion': () => forSpec({ text: z.string() }),
+  'criterion.accept': () => forSpec({ id: z.string() }),
+  'criterion.reopen': () => forSpec({ id: z.string() }),
 
   'task.create': () =>
     forSpec({

@@ -1,8 +1,9 @@
 import { withoutClosing } from '../base/closing-words';
 import { Refusal } from '../base/errors';
 import { counted, listed } from '../base/prose';
+import { readProjectWithBaselines } from '../session/baselines';
 import { isAutonomous, requireTrust } from '../session/guards';
-import { readProject, type Session } from '../session/session';
+import type { Session } from '../session/session';
 import { requireSpec } from '../specs/lookup';
 import type { Spec } from '../specs/project';
 import { isSettled } from '../specs/status';
@@ -30,7 +31,7 @@ export interface PrRequest {
 
 export async function compose(session: Session, input: PrRequest, lens?: string) {
   requireTrust(session);
-  const spec = requireSpec(await readProject(session), input.spec);
+  const spec = requireSpec(await readProjectWithBaselines(session, input.spec), input.spec);
   if (spec.body) wholeText(spec.body);
   const facts = await loadPrFacts(spec, session.git, input.base);
   const title = withoutClosing(titleOf(spec));

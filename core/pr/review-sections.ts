@@ -24,7 +24,8 @@ export function renderCoverage({ rows, web }: PrFacts, limit: number): string {
     if (!known) return `${name} (not in this clone)`;
     return `${web ? `[${name}](${web}/commit/${hash})` : name}${inDiff ? '' : ' (outside this diff)'}`;
   };
-  const evidence = ({ state, commits }: CoverageRow) => {
+  const evidence = ({ state, commits, changes }: CoverageRow) => {
+    if (changes.length > 0) return '⚠️ changed since its work was done';
     if (state === 'unplanned') return '⚠️ no task covers it';
     const links = commits.slice(0, 12).map(link).join(', ') + (commits.length > 12 ? ', …' : '');
     if (state === 'done') return links || '⚠️ done, with no commit recorded';

@@ -1,4 +1,5 @@
 import { groupBy, unique } from '../base/collections';
+import { changesTo, type Change } from './changed/changed';
 import type { Criterion } from './criteria/criterion';
 import type { Spec, Task } from './project';
 
@@ -8,6 +9,8 @@ export interface Coverage {
   readonly criterion: Criterion;
   readonly state: CoverageState;
   readonly tasks: readonly Task[];
+  /** While there are any, it waits for a person's decision, and is not `done`. */
+  readonly changes: readonly Change[];
 }
 
 /** One entry per id, in document order. */
@@ -20,8 +23,16 @@ export function coverageOf(spec: Spec): Coverage[] {
 
 export function coverageOfCriterion(spec: Spec, criterion: Criterion): Coverage {
   const tasks = tasksSatisfying(spec, criterion.id);
-  return { criterion, tasks, state: criterion.retired ? 'retired' : stateOf(spec, tasks) };
+  const state = criterion.retired ? 'retired' : stateOf(spec, tasks);
+  const changes = changesTo(spec, criterion);
+  return { criterion, tasks, changes, state: changes.length > 0 ? 'in-progress' : state };
 }
+
+export type ShownState = CoverageState | 'changed';
+
+/** The word that a person is shown. */
+export const shownState = ({ state, changes }: Coverage): ShownState =>
+  changes.length > 0 ? 'changed' : state;
 
 export function tasksSatisfying(spec: Spec, id: string): Task[] {
   return (spec.derive(linksById).get(id) ?? []).map(({ task }) => task);

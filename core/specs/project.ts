@@ -6,6 +6,7 @@ import { configOf } from '../config/flow-config';
 import { settingsOf, type Settings } from '../config/settings';
 import type { Listing, Snapshot } from '../workspace/snapshot';
 import type { SourceFile } from '../workspace/source-file';
+import { NO_BASELINES, type Baselines, type Decision } from './changed/baselines';
 import type { Criteria } from './criteria/criteria';
 import type { DoneRecord, Override } from './done-record';
 import { compareTaskIds, handleOf, parseTaskId } from './ids';
@@ -37,9 +38,16 @@ export class Project extends Derivable {
     private readonly dialect: Dialect,
     /** The closed specs that have not landed, where git was asked. They release no dependent. */
     readonly unlanded: ReadonlySet<string> = new Set(),
+    /** What finished tasks were done against, where git was asked. */
+    readonly baselines: Baselines = NO_BASELINES,
   ) {
     super();
     this.catalog = snapshot.listing.derive(dialect.catalogOf);
+  }
+
+  withBaselines(baselines: Baselines): Project {
+    if (baselines.size + this.baselines.size === 0) return this;
+    return new Project(this.snapshot, this.dialect, this.unlanded, baselines);
   }
 
   get root(): string {
@@ -121,6 +129,8 @@ export abstract class Spec extends Derivable {
   abstract readonly completionReview: Review | undefined;
   /** A person closed it against the evidence. */
   abstract readonly override: Override | undefined;
+  /** By R-ID, a person's last decision on a changed criterion. */
+  abstract readonly decisions: Readonly<Record<string, Decision>>;
   /** Any review has given a verdict on it. */
   abstract readonly reviewed: boolean;
   abstract readonly issue: IssueName | undefined;

@@ -1,13 +1,17 @@
 import { unique } from '../base/collections';
-import { isContrary, labelOf, type Gap } from '../evidence/established/gap';
+import { isChange, isContrary, labelOf, type Gap } from '../evidence/established/gap';
 import { facts, type Node } from './node';
 
 /** A row with gaps never looks finished. */
 export function withGaps(node: Node, gaps: readonly Gap[]): Node {
   if (gaps.length === 0) return node;
+  const isShown = (gap: Gap) => isChange(gap) && node.subject?.criterion !== undefined;
   return {
     ...node,
-    description: facts(node.description, ...unique(gaps.map(labelOf))),
+    description: facts(
+      node.description,
+      ...unique(gaps.filter((gap) => !isShown(gap)).map(labelOf)),
+    ),
     tooltip: [node.tooltip, ...gaps.slice(0, 5).map(({ text, next }) => `${text} ${next}`)].join(
       '\n',
     ),

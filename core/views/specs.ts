@@ -6,7 +6,7 @@ import type { Facts } from '../evidence/established/facts';
 import { isAbout, type Gap } from '../evidence/established/gap';
 import type { RunReport } from '../runs/report';
 import { awaitsApproval } from '../specs/approval';
-import { coverageOf, type Coverage } from '../specs/coverage';
+import { coverageOf, shownState, type Coverage } from '../specs/coverage';
 import { unnumberedOf, type Unnumbered } from '../specs/criteria/unnumbered';
 import { childrenOf, isGoal } from '../specs/goals';
 import { handleOf } from '../specs/ids';
@@ -245,13 +245,17 @@ const LOOKS = {
   done: { icon: 'pass-filled', tone: 'good' },
   retired: { icon: 'circle-slash', tone: 'muted' },
   unknown: { icon: 'error', tone: 'bad' },
+  changed: { icon: 'warning', tone: 'bad' },
 } satisfies Record<string, Pick<Node, 'icon' | 'tone'>>;
 
-export function criterionNode(
-  spec: Spec,
-  { criterion: { id, text, idSpan }, state, tasks }: Coverage,
-): Node {
-  const description = facts(state, tasks.map(({ number }) => `.${number}`).join(' '));
+export function criterionNode(spec: Spec, coverage: Coverage): Node {
+  const { id, text, idSpan } = coverage.criterion;
+  const { tasks } = coverage;
+  const state = shownState(coverage);
+  const description = facts(
+    state === 'changed' ? 'criterion changed' : state,
+    tasks.map(({ number }) => `.${number}`).join(' '),
+  );
   return {
     ...LOOKS[state],
     key: id,

@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import type { FileEdit, TextEdit } from '../../core/base/edits';
+import { editsBySpec, editsOf, replayBaselines } from '../../core/dialects/flow/changed/replay';
 import { historyPaths, replayHistory } from '../../core/dialects/flow/spec-history';
 import { openProject } from '../../core/dialects/open';
 import { commitsTouching } from '../../core/history/file-log';
@@ -121,7 +122,11 @@ function historyOf({ commits }: Fixture, project: Project): History {
       new Map([...files].map(([path, text]) => [path, SourceFile.of(path, text)])),
     ] as const;
   });
-  return { specs, earlier: new Map(earlier) };
+  const edits = editsBySpec(log);
+  const baselines = project.specs.flatMap((spec) =>
+    Object.entries(replayBaselines(spec, log, editsOf(spec, edits), past.blob)),
+  );
+  return { specs, earlier: new Map(earlier), baselines: new Map(baselines) };
 }
 
 export function markOf({ file, span, rule }: Finding): string {

@@ -1,3 +1,4 @@
+import type { Decision } from '../../specs/changed/baselines';
 import { criteriaOf, type Criteria } from '../../specs/criteria/criteria';
 import type { DoneRecord, Override } from '../../specs/done-record';
 import { handleOf, isNativeId, isRid } from '../../specs/ids';
@@ -128,6 +129,10 @@ class FlowSpec extends Spec {
 
   get override(): Override | undefined {
     return this.done ? specRecordOf(this)?.close_override : undefined;
+  }
+
+  get decisions(): Readonly<Record<string, Decision>> {
+    return specRecordOf(this)?.criterion_decisions ?? {};
   }
 
   get reviewed(): boolean {

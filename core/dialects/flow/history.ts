@@ -18,8 +18,9 @@ import { NO_HISTORY, type History, type SpecHistory } from '../../specs/freeze/h
 import type { Project } from '../../specs/project';
 import { writtenCommits } from '../../specs/task-body';
 import { EPICS, SPECS } from '../../workspace/layout';
-import { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../workspace/source-file';
 import { ownerOf } from './catalog';
+import { loadBaselines, versionOf } from './changed/load-baselines';
 import { formerIdsOf } from './sidecars';
 import { historyPaths, replayHistory } from './spec-history';
 
@@ -63,9 +64,15 @@ export async function loadHistory(
     const mainline = wantsMainline ? (await findDefaultBranch(git))?.commit : undefined;
     const boundary = readContent(path.join(common, 'shallow')).text;
     const key = JSON.stringify([head, mainline, boundary, project.settings.freeze]);
-    const [specs, unreachable] = await Promise.all([
+    const [specs, unreachable, baselines] = await Promise.all([
       loadSpecs(project, git, ids, { head, mainline, key }),
       loadUnreachable(project, git, head),
+      loadBaselines(
+        project,
+        git,
+        ids.flatMap((id) => project.spec(id) ?? []),
+        head,
+      ),
     ]);
     const notChecked = boundary
       ? 'this is a shallow clone, so older commits were not compared (run "git fetch --unshallow")'
@@ -74,6 +81,7 @@ export async function loadHistory(
         : undefined;
     return {
       specs,
+      baselines,
       head,
       notChecked,
       unreachable: new Set(unreachable),
@@ -181,11 +189,4 @@ async function replayAll(
     await breathe();
   }
   return histories;
-}
-
-/** The last version is mostly the saved file, which is parsed anyway. */
-function versionOf({ snapshot }: Project, file: string, bytes: Buffer | undefined): SourceFile {
-  const text = bytes?.toString() ?? '';
-  const saved = snapshot.saved.get(file);
-  return saved?.text === text && saved.isReadable ? saved : SourceFile.of(file, text);
 }

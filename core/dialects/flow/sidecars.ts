@@ -49,6 +49,22 @@ export const specSchema = z.object({
     .optional()
     .catch(undefined)
     .describe('Who closed it with --force, why, and what stood against that.'),
+  criterion_decisions: z
+    .lazy(() =>
+      z.record(
+        z.string(),
+        z.object({
+          text: z.string(),
+          tasks: z.array(z.number()),
+          reopened_as: z.number().optional(),
+        }),
+      ),
+    )
+    .optional()
+    .catch(undefined)
+    .describe(
+      'By R-ID, the changed words that a person accepted or reopened, and for which tasks.',
+    ),
   plan_review_rounds: z.number().nullish(),
   updated_at: time,
   tracker: z

@@ -1,43 +1,27 @@
 import { sha256 } from '../../base/digest';
-import { excerpt } from '../../base/prose';
+import type { Baselines } from '../../specs/changed/baselines';
+import { changesOf, type Change } from '../../specs/changed/changed';
+import { aroundDifference, haveSameWords } from '../../specs/changed/words';
 import { coverageOf } from '../../specs/coverage';
 import type { Spec, Task } from '../../specs/project';
-import { changedCriteria, haveSameWords } from './changed-criteria';
 import type { Gap } from './gap';
 
 /** Of a finished task: whether its criteria are still those that it was done against. */
-export function criteriaGaps(task: Task): Gap[] {
+export function criteriaGaps(task: Task, baselines?: Baselines): Gap[] {
   const { doneRecord, spec, id, satisfies } = task;
-  if (!doneRecord) return [];
+  const changed = changesOf(task, baselines).map(gapOf);
+  if (!doneRecord) return changed;
   const gap = { kind: 'criteria', task: id } as const;
-  const redo = `run "specrill task reset ${id}" and finish it again`;
   if (doneRecord === 'unreadable')
     return [
       {
         ...gap,
         evidence: 'missing',
         text: `The record of the criteria that ${id} was done against cannot be read.`,
-        next: `Update Specrill or restore the task's Evidence section, or ${redo}.`,
+        next: `Update Specrill or restore the task's Evidence section, or ${redo(task)}.`,
         key: `criteria ${id}`,
       },
     ];
-  const changed = changedCriteria(spec, doneRecord.criteria)
-    .filter(({ id: criterion }) => satisfies.includes(criterion))
-    .map(({ id: criterion, before, after }): Gap => {
-      const was = `it said "${excerpt(before, 160)}"`;
-      return {
-        ...gap,
-        evidence: 'contrary',
-        criterion,
-        text:
-          after === undefined
-            ? `${criterion} was removed after ${id} was done: ${was}`
-            : `${criterion} changed after ${id} was done: ${was} and now says "${excerpt(after, 160)}"`,
-        next: `Restore its words, or ${redo}.`,
-        key: `criteria ${id} ${criterion} ${sha256(after ?? '').slice(0, 12)}`,
-      };
-    })
-    .map((each) => ({ ...each, text: each.text.replace(/(?<![.!?。]")$/, '.') }));
   const recorded = Object.values(doneRecord.criteria);
   const added = satisfies
     .filter((criterion) => {
@@ -54,6 +38,29 @@ export function criteriaGaps(task: Task): Gap[] {
       key: `criteria ${id} ${criterion}`,
     }));
   return [...changed, ...added];
+}
+
+const redo = ({ id }: Task) => `run "specrill task reset ${id}" and finish it again`;
+
+function gapOf({ task, id, before, after }: Change): Gap {
+  const [was, is] = aroundDifference(before, after ?? '');
+  const text =
+    after === undefined
+      ? `${id} was removed after ${task.id} was done: it said "${was}"`
+      : `${id} changed after ${task.id} was done: it said "${was}" and now says "${is}"`;
+  const decide = (verb: string) => `"specrill criterion ${verb} ${task.spec.id} ${id}"`;
+  return {
+    kind: 'criteria',
+    evidence: 'contrary',
+    task: task.id,
+    criterion: id,
+    text: text.replace(/(?<![.!?。]")$/, '.'),
+    next:
+      after === undefined
+        ? `Restore its words, or ${redo(task)}.`
+        : `A person decides: ${decide('accept')} if only the wording changed, or else ${decide('reopen')}.`,
+    key: `criteria ${task.id} ${id} ${sha256(after ?? '').slice(0, 12)}`,
+  };
 }
 
 /** The criteria that no task satisfies. A spec whose tasks cite none is not planned by criteria. */

@@ -4,7 +4,7 @@ import { requireSpec, requireTask } from '../../specs/lookup';
 import { specsView } from '../../views/specs';
 import { findReceipt } from '../receipts';
 import { SourceFile } from '../../workspace/source-file';
-import { haveSameWords } from './changed-criteria';
+import { haveSameWords } from '../../specs/changed/words';
 import { finishingGaps, specGaps, stopsPerson } from './established';
 import type { Facts } from './facts';
 import type { Gap } from './gap';

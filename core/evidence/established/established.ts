@@ -52,7 +52,9 @@ export function taskGaps(task: Task, facts: Facts): Gap[] {
     ...findings,
     ...(facts.work ? workGaps(task, facts.work.get(id)) : []),
     // A completion review judges every criterion, whichever task it was given to.
-    ...criteriaGaps(task).filter((gap) => isContrary(gap) || !isShipped(spec, facts)),
+    ...criteriaGaps(task, facts.baselines).filter(
+      (gap) => isContrary(gap) || !isShipped(spec, facts),
+    ),
   ];
   return inOrder(notOverridden(notOverridden(gaps, overrideOf(task)), spec.override));
 }
@@ -76,7 +78,7 @@ export function finishingGaps(task: Task, facts: Facts, policy: Policy): Gap[] {
     ...(dirty.length > 0 ? [uncommitted] : []),
     ...workGaps(task, facts.work?.get(id), true),
     // Finishing it a second time would record the new words in silence.
-    ...(isDone(task) ? criteriaGaps(task).filter(isContrary) : []),
+    ...(isDone(task) ? criteriaGaps(task, facts.baselines).filter(isContrary) : []),
     ...gateGaps(spec, facts),
     ...(review ? [review] : []),
   ]);

@@ -1,6 +1,8 @@
 import { unique } from '../../base/collections';
+import { loadBaselines } from '../../dialects/flow/changed/load-baselines';
 import type { Git } from '../../host/git';
 import { branchOf } from '../../host/git-folders';
+import type { Baselines } from '../../specs/changed/baselines';
 import type { Project, Spec, Task } from '../../specs/project';
 import { isDone } from '../../specs/status';
 import { fromTop, hasSameCode, loadChangedSince, type ChangedSince } from '../changed-since';
@@ -20,6 +22,8 @@ export interface Facts extends ReviewFacts {
   readonly tree: TreeState;
   /** By task id. Absent where git cannot be asked. */
   readonly work: ReadonlyMap<string, WorkFacts> | undefined;
+  /** Absent where git cannot be asked. */
+  readonly baselines?: Baselines | undefined;
   /** By gate id, its result on this code, if it has one. */
   readonly gates: ReadonlyMap<string, 'passed' | 'failed'>;
 }
@@ -61,17 +65,19 @@ export async function loadFacts(
   const here = asksGit ? await loadTreeState(layout, git) : NO_FACTS.tree;
   const elsewhere = tip !== undefined && tip !== here.head;
   const tree = elsewhere ? { head: tip, branch: undefined, dirty: [] } : here;
-  const [changedSince, work] =
+  const [changedSince, work, baselines] =
     asksGit && tree.head
       ? await Promise.all([
           loadChangedSince(project, git, tree.head, heads),
           cited.size > 0 ? loadWorkFacts(project, git, tree.head, cited) : new Map(),
+          loadBaselines(project, git, specs, tree.head),
         ])
-      : [NO_FACTS.changedSince, undefined];
+      : [NO_FACTS.changedSince, undefined, undefined];
   const branches = [layout.git && branchOf(layout.git), ...specs.map(({ branch }) => branch)];
   return {
     tree,
     work,
+    baselines,
     gates: new Map(results.flatMap((result) => resultOn(project, tree, changedSince, result))),
     receipts: receipts.map((each) => judge(project, each, { tree, changedSince, elsewhere })),
     deferred:

@@ -26,6 +26,9 @@ export interface Gap {
 
 export const isContrary = ({ evidence }: Gap): boolean => evidence === 'contrary';
 
+/** A changed criterion, which its own state shows too. */
+export const isChange = (gap: Gap): boolean => gap.kind === 'criteria' && isContrary(gap);
+
 /** Whether it stands against this criterion, or against all the work of one of its tasks. */
 export const isAbout = (gap: Gap, { criterion, tasks }: Coverage): boolean =>
   gap.criterion ? gap.criterion === criterion.id : tasks.some(({ id }) => id === gap.task);

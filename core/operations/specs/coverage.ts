@@ -1,5 +1,6 @@
 import type { Span } from '../../base/text';
-import { openSession, readProject, type Caller } from '../../session/session';
+import { readProjectWithBaselines } from '../../session/baselines';
+import { openSession, type Caller } from '../../session/session';
 import { coverageOf, type CoverageState } from '../../specs/coverage';
 import { unnumberedOf } from '../../specs/criteria/unnumbered';
 import { requireSpec } from '../../specs/lookup';
@@ -18,6 +19,8 @@ export interface SpecCoverage {
     readonly text: string;
     readonly state: CoverageState;
     readonly tasks: readonly string[];
+    /** Its words are not those that a finished task was done against, and nobody has decided on that. */
+    readonly changed: boolean;
   }[];
   /** The criteria that have no R-ID. */
   readonly unnumbered: readonly { readonly line: number; readonly text: string }[];
@@ -29,7 +32,7 @@ export async function coverage(
   input: Input<'coverage'>,
   caller: Caller,
 ): Promise<{ specs: SpecCoverage[] }> {
-  const project = await readProject(openSession(caller));
+  const project = await readProjectWithBaselines(openSession(caller), input.spec);
   return {
     specs: (input.spec === undefined ? project.specs : [requireSpec(project, input.spec)]).map(
       describe,
@@ -49,13 +52,16 @@ function describe(spec: Spec): SpecCoverage {
       : body?.isReadable
         ? undefined
         : 'its body is missing or cannot be read',
-    criteria: coverageOf(spec).map(({ criterion: { id, idSpan, text }, state, tasks }) => ({
-      id,
-      line: lineOf(idSpan),
-      text,
-      state,
-      tasks: tasks.map((task) => task.id),
-    })),
+    criteria: coverageOf(spec).map(
+      ({ criterion: { id, idSpan, text }, state, tasks, changes }) => ({
+        id,
+        line: lineOf(idSpan),
+        text,
+        state,
+        tasks: tasks.map((task) => task.id),
+        changed: changes.length > 0,
+      }),
+    ),
     unnumbered: unnumberedOf(body).map(({ span, text }) => ({ line: lineOf(span), text })),
     inferredDone: spec.tasks
       .filter((task) => task.progress.source === 'inferred' && task.progress.status === 'done')

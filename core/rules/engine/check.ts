@@ -21,7 +21,7 @@ export function checkSharedFiles(project: Project): Finding[] {
   return run(project, false, (rule) => rule.checkProject?.(context));
 }
 
-/** The findings in one spec's files and its tasks'. A closed spec gets errors only. */
+/** The findings in one spec's files and its tasks'. A closed spec gets errors, and `inClosedSpecs` rules. */
 export function checkSpec(project: Project, id: string, history: History): Finding[] {
   const spec = project.entry(id);
   if (!spec || (!spec.exists && spec.tasks.length === 0)) return [];
@@ -88,7 +88,9 @@ const activeRules = ({ settings }: Project) =>
   });
 
 const errorRules = (project: Project) =>
-  activeRules(project).filter(({ rule, chosen }) => (chosen ?? rule.severity) === 'error');
+  activeRules(project).filter(
+    ({ rule, chosen }) => rule.inClosedSpecs ?? (chosen ?? rule.severity) === 'error',
+  );
 
 export interface NotChecked {
   readonly rule: string;

@@ -16,6 +16,7 @@ import { ridDuplicate } from '../criteria/rid-duplicate';
 import { ridGap } from '../criteria/rid-gap';
 import { ridMalformed } from '../criteria/rid-malformed';
 import { ridMissing } from '../criteria/rid-missing';
+import { criterionChanged } from '../criteria/criterion-changed';
 import { criterionHidden } from '../criteria/criterion-hidden';
 import { criterionVague } from '../criteria/criterion-vague';
 import { ridRenumbered } from '../criteria/rid-renumbered';
@@ -57,6 +58,7 @@ export const RULES: readonly Rule[] = [
   ridMissing,
   ridStyle,
   ridUncovered,
+  criterionChanged,
   criterionHidden,
   criterionVague,
   satisfiesUnknown,

@@ -14,6 +14,8 @@ export interface Rule {
   readonly summary: string;
   /** Its findings are incomplete without git history. */
   readonly needsHistory?: boolean;
+  /** It runs on closed specs too, though it is no error. */
+  readonly inClosedSpecs?: boolean;
   /** Runs once for each spec, on that spec's files and its tasks'. */
   check?(context: SpecContext): Iterable<Report>;
   /** Runs once, on the files that belong to no spec. */

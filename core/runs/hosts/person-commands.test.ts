@@ -14,6 +14,8 @@ test.for([
   '--json done fn-1.1 --force',
   'spec set-plan-review-status fn-1 --status ship',
   'spec set-completion-review-status fn-1 --status=not_required',
+  'criterion accept fn-1 R2',
+  'criterion reopen fn-1 R2',
   'review defer impl fn-1.1 1',
   'pilot strikes clear fn-1',
   'setup --remove claude',

@@ -8,6 +8,7 @@ import { invocationsIn } from './shell-commands';
 const PERSON_ONLY: readonly (readonly [RegExp, RegExp?])[] = [
   [/^run (?:resolve|cancel)/],
   [/^(?:spec|epic) ready/],
+  [/^criterion (?:accept|reopen)/],
   [/^review defer/],
   [/^gate receipt/],
   [/^pilot strikes clear/],

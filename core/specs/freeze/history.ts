@@ -1,11 +1,14 @@
 import type { FreezeTrigger } from '../../config/settings';
 import type { SourceFile } from '../../workspace/source-file';
+import type { Baselines } from '../changed/baselines';
 import type { Frozen } from './frozen';
 
 /** Facts from git, loaded before any rule runs. */
 export interface History {
   /** Only the specs whose history is to be checked. */
   readonly specs: ReadonlyMap<string, SpecHistory>;
+  /** Of those specs' finished tasks. */
+  readonly baselines?: Baselines;
   /** The commits in open specs' evidence that HEAD does not contain. */
   readonly unreachable?: ReadonlySet<string>;
   /**

@@ -1,5 +1,6 @@
 import type { Spec, Task } from '../../../specs/project';
 import { isExcused } from '../../../specs/review-policy';
+import type { Fields } from '../../../store/record-write';
 import type { Write } from '../../../store/write';
 import { updateSpec } from '../record-plans';
 import { writeSettled } from './close';
@@ -11,17 +12,18 @@ import { excuseTakenBack } from './review-status';
  */
 export function planReopen(spec: Spec, now: string, starting?: Task): Write[] {
   if (spec.isOpen) return [];
-  const fields = {
-    status: 'open',
-    retired: undefined,
-    close_override: undefined,
-    ...excuseTakenBack(spec),
-  };
   return [
-    updateSpec(spec, now, fields),
+    updateSpec(spec, now, reopenedFields(spec)),
     ...writeSettled(spec.done ? spec.tasks.filter((task) => task !== starting) : []),
   ];
 }
+
+const reopenedFields = (spec: Spec): Fields => ({
+  status: 'open',
+  retired: undefined,
+  close_override: undefined,
+  ...excuseTakenBack(spec),
+});
 
 /** What a changed task does to its spec: the excuse from review was for the work as it stood. */
 export const planChangedWork = (spec: Spec, now: string): Write[] =>
@@ -30,3 +32,7 @@ export const planChangedWork = (spec: Spec, now: string): Write[] =>
 /** What a new task does to its spec. */
 export const planNewWork = (spec: Spec, now: string): Write[] =>
   spec.done ? planReopen(spec, now) : planChangedWork(spec, now);
+
+/** The sidecar's part in that, for a plan that changes the sidecar itself. */
+export const fieldsForNewWork = (spec: Spec): Fields =>
+  spec.done ? reopenedFields(spec) : excuseTakenBack(spec);
