@@ -26,10 +26,12 @@ import {
   type ServerRequests,
 } from '../core/protocol';
 import { keepRefusals } from './rename';
+import { SourceFiles } from './source-files';
 import type { Tokens } from './tokens';
 import { followUnsavedSources } from './unsaved-sources';
 
 export const FLOW_FILES = [{ scheme: 'file', pattern: '**/{.flow,.Knowledge}/**/*.{md,json}' }];
+const OWN_FILES = [...FLOW_FILES, { scheme: 'file', pattern: '**/GLOSSARY.md' }];
 
 /** The language server's process, started once there is something for it to do. */
 export class Server {
@@ -51,9 +53,13 @@ export class Server {
       'Specrill',
       { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc },
       {
-        documentSelector: [...FLOW_FILES, { scheme: 'file', pattern: '**/GLOSSARY.md' }],
+        documentSelector: OWN_FILES,
         middleware: {
           ...keepRefusals,
+          async sendRequest(type, params, token, next) {
+            await sourceFiles.flush();
+            return next(type, params, token);
+          },
           executeCommand: (command, args, next) =>
             command === SHOW_TASKS
               ? this.showTasks(...(args as [string, Position, Location[]]))
@@ -65,6 +71,7 @@ export class Server {
         }),
       },
     );
+    const sourceFiles: SourceFiles = new SourceFiles(this.client, OWN_FILES);
     const newProjects = vscode.workspace.createFileSystemWatcher(
       '**/{.flow,.flow/meta.json,.Knowledge,.Knowledge/manifest-routing.json}',
       false,
@@ -72,6 +79,7 @@ export class Server {
       true,
     );
     context.subscriptions.push(
+      sourceFiles,
       this.changed,
       this.progressed,
       this.onNotification(PROGRESS, (text) => this.progressed.fire(text)),

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { FINDING_SOURCE, type UnsavedSource } from '../core/protocol';
 
-/** Tells the server what is typed in a source file with review findings. It is sent no other source. */
+/** Tells the server what is typed in a source file with review findings. */
 export function followUnsavedSources(send: (source: UnsavedSource) => void): vscode.Disposable {
   const sent = new Set<string>();
   const tell = (document: vscode.TextDocument) => {

@@ -61,7 +61,7 @@ export interface RefusalData {
 /** The client sends it on a save and on focus, since a watcher may miss changes. */
 export const RESCAN = 'specrill/rescan';
 
-/** The client sends it as a file with review findings is edited, since it opens no source file in the server. */
+/** The client sends it as a file with review findings is edited, since it opens only the source files that may cite. */
 export const UNSAVED = 'specrill/unsaved';
 
 export interface UnsavedSource {

@@ -1,5 +1,6 @@
 import {
   CodeActionKind,
+  CodeActionTriggerKind,
   type CancellationToken,
   type ClientCapabilities,
   type CodeAction,
@@ -33,6 +34,8 @@ export function serveCodeActions(
     const { textDocument, range, context } = params;
     const opened = await workspace.open(textDocument.uri, token);
     if (!opened) return [];
+    // Asked for by a person, so the edit can wait for citations that were written a moment ago.
+    if (context.triggerKind === CodeActionTriggerKind.Invoked) await opened.live.sources.refresh();
     const document = { ...opened, history: await opened.live.historyForFixes(opened) };
     const { file, translate } = document;
     return SOURCES.filter(
@@ -41,7 +44,11 @@ export function serveCodeActions(
       find(document, translate.span(file, range)).flatMap((action): CodeAction[] => {
         const { title, finding, preferred } = action;
         if (slow && defer) {
-          const data = { textDocument, range, context: { diagnostics: [], only: [kind] } };
+          const data = {
+            textDocument,
+            range,
+            context: { diagnostics: [], only: [kind], triggerKind: CodeActionTriggerKind.Invoked },
+          };
           return [{ title, kind, data }];
         }
         const { changes } = action;

@@ -107,7 +107,7 @@ export class Diagnostics {
     findings: ReturnType<typeof checkSpec>,
     edited: readonly string[],
   ): void {
-    const translate = new Translator(this.live.project, this.identify);
+    const translate = new Translator(this.live, this.identify);
     const byFile = groupBy(findings, ({ file }) => file.path);
     const before = this.sent.get(unit) ?? new Map<string, Diagnostic[]>();
     const after = new Map<string, Diagnostic[]>();

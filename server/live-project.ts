@@ -28,6 +28,7 @@ import { rescan } from '../core/workspace/scan';
 import { Snapshot } from '../core/workspace/snapshot';
 import { Buffers } from './buffers';
 import { LiveEvidence } from './live-evidence';
+import { Sources } from './sources';
 import { foldersToWatch } from './watched';
 
 export interface ProjectListener {
@@ -35,6 +36,8 @@ export interface ProjectListener {
   changed(edited?: string): void;
   /** A file outside the snapshot was written. With `verdicts`, receipts may be judged differently. */
   sourceChanged(verdicts: boolean): void;
+  /** The saved files outside `.flow/` cite something else than they did. */
+  citationsChanged(): void;
   failed(error: unknown): void;
 }
 
@@ -45,6 +48,7 @@ const HINT_DELAY_MS = 30;
 export class LiveProject {
   project: Project;
   history: History = NO_HISTORY;
+  readonly sources: Sources;
   readonly evidence: LiveEvidence;
 
   private readonly buffers: Buffers;
@@ -67,10 +71,14 @@ export class LiveProject {
     private readonly listener: ProjectListener,
   ) {
     this.buffers = new Buffers(layout.root);
+    this.sources = new Sources(layout, git, () => listener.citationsChanged());
     this.project = openProject(new Snapshot(layout, new Map()));
     this.evidence = new LiveEvidence(layout.git?.top ?? layout.root, git, {
       project: () => this.project,
-      changed: (verdicts) => listener.sourceChanged(verdicts),
+      changed: (verdicts) => {
+        listener.sourceChanged(verdicts);
+        this.refreshSources();
+      },
       failed: (error) => listener.failed(error),
     });
     void this.refresh();
@@ -105,8 +113,11 @@ export class LiveProject {
   /** The history with this spec's in it, though the spec may be closed and in no editor. */
   async historyWith({ id }: Spec): Promise<History> {
     if (this.history.specs.has(id) || !this.history.head) return this.history;
-    return loadHistory(this.project, this.git, { also: [id] });
-  } /** The history, with what a fix in this file may need to know about earlier commits. */
+    const history = await loadHistory(this.project, this.git, { also: [id] });
+    return { ...history, citingFiles: this.sources.citingFiles };
+  }
+
+  /** The history, with what a fix in this file may need to know about earlier commits. */
   historyForFixes({ project, history, file }: Document): Promise<History> {
     return withEarlierFiles(project, this.git, history, [ownerOf(file.path)?.spec ?? []].flat());
   }
@@ -212,10 +223,17 @@ export class LiveProject {
     if (!isDeepStrictEqual([unlanded, baselines], [this.project.unlanded, this.project.baselines]))
       this.project = openProject(this.project.snapshot, unlanded, baselines);
     if (history.head !== this.history.head) this.commits.clear();
-    this.history = history;
+    this.history = { ...history, citingFiles: this.sources.citingFiles };
     this.reports = undefined;
     this.evidence.forget();
     this.loadedFor = new Set(also);
     this.listener.changed();
+    // Afterwards, so that the specs' diagnostics never wait for a large repository.
+    this.refreshSources();
+  }
+
+  private refreshSources(): void {
+    if (!this.disposed)
+      this.sources.refresh().catch((error: unknown) => this.listener.failed(error));
   }
 }

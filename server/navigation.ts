@@ -18,6 +18,7 @@ import {
   requireNoDoubt,
   requireRenamable,
 } from '../core/language/rename';
+import { findSourceReference, searchSource } from '../core/language/source';
 import { findDefinition, findReference, type Target } from '../core/language/targets';
 import type { Place } from '../core/workspace/source-file';
 import type { LiveProject } from './live-project';
@@ -40,8 +41,15 @@ export function serveNavigation(
     return cursor && reference && { ...cursor, reference, target: reference.targets[0] };
   }
 
+  /** In source we offer only a hover and a definition. The rest is for the file's own language. */
+  async function inSource(params: TextDocumentPositionParams, token: CancellationToken) {
+    const cursor = await workspace.sourceCursor(params, token);
+    const reference = cursor && findSourceReference(cursor);
+    return cursor && reference && { ...cursor, reference, target: reference.targets[0] };
+  }
+
   connection.onHover(async (params, token) => {
-    const found = await at(params, token);
+    const found = (await at(params, token)) ?? (await inSource(params, token));
     if (!found) return null;
     const value = renderHover(found.reference, await loadFacts(found.live, found.target));
     return {
@@ -51,7 +59,7 @@ export function serveNavigation(
   });
 
   connection.onDefinition(async (params, token) => {
-    const found = await at(params, token);
+    const found = (await at(params, token)) ?? (await inSource(params, token));
     if (!found) return null;
     const { translate, file, reference } = found;
     const locations = reference.targets
@@ -74,9 +82,12 @@ export function serveNavigation(
     const places = (await gather(searchReferences(found.project, found.target), token)).filter(
       (place) => !isAt(definition, place),
     );
+    if (found.target.kind === 'criterion') await found.live.sources.refresh();
+    const cited = await gather(searchSource(found.history, found.target), token);
     return [
       ...(definition && params.context.includeDeclaration ? [definition] : []),
       ...places,
+      ...cited,
     ].map((place) => found.translate.location(place));
   });
 
@@ -110,7 +121,7 @@ export function serveNavigation(
     await withReadableErrors(() => requireRenamable(target.spec, target.criterion, history));
     const plan = async (to: string) => {
       // Reads the files in slices, so that the plan itself is quick.
-      await gather(searchReferences(project, target), token);
+      await Promise.all([gather(searchReferences(project, target), token), live.sources.refresh()]);
       return planRename(target.spec, target.criterion, history, to);
     };
     return { ...found, plan };
@@ -131,7 +142,7 @@ export function serveNavigation(
     const support = editSupportOf(client);
     return withReadableErrors(async () => {
       const changes = await found.plan(params.newName);
-      if (!support.preview) requireNoDoubt(found.project, changes);
+      if (!support.preview) requireNoDoubt(found.translate.file, changes);
       return found.translate.edit(changes, support);
     });
   });

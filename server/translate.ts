@@ -15,6 +15,7 @@ import { knowledgeOf } from '../core/knowledge/knowledge';
 import type { Finding } from '../core/rules/engine/rule';
 import type { Project } from '../core/specs/project';
 import type { Place, SourceFile } from '../core/workspace/source-file';
+import type { Sources } from './sources';
 
 const SEVERITIES = {
   error: DiagnosticSeverity.Error,
@@ -40,10 +41,20 @@ export function editSupportOf({ workspace }: ClientCapabilities): EditSupport {
 
 /** Turns the core's offsets and relative paths into the protocol's positions and URIs. */
 export class Translator {
+  private readonly project: Project;
+  private readonly sources: Sources;
+
   constructor(
-    private readonly project: Project,
+    { project, sources }: { project: Project; sources: Sources },
     private readonly identify: Identify,
-  ) {}
+  ) {
+    this.project = project;
+    this.sources = sources;
+  }
+
+  /** The text that edits of this path were planned on. A topic or source lies outside the snapshot. */
+  readonly file = (name: string): SourceFile | undefined =>
+    this.sources.file(this.project, name) ?? knowledgeOf(this.project).file(name);
 
   document(file: string): ReturnType<Identify> {
     return this.identify(path.resolve(this.project.root, file));
@@ -96,8 +107,7 @@ export class Translator {
     };
     const top = { line: 0, character: 0 };
     const edits = changes.map((change) => {
-      // A topic may lie outside the snapshot.
-      const file = knowledgeOf(this.project).file(change.path);
+      const file = this.file(change.path);
       return {
         textDocument: this.document(change.path),
         creates: 'create' in change,
@@ -133,7 +143,10 @@ export class Translator {
 
   /** Most editors hide a byte order mark. One that sends it also counts it in the first line. */
   private shift(file: SourceFile, position: Position, by: number): Position {
-    const counted = position.line === 0 && file.bom && this.project.snapshot.buffers.has(file.path);
+    const counted =
+      position.line === 0 &&
+      file.bom &&
+      (this.project.snapshot.buffers.has(file.path) || this.sources.isBuffer(file));
     return counted ? { line: 0, character: Math.max(0, position.character + by) } : position;
   }
 }

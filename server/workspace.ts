@@ -13,9 +13,11 @@ import { FolderWatcher } from '../core/host/folder-watcher';
 import { openGit } from '../core/host/git';
 import type { Cursor, Document } from '../core/language/cursor';
 import { HEALTH, type Health, type UnsavedSource } from '../core/protocol';
+import { findCitations } from '../core/trace/citations/find-citations';
 import {
   findRoot,
   findRoots,
+  isInFlowFolder,
   isSourcePath,
   KNOWLEDGE,
   layoutOf,
@@ -26,12 +28,19 @@ import { LiveProject } from './live-project';
 import { sendNotification } from './own-messages';
 import { Publisher } from './publisher';
 import { stopIfCancelled } from './requests';
+import { SourceDiagnostics } from './source-diagnostics';
 import { Translator, type Identify } from './translate';
 
 /** A document as the language features take it, and the way back to the protocol. */
 export interface OpenDocument extends Document {
   readonly live: LiveProject;
   readonly translate: Translator;
+}
+
+interface Root {
+  readonly live: LiveProject;
+  readonly diagnostics: Diagnostics;
+  readonly inSource: SourceDiagnostics;
 }
 
 /** The projects in the client's folders, and those of any other file that it opens. */
@@ -43,7 +52,7 @@ export class Workspace {
   private readonly documents = new TextDocuments(TextDocument);
   /** Absolute path to the URI that the client opened it under. */
   private readonly uris = new Map<string, string>();
-  private readonly roots = new Map<string, { live: LiveProject; diagnostics: Diagnostics }>();
+  private readonly roots = new Map<string, Root>();
   private readonly watcher = new FolderWatcher(() => this.discover());
   private readonly listeners: ((live: LiveProject, edited?: string) => void)[] = [];
   /** By absolute path, the edited source files of a client that does not open them here. */
@@ -106,6 +115,24 @@ export class Workspace {
     return document && { ...document, offset: document.translate.offset(document.file, position) };
   }
 
+  /** Like `cursor`, for a project's file that its snapshot does not hold. */
+  async sourceCursor(
+    { textDocument, position }: TextDocumentPositionParams,
+    token: CancellationToken,
+  ): Promise<(OpenDocument & Cursor) | undefined> {
+    const found = this.locateSource(textDocument.uri);
+    if (!found) return undefined;
+    const { live } = found.root;
+    await live.whenLoaded('');
+    stopIfCancelled(token);
+    const { project, history } = live;
+    const file = live.sources.file(project, found.file);
+    const translate = this.translator(live);
+    return (
+      file && { live, project, history, file, translate, offset: translate.offset(file, position) }
+    );
+  }
+
   /** `edited` is the buffer that changed. Without it, anything in that project may have. */
   onChange(listener: (live: LiveProject, edited?: string) => void): void {
     this.listeners.push(listener);
@@ -127,7 +154,7 @@ export class Workspace {
   /** Any file's text in the editor, if it has one. */
   textOf({ layout }: LiveProject, file: string): string | undefined {
     const absolute = path.resolve(layout.root, file);
-    return this.documents.get(this.identify(absolute).uri)?.getText() ?? this.unsaved.get(absolute);
+    return this.unsaved.get(absolute) ?? this.documents.get(this.identify(absolute).uri)?.getText();
   }
 
   private typedIn(absolute: string): void {
@@ -136,7 +163,7 @@ export class Workspace {
   }
 
   translator(live: LiveProject): Translator {
-    return new Translator(live.project, this.identify);
+    return new Translator(live, this.identify);
   }
 
   private readonly identify: Identify = (absolute) => {
@@ -151,7 +178,22 @@ export class Workspace {
     else this.uris.set(absolute, uri);
     const found = this.locate(uri);
     found?.live.setBuffer(found.file, text);
+    const source = found ? undefined : this.locateSource(uri, text);
+    source?.root.live.sources.setBuffer(source.file, text);
+    source?.root.inSource.invalidate(source.file);
     this.typedIn(absolute);
+  }
+
+  /** A project that is not loaded yet is loaded only for a `text` that cites. */
+  private locateSource(uri: string, text = ''): { root: Root; file: string } | undefined {
+    const absolute = pathOf(uri);
+    const folder = absolute && findRoot(path.dirname(absolute));
+    if (!absolute || !folder) return undefined;
+    const file = relativePath(folder, absolute);
+    if (isInFlowFolder(file) || file.startsWith('.git/')) return undefined;
+    if (!this.roots.has(folder) && findCitations(text).length > 0) this.add(folder);
+    const root = this.roots.get(folder);
+    return root && !isSourcePath(root.live.layout, file) ? { root, file } : undefined;
   }
 
   private locate(uri: string): { live: LiveProject; file: string } | undefined {
@@ -172,10 +214,14 @@ export class Workspace {
     );
     const wanted = new Set(this.folders.flatMap(findRoots));
     for (const root of wanted) this.add(root);
-    for (const [root, { live, diagnostics }] of this.roots) {
-      if (wanted.has(root) || live.project.snapshot.buffers.size > 0) continue;
+    for (const [root, { live, diagnostics, inSource }] of this.roots) {
+      const isOpen =
+        live.project.snapshot.buffers.size > 0 ||
+        (live.sources.hasBuffers && findRoot(root) === root);
+      if (wanted.has(root) || isOpen) continue;
       live.dispose();
       diagnostics.dispose();
+      inSource.dispose();
       this.roots.delete(root);
       for (const listener of this.listeners) listener(live);
     }
@@ -192,18 +238,28 @@ export class Workspace {
       {
         changed: (edited) => {
           diagnostics.invalidate(edited);
+          inSource.invalidate();
           if (edited === undefined) this.reportHealth();
           for (const listener of this.listeners) listener(live, edited);
         },
         sourceChanged: (verdicts) => {
           for (const listener of verdicts ? this.listeners : this.sourceListeners) listener(live);
         },
+        citationsChanged: () => {
+          diagnostics.invalidate();
+          inSource.invalidate();
+        },
         failed: (error) =>
           this.connection.console.error(`Reading ${root} failed: ${messageOf(error)}`),
       },
     );
     const diagnostics = new Diagnostics(this.connection, this.publisher, live, this.identify);
-    this.roots.set(root, { live, diagnostics });
+    const inSource = new SourceDiagnostics(this.connection, this.publisher, live, this.identify);
+    this.roots.set(root, { live, diagnostics, inSource });
+    for (const document of this.documents.all()) {
+      const found = this.locateSource(document.uri);
+      if (found?.root.live === live) live.sources.setBuffer(found.file, document.getText());
+    }
     return live;
   }
 

@@ -3,16 +3,18 @@ import { Refusal } from '../base/errors';
 import { listed, quote } from '../base/prose';
 import { findSpan, slice, touches } from '../base/text';
 import { linksTo } from '../rules/tasks/satisfies-links';
-import { citationsIn, planRenumbering } from '../specs/citations/citations';
+import { citationsIn } from '../specs/citations/citations';
 import { mentionsOf } from '../specs/citations/mentions';
 import type { Criterion } from '../specs/criteria/criterion';
 import { describeFreeze, findFreeze, nextUnusedNumber } from '../specs/freeze/freeze';
 import type { History } from '../specs/freeze/history';
-import type { Project, Spec } from '../specs/project';
+import type { Spec } from '../specs/project';
 import { linksOf } from '../specs/task-body';
+import { planRenumberingEverywhere, sourceCitations } from '../trace/citations/source-citations';
+import type { SourceFile } from '../workspace/source-file';
 import type { Cursor } from './cursor';
 
-/** Renames an R-ID in its spec, its tasks, and wherever another spec cites it. */
+/** Renames an R-ID in its spec, its tasks, and wherever another spec or a source file cites it. */
 export function planRename(
   spec: Spec,
   criterion: Criterion,
@@ -28,10 +30,10 @@ export function planRename(
   const taken =
     spec.criteria.byId.has(id) ||
     linksTo(spec, [id]).length > 0 ||
-    spec.derive(citedIdsOf).has(id) ||
+    citedIds(spec, history).has(id) ||
     findFreeze(spec, history)?.baseline.some((frozen) => frozen.id === id);
   if (taken) throw new Refusal('rid-taken', `${id} is in use in ${spec.id}.`, next);
-  return planRenumbering(spec, new Map([[criterion.id, id]]));
+  return planRenumberingEverywhere(spec, history, new Map([[criterion.id, id]]));
 }
 
 /** Refuses unless the criterion's number may still change. */
@@ -69,9 +71,16 @@ export function findObstacle(spec: Spec, { id }: Criterion): Refusal | undefined
 /** A number that is still cited is not free: those citations would gain another meaning. */
 export function findFreeId(spec: Spec, history: History): string {
   let number = nextUnusedNumber(spec, history);
-  while (spec.derive(citedIdsOf).has(`R${number}`)) number++;
+  const cited = citedIds(spec, history);
+  while (cited.has(`R${number}`)) number++;
   return `R${number}`;
 }
+
+const citedIds = (spec: Spec, history: History) =>
+  new Set([
+    ...spec.derive(citedIdsOf),
+    ...sourceCitations(spec, history).flatMap(({ mention: { first, last } }) => [first, last]),
+  ]);
 
 const citedIdsOf = (spec: Spec) =>
   new Set(
@@ -99,10 +108,13 @@ export function refuseOtherIds({ file, offset }: Cursor): void {
 }
 
 /** For an editor that cannot ask before it applies an edit. */
-export function requireNoDoubt(project: Project, changes: readonly FileEdit[]): void {
+export function requireNoDoubt(
+  fileAt: (path: string) => SourceFile | undefined,
+  changes: readonly FileEdit[],
+): void {
   const places = changes.flatMap((change) =>
     ('edits' in change ? change.edits : []).flatMap(({ start, end, doubt }) => {
-      const range = doubt && project.snapshot.file(change.path)?.lines.rangeOf({ start, end });
+      const range = doubt && fileAt(change.path)?.lines.rangeOf({ start, end });
       return range ? `${change.path}:${range.start.line + 1} (${doubt})` : [];
     }),
   );

@@ -1,9 +1,10 @@
 import { insert, type FileEdit, type TextEdit } from '../base/edits';
 import { lineAround, type Span } from '../base/text';
-import { planRenumbering } from '../specs/citations/citations';
 import type { Criterion } from '../specs/criteria/criterion';
 import { findFreeze } from '../specs/freeze/freeze';
+import type { History } from '../specs/freeze/history';
 import type { Spec } from '../specs/project';
+import { planRenumberingEverywhere } from '../trace/citations/source-citations';
 import type { SourceFile } from '../workspace/source-file';
 import type { Action } from './actions';
 import type { Document } from './cursor';
@@ -28,14 +29,20 @@ export function retirements({ project, history, file }: Document, { start }: Spa
     {
       title: `Retire ${criterion.id} and add ${id} in its place`,
       get changes() {
-        return planRetirement(spec, file, criterion, id);
+        return planRetirement(spec, history, file, criterion, id);
       },
     },
   ];
 }
 
 /** Citations follow the text. Work that has begun was for the old wording, so a person decides on it. */
-function planRetirement(spec: Spec, body: SourceFile, old: Criterion, id: string): FileEdit[] {
+function planRetirement(
+  spec: Spec,
+  history: History,
+  body: SourceFile,
+  old: Criterion,
+  id: string,
+): FileEdit[] {
   const line = lineAround(body.text, old.span.start);
   const indent = /^[ \t>]*/.exec(body.text.slice(line.start, line.end))?.[0] ?? '';
   const tombstone = body.edit([
@@ -46,7 +53,7 @@ function planRetirement(spec: Spec, body: SourceFile, old: Criterion, id: string
       .filter(({ progress }) => progress.status !== 'todo')
       .map((task) => [task.body?.path, task.shortId]),
   );
-  return planRenumbering(spec, new Map([[old.id, id]])).map((change) => {
+  return planRenumberingEverywhere(spec, history, new Map([[old.id, id]])).map((change) => {
     const { path } = change;
     if (path === body.path) return { path, edits: [...editsOf(tombstone), ...editsOf(change)] };
     const task = begun.get(path);

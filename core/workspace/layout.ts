@@ -141,3 +141,5 @@ export function isSourcePath(layout: Layout, file: string): boolean {
 }
 
 export const MEMORY = '.flow/memory';
+
+export const isInFlowFolder = (file: string): boolean => file.startsWith('.flow/');

@@ -27,6 +27,32 @@ export function growTenfold(root: string): string {
   return root;
 }
 
+/** The corpus with 20,000 source files, added in one commit. One in forty cites a criterion. */
+export function addSource(root: string): string {
+  const cited = fs
+    .readdirSync(path.join(root, '.flow/specs'))
+    .filter((name) => name.endsWith('.md'))
+    .filter((name) =>
+      fs.readFileSync(path.join(root, '.flow/specs', name), 'utf8').includes('- **R1:**'),
+    )
+    .map((name) => name.split('-', 2).join('-'));
+  for (let number = 0; number < 20_000; number++) {
+    const folder = path.join(
+      root,
+      `src/area-${Math.floor(number / 500)}/part-${Math.floor(number / 20)}`,
+    );
+    const citation =
+      number % 40 === 0 ? `// ${cited[(number / 40) % cited.length] ?? ''}:R1\n` : '';
+    const code = `export const step${number} = (count: number) => count + ${number};\n`;
+    fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(path.join(folder, `file-${number}.ts`), citation + code.repeat(30));
+  }
+  execFileSync('git', ['add', '-A'], { cwd: root });
+  // So many loose objects would start a collection in the background, during the timing.
+  execFileSync('git', ['-c', 'gc.auto=0', 'commit', '-qm', 'Add source'], { cwd: root });
+  return root;
+}
+
 /** Reopens the largest spec, so that every rule runs on it, and returns its path. */
 export function openLargestSpec(root: string): string {
   const folder = path.join(root, '.flow/specs');

@@ -5,7 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { createSandbox } from '../support/sandbox';
 import { findTool } from '../support/tools';
-import { cloneCorpus, growTenfold, openLargestSpec } from './corpus';
+import { addSource, cloneCorpus, growTenfold, openLargestSpec } from './corpus';
 import { median, percentile, timeJobs } from './processes';
 import { measureServer, type Measured, type Server } from './servers';
 
@@ -38,11 +38,13 @@ async function main(): Promise<void> {
     const small = cloneCorpus(bundle, path.join(folder, 'small'));
     const cold = cloneCorpus(bundle, path.join(folder, 'cold'));
     const large = growTenfold(cloneCorpus(bundle, path.join(folder, 'large')));
+    const withSource = addSource(cloneCorpus(bundle, path.join(folder, 'source')));
     // A clone is in a state that no working copy stays in: git must hash every file until its index is refreshed.
     await sleep(2000);
-    for (const cwd of [small, cold, large]) execFileSync('git', ['status'], { cwd });
+    for (const cwd of [small, cold, large, withSource]) execFileSync('git', ['status'], { cwd });
     report([
       ...commandRows(small, cold, large),
+      ...sourceRows(small, withSource),
       hookRow(cold),
       ...(await serverRows(small, large, marksman)),
     ]);
@@ -87,6 +89,22 @@ function commandRows(small: string, cold: string, large: string): Row[] {
       against: { name: '`check`', value: ms.check, budget: 6 },
     },
   ];
+}
+
+function sourceRows(small: string, withSource: string): Row[] {
+  return ['check', 'coverage'].map((command) => {
+    const args = [CLI, command];
+    const ms = timeJobs(
+      { without: { cwd: small, args }, added: { cwd: withSource, args } },
+      ROUNDS,
+    );
+    return {
+      work: `\`${command}\`, 20,000 source files`,
+      value: ms.added,
+      unit: 'ms',
+      against: { name: 'without them', value: ms.without, budget: 1.5 },
+    };
+  });
 }
 
 /** A write that is in scope, during a live run. */

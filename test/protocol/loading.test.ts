@@ -16,7 +16,12 @@ function start() {
   const notes = Array.from({ length: 300 }, (_, index) => `=== specs/note-x${index}.md\nNote`);
   const repo = Repo.of([CLOSED, ...notes].join('\n'));
   repo.commit();
-  const listener = { changed: vi.fn(), sourceChanged: vi.fn(), failed: vi.fn() };
+  const listener = {
+    changed: vi.fn(),
+    citationsChanged: vi.fn(),
+    sourceChanged: vi.fn(),
+    failed: vi.fn(),
+  };
   const live = new LiveProject(layoutOf(repo.root, {}), openGit(repo.root), listener);
   onTestFinished(() => live.dispose());
   const loads = () => listener.changed.mock.calls.filter((edited) => edited.length === 0).length;

@@ -51,7 +51,12 @@ test('a write to any source file makes a pass stale, and the editor is told', as
 test.for([0, 2100])('with %i more folders, writes cause no scan and few looks', async (folders) => {
   const repo = shipped();
   for (let index = 0; index < folders; index++) fs.mkdirSync(repo.path(`src/${index}`));
-  const listener = { changed: vi.fn(), sourceChanged: vi.fn(), failed: vi.fn() };
+  const listener = {
+    changed: vi.fn(),
+    sourceChanged: vi.fn(),
+    citationsChanged: vi.fn(),
+    failed: vi.fn(),
+  };
   const live = new LiveProject(layoutOf(repo.root, {}), openGit(repo.root), listener);
   onTestFinished(() => live.dispose());
   await live.whenLoaded(SPEC);

@@ -4,11 +4,12 @@ import { editsBySpec, editsOf, replayBaselines } from '../../core/dialects/flow/
 import { historyPaths, replayHistory } from '../../core/dialects/flow/spec-history';
 import { openProject } from '../../core/dialects/open';
 import { commitsTouching } from '../../core/history/file-log';
-import { checkProject } from '../../core/rules/engine/check';
+import { checkProject, checkSourceFile } from '../../core/rules/engine/check';
 import { withChanges } from '../../core/rules/engine/fix-all';
 import type { Finding } from '../../core/rules/engine/rule';
 import type { History } from '../../core/specs/freeze/history';
 import type { Project } from '../../core/specs/project';
+import { isInFlowFolder } from '../../core/workspace/layout';
 import { Snapshot } from '../../core/workspace/snapshot';
 import { SourceFile } from '../../core/workspace/source-file';
 import {
@@ -27,10 +28,20 @@ export interface Opened {
 /** Fails on any finding that the fixture does not mark, and on any mark without a finding. */
 export function expectFindings(source: string): Finding[] {
   const { project, history } = openFixture(source);
-  const findings = checkProject(project, history);
+  const findings = checkAll(project, history);
   expect(findings.map(markOf).sort()).toEqual(parseFixture(source).marks);
   return findings;
 }
+
+const checkAll = (project: Project, history: History) => [
+  ...checkProject(project, history),
+  ...sourceFilesOf(project).flatMap((file) => checkSourceFile(project, file)),
+];
+
+const sourceFilesOf = ({ snapshot }: Project) =>
+  snapshot.listing.paths.flatMap((path) =>
+    isInFlowFolder(path) ? [] : (snapshot.file(path) ?? []),
+  );
 
 /**
  * Applies the fix with this title. `after` holds every file that it changes, and marks what is left.
@@ -52,9 +63,7 @@ export function expectFix(
     ),
     after,
   );
-  expect(checkProject(project, opened.history).map(markOf).sort()).toEqual(
-    parseFixture(after).marks,
-  );
+  expect(checkAll(project, opened.history).map(markOf).sort()).toEqual(parseFixture(after).marks);
 }
 
 /** Checks that the changes give exactly the files in `after`, and returns the project with them. */
@@ -126,7 +135,12 @@ function historyOf({ commits }: Fixture, project: Project): History {
   const baselines = project.specs.flatMap((spec) =>
     Object.entries(replayBaselines(spec, log, editsOf(spec, edits), past.blob)),
   );
-  return { specs, earlier: new Map(earlier), baselines: new Map(baselines) };
+  return {
+    specs,
+    earlier: new Map(earlier),
+    baselines: new Map(baselines),
+    citingFiles: (spec) => sourceFilesOf(spec.project),
+  };
 }
 
 export function markOf({ file, span, rule }: Finding): string {

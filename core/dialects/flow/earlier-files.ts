@@ -21,9 +21,10 @@ export async function withEarlierFiles(
     if (!spec || !isConfused(spec, history)) continue;
     const since = history.specs.get(id)?.confusedSince;
     const nameOf = (path: string) => `${since ? `${since}^` : head}:./${path}`;
-    const paths = project.specs
-      .flatMap((home) => filesNaming(spec, home, ['body']))
-      .map(({ path }) => path);
+    const paths = [
+      ...project.specs.flatMap((home) => filesNaming(spec, home, ['body'])),
+      ...(history.citingFiles?.(spec) ?? []),
+    ].map(({ path }) => path);
     const blobs = await loadBlobs(git, paths.map(nameOf));
     const files = paths.flatMap((path) => {
       const text = blobs.get(nameOf(path))?.toString();

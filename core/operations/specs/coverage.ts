@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import type { Span } from '../../base/text';
 import { readProjectWithBaselines } from '../../session/baselines';
 import { openSession, type Caller } from '../../session/session';
@@ -5,6 +6,8 @@ import { coverageOf, type CoverageState } from '../../specs/coverage';
 import { unnumberedOf } from '../../specs/criteria/unnumbered';
 import { requireSpec } from '../../specs/lookup';
 import type { Format, Spec } from '../../specs/project';
+import { loadCitations } from '../../trace/citations/citation-index';
+import { citingLines, type CitingLine } from '../../trace/citations/cited';
 import type { Input } from '../contracts';
 
 export interface SpecCoverage {
@@ -21,6 +24,8 @@ export interface SpecCoverage {
     readonly tasks: readonly string[];
     /** Its words are not those that a finished task was done against, and nobody has decided on that. */
     readonly changed: boolean;
+    /** The lines outside `.flow/` that cite it. */
+    readonly citations: readonly CitingLine[];
   }[];
   /** The criteria that have no R-ID. */
   readonly unnumbered: readonly { readonly line: number; readonly text: string }[];
@@ -32,15 +37,21 @@ export async function coverage(
   input: Input<'coverage'>,
   caller: Caller,
 ): Promise<{ specs: SpecCoverage[] }> {
-  const project = await readProjectWithBaselines(openSession(caller), input.spec);
-  return {
-    specs: (input.spec === undefined ? project.specs : [requireSpec(project, input.spec)]).map(
-      describe,
-    ),
-  };
+  const session = openSession(caller);
+  const loading = loadCitations(session.layout, session.git);
+  const project = await readProjectWithBaselines(session, input.spec);
+  const specs = input.spec === undefined ? project.specs : [requireSpec(project, input.spec)];
+  // The specs are parsed while git is at work.
+  await breathe();
+  specs.forEach(coverageOf);
+  const citing = citingLines(project, await loading);
+  return { specs: specs.map((spec) => describe(spec, citing.get(spec))) };
 }
 
-function describe(spec: Spec): SpecCoverage {
+function describe(
+  spec: Spec,
+  citing: ReadonlyMap<string, readonly CitingLine[]> | undefined,
+): SpecCoverage {
   const { body } = spec;
   const lineOf = ({ start }: Span) => (body?.lines.positionAt(start).line ?? 0) + 1;
   return {
@@ -60,6 +71,7 @@ function describe(spec: Spec): SpecCoverage {
         state,
         tasks: tasks.map((task) => task.id),
         changed: changes.length > 0,
+        citations: citing?.get(id) ?? [],
       }),
     ),
     unnumbered: unnumberedOf(body).map(({ span, text }) => ({ line: lineOf(span), text })),

@@ -1,5 +1,7 @@
 import { citationsIn, type Citation } from '../../specs/citations/citations';
+import type { History } from '../../specs/freeze/history';
 import type { Spec } from '../../specs/project';
+import { sourceCitations, type CitationInSource } from '../../trace/citations/source-citations';
 
 export const allCitations = (spec: Spec): readonly Citation[] => spec.derive(findCitations);
 
@@ -12,9 +14,18 @@ const findCitations = (spec: Spec) => {
     .filter(({ file, mention }) => file !== spec.body || !definitions.has(mention.start));
 };
 
+/** In `.flow/` and outside it. */
+export const citationsAnywhere = (
+  spec: Spec,
+  history: History,
+): (Citation | CitationInSource)[] => [...allCitations(spec), ...sourceCitations(spec, history)];
+
 /** Each with its first citation. */
-export function danglingIds(spec: Spec): Map<string, Citation> {
-  const named = allCitations(spec).flatMap((citation) =>
+export function danglingIds(
+  spec: Spec,
+  history: History,
+): Map<string, Citation | CitationInSource> {
+  const named = citationsAnywhere(spec, history).flatMap((citation) =>
     [citation.mention.first, citation.mention.last ?? []]
       .flat()
       .map((id) => [id, citation] as const),

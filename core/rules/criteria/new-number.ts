@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections';
 import { replace, type FileEdit } from '../../base/edits';
-import { findSpan } from '../../base/text';
+import { findSpan, lineAround, slice } from '../../base/text';
 import { editsByFile, planRenumbering } from '../../specs/citations/citations';
 import { covers } from '../../specs/citations/mentions';
 import { criteriaOf } from '../../specs/criteria/criteria';
@@ -8,6 +8,12 @@ import type { Criterion } from '../../specs/criteria/criterion';
 import { numberingsIn, type Renumbering } from '../../specs/freeze/citation-age';
 import { findDrift, hasDrift } from '../../specs/freeze/drift';
 import { findFreeze, hasDuplicates } from '../../specs/freeze/freeze';
+import {
+  followNewIds,
+  sourceCitationsIn,
+  writtenIds,
+} from '../../trace/citations/source-citations';
+import { isInFlowFolder } from '../../workspace/layout';
 import type { SourceFile } from '../../workspace/source-file';
 import { fixOf, type Fix, type SpecContext } from '../engine/rule';
 import { allCitations, danglingIds } from './cited-ids';
@@ -20,15 +26,24 @@ export function giveNewNumber(
   doubt?: string,
 ): Fix {
   const id = unusedIds(context, context.nextNumber()).next().value;
-  return fixOf(
+  return renumberingFix(
     `Give it the next unused number, ${id}`,
     planNewIds(context, body, new Map([[criterion, id]]), doubt),
   );
 }
 
+/** `--fix` changes no source, so a fix that has to is left to the editor. */
+export function renumberingFix(title: string, changes: readonly FileEdit[]): Fix {
+  const fix = fixOf(title, changes);
+  return { ...fix, safe: fix.safe && changes.every(({ path }) => isInFlowFolder(path)) };
+}
+
 /** From `first` on, without the numbers that something cites and no criterion has. */
-export function* unusedIds({ spec }: SpecContext, first: number): Generator<string, never> {
-  const dangling = spec.derive(danglingIds);
+export function* unusedIds(
+  { spec, history }: SpecContext,
+  first: number,
+): Generator<string, never> {
+  const dangling = danglingIds(spec, history);
   for (let number = first; ; number++) if (!dangling.has(`R${number}`)) yield `R${number}`;
 }
 
@@ -74,7 +89,33 @@ export function planNewIds(
     file: body,
     edit: { ...replace(idSpan, id), doubt },
   }));
-  return editsByFile([...inList, ...inCitations]);
+  return editsByFile([...inList, ...inCitations, ...planSource(context, byId, doubled, doubt)]);
+}
+
+/** A file whose citing lines are all as they were before the confusion was written for the old list. */
+function planSource(
+  context: SpecContext,
+  byId: ReadonlyMap<string, string>,
+  doubled: ReadonlySet<string>,
+  doubt: string | undefined,
+) {
+  const { spec, history } = context;
+  const { isFresh } = renumberingOf(context);
+  const citingLines = (file: SourceFile) =>
+    sourceCitationsIn(file, spec)
+      .map(({ mention }) => slice(file.text, lineAround(file.text, mention.start)).trim())
+      .join('\n');
+  const touched = (history.citingFiles?.(spec) ?? []).filter((file) => {
+    const earlier = history.earlier?.get(spec.id)?.get(file.path);
+    return !earlier || citingLines(earlier) !== citingLines(file);
+  });
+  const citations = touched.flatMap((file) => sourceCitationsIn(file, spec));
+  return followNewIds(spec, citations, byId).map(({ file, mention, edit }) => {
+    const isSure =
+      writtenIds(mention).every(({ id }) => isFresh(id)) &&
+      ![...doubled].some((id) => covers(mention, id));
+    return { file, edit: { ...edit, doubt: isSure ? (doubt ?? edit.doubt) : UNKNOWN } };
+  });
 }
 
 const UNKNOWN = 'Change this citation if it was written after the numbers changed';

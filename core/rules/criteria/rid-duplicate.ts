@@ -2,7 +2,7 @@ import { groupBy } from '../../base/collections';
 import { covers } from '../../specs/citations/mentions';
 import { findOwner } from '../../specs/freeze/duplicates';
 import type { Rule } from '../engine/rule';
-import { allCitations } from './cited-ids';
+import { citationsAnywhere } from './cited-ids';
 import { giveNewNumber } from './new-number';
 
 export const ridDuplicate: Rule = {
@@ -28,7 +28,10 @@ export const ridDuplicate: Rule = {
             // It has a frozen number to go back to.
             if (context.drift().moved.some(({ now }) => now === criterion)) return [];
             const isGuess =
-              !known && allCitations(context.spec).some(({ mention }) => covers(mention, id));
+              !known &&
+              citationsAnywhere(context.spec, context.history).some(({ mention }) =>
+                covers(mention, id),
+              );
             return [
               giveNewNumber(
                 context,

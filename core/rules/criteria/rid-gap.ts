@@ -2,26 +2,29 @@ import path from 'node:path';
 import { groupBy } from '../../base/collections';
 import { once } from '../../base/memo';
 import { listed, quote, shortCommit } from '../../base/prose';
-import { planRenumbering } from '../../specs/citations/citations';
 import { MAX_COMPARED } from '../../specs/freeze/drift';
 import type { Freeze } from '../../specs/freeze/freeze';
+import type { History } from '../../specs/freeze/history';
 import { ridNumber } from '../../specs/ids';
 import type { Spec } from '../../specs/project';
-import { fixOf, type Fix, type Rule } from '../engine/rule';
+import { planRenumberingEverywhere } from '../../trace/citations/source-citations';
+import { isInFlowFolder } from '../../workspace/layout';
+import type { Fix, Rule } from '../engine/rule';
 import { danglingIds } from './cited-ids';
+import { renumberingFix } from './new-number';
 
 export const ridGap: Rule = {
   id: 'rid-gap',
   severity: 'warning',
   summary: 'A number is skipped. After the freeze this is correct, and only noted.',
-  *check({ spec, body, freeze, drift }) {
+  *check({ spec, body, history, freeze, drift }) {
     if (!body) return;
     const { all, malformed } = spec.criteria;
     const written = [...all, ...malformed];
     const byNumber = groupBy(written, ({ id }) => ridNumber(id));
     const numbers = [...byNumber.keys()].filter(Boolean).sort((a, b) => a - b);
-    const obstacleOf = once(() => findObstacle(spec));
-    const fix = once(() => closeGaps(spec, numbers));
+    const obstacleOf = once(() => findObstacle(spec, history));
+    const fix = once(() => closeGaps(spec, history, numbers));
     for (const [index, number] of numbers.entries()) {
       const from = (numbers[index - 1] ?? 0) + 1;
       const after = from < number ? byNumber.get(number)?.[0] : undefined;
@@ -58,7 +61,7 @@ function describePast(gone: Freeze['baseline']): string {
 }
 
 /** Why renumbering now would make some link mean something else. */
-function findObstacle(spec: Spec): string | undefined {
+function findObstacle(spec: Spec, history: History): string | undefined {
   const started = spec.tasks.find((task) => task.progress.status !== 'todo');
   if (started)
     return `Work on ${started.shortId} has begun, so keep the numbers, and fill the gap or ignore it.`;
@@ -76,18 +79,22 @@ function findObstacle(spec: Spec): string | undefined {
   // Closing the gap would give its number to another criterion.
   const highest = new Set(all.map(({ id }) => ridNumber(id))).size;
   const [id, citation] =
-    [...spec.derive(danglingIds)].findLast(([each]) => ridNumber(each) <= highest) ?? [];
+    [...danglingIds(spec, history)].findLast(([each]) => ridNumber(each) <= highest) ?? [];
   if (!id || !citation) return undefined;
   const { file, mention } = citation;
   const line = file.lines.positionAt(mention.start).line + 1;
-  return `${id} is still cited ${file === spec.body ? '' : `in ${path.posix.basename(file.path)}, `}on line ${line}. Remove that citation first, then close the gap.`;
+  const name = isInFlowFolder(file.path) ? path.posix.basename(file.path) : file.path;
+  return `${id} is still cited ${file === spec.body ? '' : `in ${name}, `}on line ${line}. Remove that citation first, then close the gap.`;
 }
 
-function closeGaps(spec: Spec, numbers: readonly number[]): Fix {
+function closeGaps(spec: Spec, history: History, numbers: readonly number[]): Fix {
   const rank = new Map(numbers.map((number, index) => [number, index + 1]));
   const moving = spec.criteria.all.filter(({ id }) => rank.get(ridNumber(id)) !== ridNumber(id));
   const newIds = new Map(
     moving.map(({ id }) => [id, id.replace(/\d+/, String(rank.get(ridNumber(id)) ?? 0))]),
   );
-  return fixOf('Close the gap, in the spec and its tasks', planRenumbering(spec, newIds));
+  return renumberingFix(
+    'Close the gap, in the spec and its tasks',
+    planRenumberingEverywhere(spec, history, newIds),
+  );
 }

@@ -7,9 +7,9 @@ import { describeFrozen, nextUnusedNumber } from '../../specs/freeze/freeze';
 import type { Pair } from '../../specs/freeze/pairing';
 import type { Spec } from '../../specs/project';
 import type { SourceFile } from '../../workspace/source-file';
-import { fixOf, type Fix, type Rule, type SpecContext } from '../engine/rule';
+import type { Fix, Rule, SpecContext } from '../engine/rule';
 import { linksTo, relatedLink, whoSatisfies } from '../tasks/satisfies-links';
-import { planNewIds, unusedIds } from './new-number';
+import { planNewIds, renumberingFix, unusedIds } from './new-number';
 
 export const ridRenumbered: Rule = {
   id: 'rid-renumbered',
@@ -104,5 +104,7 @@ function restoreNumbers(context: SpecContext, body: SourceFile): Fix[] {
   const shared = [...groupBy(newIds.keys(), ({ id }) => id).values()].some((all) => all.length > 1);
   if (shared && changes.some(hasDoubt)) return [];
   const inTasks = changes.some(({ path }) => spec.tasks.some((task) => task.body?.path === path));
-  return [fixOf(`Restore the frozen numbers${inTasks ? ', in the tasks too' : ''}`, changes)];
+  return [
+    renumberingFix(`Restore the frozen numbers${inTasks ? ', in the tasks too' : ''}`, changes),
+  ];
 }

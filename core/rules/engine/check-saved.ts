@@ -5,7 +5,10 @@ import type { Git } from '../../host/git';
 import { knowledgeOf } from '../../knowledge/knowledge';
 import { NO_HISTORY } from '../../specs/freeze/history';
 import type { Project } from '../../specs/project';
-import { checkSharedFiles, findNotChecked, type NotChecked } from './check';
+import type { CitationIndex } from '../../trace/citations/cited';
+import { citingFilesIn } from '../../trace/citations/source-citations';
+import { checkSharedFiles, checkSpec, findNotChecked, type NotChecked } from './check';
+import { checkSavedSource } from './check-source';
 import { filesOf } from './files';
 import { FindingsCache } from './findings-cache';
 import { report, type AppliedFix, type ReportedFinding } from './reported-finding';
@@ -25,19 +28,30 @@ export async function checkSaved(
   project: Project,
   git: Git | undefined,
   scope: HistoryScope,
+  citations: Promise<CitationIndex>,
 ): Promise<Omit<CheckResult, 'fixed'>> {
   const cache = new FindingsCache(project);
-  const [history, closed] = await Promise.all([
-    loadHistory(project, git, scope).then((loaded) => withEarlierFiles(project, git, loaded)),
+  const [loaded, closed, index] = await Promise.all([
+    loadHistory(project, git, scope),
     checkClosedSpecs(project, cache),
+    citations,
   ]);
-  const findings = [...project.catalog.tasksBySpec.keys()].flatMap(
-    (id) => (history.specs.has(id) ? undefined : closed.get(id)) ?? cache.check(id, history),
-  );
+  const citingFiles = citingFilesIn(index);
+  const history = await withEarlierFiles(project, git, { ...loaded, citingFiles });
+  const withoutSource = { ...history, citingFiles: undefined };
+  const findings = [...project.catalog.tasksBySpec.keys()].flatMap((id) => {
+    const found =
+      (history.specs.has(id) ? undefined : closed.get(id)) ?? cache.check(id, withoutSource);
+    const spec = found.some(mayRenumber) ? project.spec(id) : undefined;
+    return spec && citingFiles(spec).length > 0
+      ? checkSpec(project, id, history).map(report)
+      : found;
+  });
+  const inSource = await checkSavedSource(project, index);
   await cache.save();
   return {
     root: project.root,
-    findings: [...checkSharedFiles(project).map(report), ...findings],
+    findings: [...checkSharedFiles(project).map(report), ...findings, ...inSource.map(report)],
     notChecked: findNotChecked(project, history),
     checked: {
       specs: project.specs.length,
@@ -46,6 +60,10 @@ export async function checkSaved(
     },
   };
 }
+
+/** Its advice and its fix depend on the citations in source, of which the cache knows nothing. */
+const mayRenumber = ({ rule }: ReportedFinding) =>
+  /^rid-(?:gap|duplicate|renumbered|reused)$/.test(rule);
 
 /** Most closed specs need no history, so they are checked while git is at work. */
 async function checkClosedSpecs(project: Project, cache: FindingsCache) {

@@ -6,6 +6,9 @@ import { MAX_COMPARED } from '../../specs/freeze/drift';
 import { driftOf, findFreeze } from '../../specs/freeze/freeze';
 import { NO_HISTORY, type History } from '../../specs/freeze/history';
 import type { Project, Spec } from '../../specs/project';
+import { specCited } from '../../trace/citations/cited';
+import { citationsOf, writtenIds } from '../../trace/citations/source-citations';
+import type { SourceFile } from '../../workspace/source-file';
 import { ignoreTest } from './ignores';
 import { RULES } from './registry';
 import type { Finding, Report, Rule, SpecContext } from './rule';
@@ -27,6 +30,18 @@ export function checkSpec(project: Project, id: string, history: History): Findi
   if (!spec || (!spec.exists && spec.tasks.length === 0)) return [];
   const context = contextOf(spec, history);
   return run(project, spec.done, (rule) => rule.check?.(context));
+}
+
+/** The findings in one file outside `.flow/`. It reads only the specs that the file cites. */
+export function checkSourceFile(project: Project, file: SourceFile): Finding[] {
+  const cited = citationsOf(file).flatMap((citation) => {
+    const spec = specCited(project, citation);
+    const body = spec?.body;
+    return body?.isReadable && spec
+      ? writtenIds(citation).map((each) => ({ spec, body, ...each }))
+      : [];
+  });
+  return run(project, false, (rule) => rule.checkSource?.({ file, cited }));
 }
 
 /** What these rules say about a spec, whatever the settings, and though it be closed. */

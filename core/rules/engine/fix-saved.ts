@@ -7,6 +7,8 @@ import { readProject, type Session } from '../../session/session';
 import type { Project } from '../../specs/project';
 import { reviewLock, taskLock } from '../../store/flowctl-locks';
 import { writesBetween } from '../../store/write';
+import { loadCitations } from '../../trace/citations/citation-index';
+import { citingFilesIn } from '../../trace/citations/source-citations';
 import type { Layout } from '../../workspace/layout';
 import { checkProject } from './check';
 import type { CheckResult } from './check-saved';
@@ -20,8 +22,12 @@ export async function fixSaved(
 ): Promise<Pick<CheckResult, 'fixed' | 'would_write'>> {
   requireTrust(session);
   const { git, layout } = session;
+  const citingFiles = citingFilesIn(await loadCitations(layout, git));
   const load = async (project: Project, also?: readonly string[]) =>
-    withEarlierFiles(project, git, await loadHistory(project, git, { ...scope, also }));
+    withEarlierFiles(project, git, {
+      ...(await loadHistory(project, git, { ...scope, also })),
+      citingFiles,
+    });
   const first = await readProject(session);
   const fixable = checkProject(first, await load(first)).filter(isFixable);
   if (fixable.length === 0) return { fixed: [], ...(session.dryRun && { would_write: [] }) };

@@ -28,7 +28,8 @@ const ignoresByPlace = (file: SourceFile) => groupBy(parseIgnores(file), keyOf);
 
 function parseIgnores(file: SourceFile): Ignore[] {
   const { text } = file;
-  if (!file.isMarkdown || !/specrill-ignore/i.test(text)) return [];
+  if (!/specrill-ignore/i.test(text)) return [];
+  if (!file.isMarkdown) return parseSourceIgnores(file);
   const firstHeading = file.outline.headings[0]?.start ?? 0;
   const ignores: Ignore[] = [];
   // Backwards, so that each of several stacked comments reaches the line beneath them all.
@@ -48,6 +49,13 @@ function parseIgnores(file: SourceFile): Ignore[] {
   }
   return ignores;
 }
+
+/** Each language has its own comments, so the words count wherever they stand. */
+const parseSourceIgnores = ({ text, lines }: SourceFile): Ignore[] =>
+  [...text.matchAll(/specrill-ignore[ \t]+(citation-[a-z]+)/gi)].map(({ 1: rule = '', index }) => ({
+    rule: rule.toLowerCase(),
+    line: lines.positionAt(index).line + 1,
+  }));
 
 /** Adds the comment that silences a finding. JSON has no comments, so it may not be possible. */
 export function planIgnore({

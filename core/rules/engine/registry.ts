@@ -46,6 +46,8 @@ import { pathOutside } from '../knowledge/path-outside';
 import { fileUnchecked } from '../files/file-unchecked';
 import { specNumberShared } from '../files/spec-number-shared';
 import { stateDisagrees } from '../tasks/state-disagrees';
+import { citationRetired } from '../source/citation-retired';
+import { citationUnknown } from '../source/citation-unknown';
 import type { Rule } from './rule';
 
 /** In the order of the manual. */
@@ -64,6 +66,8 @@ export const RULES: readonly Rule[] = [
   satisfiesUnknown,
   satisfiesMalformed,
   satisfiesRetired,
+  citationUnknown,
+  citationRetired,
   questionMalformed,
   questionDuplicate,
   questionMisplaced,

@@ -1,4 +1,5 @@
 import { hasDoubt, type FileEdit } from '../../base/edits';
+import type { Span } from '../../base/text';
 import type { Severity } from '../../config/settings';
 import type { Criterion } from '../../specs/criteria/criterion';
 import type { Drift } from '../../specs/freeze/drift';
@@ -20,6 +21,8 @@ export interface Rule {
   check?(context: SpecContext): Iterable<Report>;
   /** Runs once, on the files that belong to no spec. */
   checkProject?(context: ProjectContext): Iterable<Report>;
+  /** Runs on each file outside `.flow/` that cites an R-ID which is not a live criterion's. */
+  checkSource?(context: SourceContext): Iterable<Report>;
 }
 
 export interface SpecContext {
@@ -36,6 +39,17 @@ export interface SpecContext {
 export interface ProjectContext {
   readonly project: Project;
   readonly ruleIds: readonly string[];
+}
+
+export interface SourceContext {
+  readonly file: SourceFile;
+  /** Each R-ID that it writes out, where the spec is clear and its body can be read. */
+  readonly cited: readonly {
+    readonly spec: Spec;
+    readonly body: SourceFile;
+    readonly id: string;
+    readonly span: Span;
+  }[];
 }
 
 export interface Report extends Place {

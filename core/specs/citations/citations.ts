@@ -6,7 +6,7 @@ import { compareRids, handleOf, isNativeId, parseTaskId, ridNumber } from '../id
 import type { Spec } from '../project';
 import { matchSpecs } from '../resolve';
 import { findDoubt, isSpecName } from './doubts';
-import { covers, mentionsOf, type RidMention } from './mentions';
+import { covers, mentionsOf, type RidMention, type Rids } from './mentions';
 import type { Qualifiers } from './qualifiers';
 
 /** A mention of one or more of a spec's R-IDs, its definitions included. */
@@ -104,7 +104,7 @@ export function planRenumbering(spec: Spec, newIds: ReadonlyMap<string, string>)
   const rewritten = new Map<string, string>();
   const edits = citations.flatMap(({ file, mention, doubt }) => {
     const written = slice(file.text, mention);
-    const text = rewritten.get(written) ?? rewrite(written, mention, defined, newIds);
+    const text = rewritten.get(written) ?? rewriteRids(written, mention, defined, newIds);
     rewritten.set(written, text);
     return text === written
       ? []
@@ -127,9 +127,9 @@ export function editsByFile(edits: readonly { file: SourceFile; edit: TextEdit }
 }
 
 /** A range stays a range while its members stay consecutive; otherwise they are spelt out. */
-function rewrite(
+export function rewriteRids(
   written: string,
-  mention: RidMention,
+  mention: Rids & { readonly start: number; readonly lastStart: number },
   defined: readonly string[],
   newIds: ReadonlyMap<string, string>,
 ): string {
@@ -140,7 +140,7 @@ function rewrite(
     .filter((id) => covers(mention, id))
     .map(renamed)
     .sort(compareRids);
-  const same = (range: RidMention) =>
+  const same = (range: Rids) =>
     defined
       .map(renamed)
       .filter((id) => covers(range, id))

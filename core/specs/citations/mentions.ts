@@ -94,11 +94,14 @@ const isOnlyIds = (text: string, span: Span) =>
   span.end - span.start < 200 &&
   /^(?:[`\s,/&+:#()]|['’]s|and|or|of)*$/.test(slice(text, span).replace(TOKEN, ''));
 
+/** One R-ID, or a range. */
+export interface Rids {
+  readonly first: string;
+  readonly last?: string | undefined;
+}
+
 /** Whether the mention names `id`, itself or inside its range. */
-export function covers(
-  { first, last }: { first: string; last?: string | undefined },
-  id: string,
-): boolean {
+export function covers({ first, last }: Rids, id: string): boolean {
   if (id === first || id === last) return true;
   if (!last) return false;
   const [from, at, to] = [ridNumber(first), ridNumber(id), ridNumber(last)];

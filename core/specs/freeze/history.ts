@@ -1,6 +1,7 @@
 import type { FreezeTrigger } from '../../config/settings';
 import type { SourceFile } from '../../workspace/source-file';
 import type { Baselines } from '../changed/baselines';
+import type { Spec } from '../project';
 import type { Frozen } from './frozen';
 
 /** Facts from git, loaded before any rule runs. */
@@ -16,6 +17,8 @@ export interface History {
    * the last commit before that. Only fixes need these.
    */
   readonly earlier?: ReadonlyMap<string, ReadonlyMap<string, SourceFile>>;
+  /** The files outside `.flow/` that may cite a spec. Only what renumbers or finds citations needs them. */
+  readonly citingFiles?: (spec: Spec) => readonly SourceFile[];
   /** Why history is missing or incomplete. */
   readonly notChecked?: string;
   /** The commit that all of this was read at. */

@@ -60,3 +60,23 @@ export function citingLines(
   }
   return specs;
 }
+
+/** The files that cite an R-ID which is not among a spec's live ones. */
+export function pathsInDoubt(
+  project: Project,
+  index: CitationIndex,
+  idsOf: (spec: Spec) => readonly string[] = liveIdsOf,
+): string[] {
+  const live = new Map<Spec, ReadonlySet<string>>();
+  const isInDoubt = (citation: Cited) => {
+    const spec = specCited(project, citation);
+    if (!spec) return false;
+    const ids = live.get(spec) ?? new Set(idsOf(spec));
+    live.set(spec, ids);
+    return !ids.has(citation.first) || !ids.has(citation.last ?? citation.first);
+  };
+  return [...index].flatMap(([path, citations]) => (citations.some(isInDoubt) ? path : []));
+}
+
+export const liveIdsOf = ({ criteria }: Spec): string[] =>
+  [...criteria.byId.values()].flatMap(({ id, retired }) => (retired ? [] : id));

@@ -30,6 +30,7 @@ test.each([
   'fn-7 covers R2',
   "fn-7's R2",
   'fn-7; R2',
+  'fn-7: R2 is older',
   'fn-7. R2 is next',
   'fn-7\nR2',
   'fn-7 r2',

@@ -39,9 +39,10 @@ const KEY = '[A-Za-z][A-Za-z0-9]{0,9}';
 const GAP = String.raw`[ \t\u00a0]`;
 const MARK = '[*`]{0,2}';
 const RID = String.raw`R\d{1,6}[a-z]?`;
+// A colon and a space start a sentence, whose R-ID may be any spec's.
 const NAME = new RegExp(
   String.raw`(?<![A-Za-z0-9])(?!R\d)(?<spec>${KEY}-\d{1,9}(?:-[a-z0-9]{1,60}){0,40})(?:\.(?<task>\d{1,6}))?` +
-    String.raw`(?=(?<lead>${MARK}(?:${GAP}{0,4}[:,/(：，（]${GAP}{0,4}|${GAP}{1,4})${MARK})R\d)`,
+    String.raw`(?=(?<lead>${MARK}(?:[:：]|${GAP}{0,4}[,/(，（]${GAP}{0,4}|${GAP}{1,4})${MARK})R\d)`,
   'g',
 );
 const MEMBER = new RegExp(
