@@ -46,7 +46,7 @@ module.exports = {
     }),
     forbid(
       'rules-read-only-the-snapshot',
-      '^core/rules/(?!engine/(?:check-saved|fix-saved|findings-cache|fix-all|validate)\\.ts$)|^core/knowledge/(?:knowledge|citations|manifest|match|names)\\.ts$',
+      '^core/rules/(?!engine/(?:check-saved|check-source|fix-saved|findings-cache|fix-all|validate)\\.ts$)|^core/knowledge/(?:knowledge|citations|manifest|match|names)\\.ts$',
       {
         path: '^(?:node:)?(?:fs|child_process|os|https?|net)(?:/|$)|^core/(?:host|history|session)/|^core/workspace/(?:loose-files|scan)\\.ts$',
         dependencyTypesNot: ['type-only'],

@@ -24,7 +24,7 @@ export class SourceFiles {
   private readonly pending = new Set<vscode.TextDocument>();
   private timer: NodeJS.Timeout | undefined;
   private whileRunning: vscode.Disposable | undefined;
-  private readonly watching: vscode.Disposable;
+  private readonly watching: { dispose(): void };
 
   constructor(
     private readonly client: LanguageClient,
