@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { sha256 } from '../base/digest';
 import { Refusal } from '../base/errors';
-import { formerIdsOf } from '../dialects/flow/sidecars';
 import type { ListedPr } from '../host/gh';
 import type { Tools } from '../host/tools';
 import { approvalBranchOf } from '../specs/approval';
@@ -43,7 +42,7 @@ export async function requireOwnPr(tools: Tools, spec: Spec, pr: ListedPr): Prom
   const schema = z.object({ body: z.string() });
   const { body } = await tools.ghJson(schema, 'pr', 'view', String(pr.number), '--json', 'body');
   const named = specInBreadcrumb(body);
-  if (named === undefined || named === spec.id || formerIdsOf(spec).includes(named)) return;
+  if (named === undefined || named === spec.id || spec.formerIds.includes(named)) return;
   // flowctl keeps no former id when it retitles a spec, so one that is gone may be this one.
   if (!spec.project.spec(named) && spec.project.specsWithHandle(handleOf(named)).includes(spec))
     return;

@@ -124,6 +124,8 @@ export abstract class Spec extends Derivable {
   /** It is to be built without a plan of tasks. */
   abstract readonly skipsPlan: boolean;
   abstract readonly branch: string;
+  /** The ids that it had before it was retitled or renumbered, where they were recorded. */
+  abstract readonly formerIds: readonly string[];
   abstract readonly agents: Agents;
   abstract readonly planReview: Review | undefined;
   abstract readonly completionReview: Review | undefined;

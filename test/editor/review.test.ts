@@ -36,7 +36,7 @@ journey(
     await editor.command('File: Revert File');
     await editor.row(/P1 Level goes negative.*dim\.ts:2/);
 
-    repo.commit('Later');
+    repo.write('src/later.ts', '').commit('Later');
     await editor.row(/NEEDS_WORK · stale/);
     await expect.poll(() => page.locator('.squiggly-warning').count()).toBe(0);
 

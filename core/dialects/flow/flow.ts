@@ -25,7 +25,7 @@ import { readSpecEdges, readTaskEdges } from './edges';
 import { isSummaryElsewhere, readDoneRecord } from './evidence/done-record';
 import { readEvidence } from './evidence/task-evidence';
 import { blockedReasonOf, readProgress, runtimeOf } from './progress';
-import { isReviewed, readSpecSidecar, specRecordOf, taskRecordOf } from './sidecars';
+import { formerIdsOf, isReviewed, readSpecSidecar, specRecordOf, taskRecordOf } from './sidecars';
 import { findDisagreement } from './state/tie';
 
 /** flow-next's `.flow/` folder. */
@@ -103,6 +103,10 @@ class FlowSpec extends Spec {
 
   get skipsPlan(): boolean {
     return specRecordOf(this)?.no_plan ?? false;
+  }
+
+  get formerIds(): readonly string[] {
+    return formerIdsOf(this);
   }
 
   get branch(): string {
