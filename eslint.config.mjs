@@ -16,6 +16,8 @@ const WRITERS = [
   'core/loops/shared/runner.ts',
   'core/runs/run-check.ts',
   'core/trackers/{hosts,record}.ts',
+  // It opens a report only to read its start.
+  'core/trace/proof/reports/read-report.ts',
   // Temporary files and work trees.
   'core/evidence/agents/ask.ts',
   'core/host/gh.ts',
@@ -35,7 +37,7 @@ const WRITES =
   '/^(promises|createWriteStream|(write|writeFile|appendFile|rename|rm|rmdir|unlink|mkdir|mkdtemp|cp|copyFile|symlink|link|truncate|chmod|open)(Sync)?)$/';
 
 export default defineConfig(
-  { ignores: ['dist', '.vscode-test', 'test-results', 'examples'] },
+  { ignores: ['dist', '.vscode-test', 'test-results', 'examples', 'test/trace/runners'] },
   js.configs.recommended,
   {
     files: ['**/*.{ts,mts}'],

@@ -4,7 +4,7 @@ import { explainDiskFault } from '../core/host/write-failure';
 import { plain, printJson, wantsJson } from './output';
 
 /** From these commands, 1 is an answer. flowctl's other verbs exit 1 where there is no project. */
-const ANSWER_BY_EXIT_CODE = new Set(['check', 'coverage', 'gate', 'triage-skip']);
+const ANSWER_BY_EXIT_CODE = new Set(['check', 'coverage', 'gate', 'prove', 'triage-skip']);
 
 /** Prints why the parsed command stopped, and sets the exit code. */
 export function fail(thrown: unknown, command: Command): void {

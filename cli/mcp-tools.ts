@@ -157,6 +157,12 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
       summary: text('In DELIVERY: the Done summary.').optional(),
     },
   },
+  prove: {
+    operation: 'prove',
+    description:
+      "Run the project's configured tests and get each criterion's proof: passing, failing, stale, claimed or none, with its tests and their failures. A test counts for a criterion that it cites, as in fn-7:R2.",
+    input: { spec: spec.optional() },
+  },
   gate_run: {
     operation: 'gate.run',
     description:

@@ -15,6 +15,7 @@ import { addPilotCommands } from './commands/pilot';
 import { addPrCommands } from './commands/pr';
 import { addPrimeCommands } from './commands/prime';
 import { addProjectCommands } from './commands/project';
+import { addProveCommand } from './commands/prove';
 import { addQueryCommands } from './commands/queries';
 import { addRalphCommand } from './commands/ralph';
 import { addRunCommands } from './commands/runs';
@@ -42,7 +43,7 @@ const GROUPS = {
     addRunCommands,
     addWaitingCommands,
   ],
-  'Prove and review': [addEvidenceCommands, addPrCommands, addLensCommands],
+  'Prove and review': [addProveCommand, addEvidenceCommands, addPrCommands, addLensCommands],
   Loops: [addWorkCommand, addPilotCommands, addLandCommand, addRalphCommand, addVerdictCommands],
   Knowledge: [addKnowledgeCommands, addMemoryCommands, addGlossaryCommands],
 };

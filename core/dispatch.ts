@@ -60,6 +60,7 @@ const HANDLERS = {
   'review.defer': async () => (await import('./operations/evidence/receipts')).defer,
   receipts: async () => (await import('./operations/evidence/receipts')).list,
   'triage-skip': async () => (await import('./operations/evidence/gates')).triageSkip,
+  prove: async () => (await import('./operations/evidence/prove')).prove,
   'gate.check': async () => (await import('./operations/evidence/gates')).check,
   'gate.receipt': async () => (await import('./operations/evidence/gates')).receipt,
   'gate.run': async () => (await import('./operations/evidence/gates')).run,

@@ -11,6 +11,11 @@ export type FreezeTrigger = z.infer<typeof triggerSchema> | 'approval';
 
 const evidenceSchema = z.enum(['work', 'gates', 'criteria', 'finding', 'review']);
 
+const reportSchema = () =>
+  z
+    .string()
+    .regex(/^(?![/\\]|\w:)(?!(?:.*[/\\])?\.\.(?:[/\\]|$))./, 'expected a path inside the project');
+
 const VERSION = 1;
 
 export const settingsSchema = z.lazy(() =>
@@ -28,6 +33,25 @@ export const settingsSchema = z.lazy(() =>
       .record(z.string().regex(/^[a-zA-Z\d][\w.-]{0,63}$/), z.string().min(1))
       .optional()
       .describe('A shell command by gate id, for "specrill gate run" and as a VS Code task.'),
+    prove: z
+      .strictObject({
+        command: z
+          .string()
+          .min(1)
+          .describe('A shell command that runs the tests and writes JUnit XML.'),
+        report: z
+          .union(
+            [reportSchema(), z.array(reportSchema())],
+            'expected a path inside the project, or a list of them',
+          )
+          .describe('The path or glob of its reports, from the project root.'),
+        require: z
+          .boolean()
+          .describe('Refuse to close a spec until each of its criteria is passing.'),
+      })
+      .partial()
+      .optional()
+      .describe('How "specrill prove" runs the tests.'),
     requireEvidence: z
       .union(
         [z.boolean(), z.array(evidenceSchema)],
@@ -90,6 +114,12 @@ export const readSettingsFile = recordReader(settingsSchema);
 export interface Settings {
   readonly rules: Readonly<Record<string, Severity | 'off'>>;
   readonly gates: Readonly<Record<string, string>>;
+  readonly prove: {
+    readonly command: string | undefined;
+    /** With none, any JUnit file that a command writes is its report. */
+    readonly reports: readonly string[];
+    readonly require: boolean;
+  };
   /** The kinds of evidence whose absence stops a person too. */
   readonly requireEvidence: readonly z.infer<typeof evidenceSchema>[];
   readonly agents: Readonly<Record<string, string | readonly string[]>>;
@@ -120,6 +150,13 @@ export function settingsOf(snapshot: Snapshot): Settings {
     closeOnBranch: chosen?.loops?.closeOnBranch ?? false,
     plans: chosen?.loops?.plan ?? false,
     gates: chosen?.gates ?? {},
+    prove: {
+      command: chosen?.prove?.command,
+      reports: [chosen?.prove?.report ?? []]
+        .flat()
+        .map((glob) => glob.replaceAll('\\', '/').replace(/^\.\//, '')),
+      require: chosen?.prove?.require ?? false,
+    },
     requireEvidence: required === true ? evidenceSchema.options : required || [],
     agents: chosen?.agents ?? {},
     freeze: triggerSchema.options.filter((name) => name === 'review' || extra.includes(name)),

@@ -9,6 +9,7 @@ import { change } from '../session/change';
 import { isAutonomous, requireGit, requirePerson, requireTrust } from '../session/guards';
 import { readProject, type Session } from '../session/session';
 import type { Write } from '../store/write';
+import { withTestsRecorded } from '../trace/proof/watch-command';
 import { planFailure, planPass } from './failed-gates';
 import { findReasonToRun, planGreenReceipt, requireGateId } from './green-receipts';
 import { gateClassOf } from './path-classes';
@@ -92,13 +93,9 @@ export async function runGate(session: Session, request: GateRequest) {
     };
 
   const { layout, git, env, signal, output = () => undefined } = session;
-  const { how, code } = await runProgram({
-    command,
-    cwd: layout.root,
-    env,
-    signal,
-    onOutput: output,
-  });
+  const { how, code } = await withTestsRecorded(session, { source: 'gate', command }, () =>
+    runProgram({ command, cwd: layout.root, env, signal, onOutput: output }),
+  );
   const after = await loadTreeState(layout, git);
   const record = (plan: () => Write[]) => change(session, () => ({ writes: plan(), result: {} }));
   const { head } = tree;

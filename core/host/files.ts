@@ -101,6 +101,24 @@ export function findStamp(file: string, settleMs: number): string | undefined {
   return `${stats.ino},${stats.size},${(stats.mtimeMs % 1e9) | 0},${(stats.ctimeMs % 1e9) | 0}`;
 }
 
+/** A short digest of a file of any size. Nothing if it is no file, or cannot be read. */
+export function findDigest(file: string): string | undefined {
+  if (!findStats(file)?.isFile()) return undefined;
+  const hash = process.getBuiltinModule('node:crypto').createHash('sha256');
+  try {
+    const descriptor = fs.openSync(file, 'r');
+    try {
+      for (let size; (size = fs.readSync(descriptor, scratch)) > 0;)
+        hash.update(scratch.subarray(0, size));
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  } catch {
+    return undefined;
+  }
+  return hash.digest('hex').slice(0, 24);
+}
+
 export const isFolder = (folder: string): boolean => findStats(folder)?.isDirectory() ?? false;
 
 /**

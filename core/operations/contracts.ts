@@ -147,6 +147,8 @@ export const CONTRACTS = {
   'review.defer': () => z.object({ kind: reviewKind(), id: z.string(), finding: z.string() }),
   receipts: () => z.object({ spec: text() }),
   'triage-skip': () => z.object({ base: text(), task: text(), receipt: text() }),
+  prove: () =>
+    z.object({ spec: text(), report: list(), command: list(), require: flag(), import: flag() }),
   'gate.check': gate,
   'gate.receipt': gate,
   'gate.run': gate,

@@ -3,6 +3,8 @@ import { quote } from '../base/prose';
 import { runProgram, type Launch } from '../host/program';
 import { replaceFile } from '../host/replace-file';
 import { readProject, type Caller, type Session } from '../session/session';
+import type { TestRun } from '../trace/proof/record';
+import { withTestsRecorded } from '../trace/proof/watch-command';
 import {
   changeRun,
   digestOf,
@@ -127,7 +129,7 @@ async function execute(
   const check: Check = {
     ...basis,
     source: 'automated',
-    ...(await runCommand(session, run, command)),
+    ...(await runCommand(session, run, command, basis.criteria)),
   };
   replaceFile(
     resultFile(session.layout, run),
@@ -142,18 +144,31 @@ async function execute(
 }
 
 export async function runCommand(
-  { env, signal, output = () => undefined }: Session,
+  session: Session,
   run: Run,
   command: Launch['command'],
+  /** Those that a check is said to prove. A gate has none. */
+  criteria?: Check['criteria'],
 ): Promise<Pick<Check, 'passed' | 'exitCode' | 'digest' | 'tail'>> {
-  const ended = await runProgram({
-    command,
-    cwd: run.root,
-    env: { ...env, SPECRILL_AGENT: '1' },
-    signal,
-    timeoutMs: TIMEOUT_MS,
-    onOutput: output,
-  });
+  const { env, signal, output = () => undefined } = session;
+  const tests: TestRun = criteria
+    ? {
+        source: 'check',
+        command: [command].flat().join(' '),
+        task: run.task,
+        claims: criteria.map(({ id }) => id),
+      }
+    : { source: 'gate', command: [command].flat().join(' ') };
+  const ended = await withTestsRecorded(session, tests, () =>
+    runProgram({
+      command,
+      cwd: run.root,
+      env: { ...env, SPECRILL_AGENT: '1' },
+      signal,
+      timeoutMs: TIMEOUT_MS,
+      onOutput: output,
+    }),
+  );
   if (ended.how === 'cancelled')
     throw new Refusal(
       'cancelled',

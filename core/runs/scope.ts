@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isInside, relativePath } from '../base/paths';
-import { matchesGlob } from './glob';
+import { matchesGlob } from '../base/glob';
 import type { Run } from './record';
 
 // The hook runs this before every write, so nothing here may load a library. A run names a path

@@ -15,6 +15,7 @@ import {
 import { WriteFailure } from '../host/write-failure';
 import {
   failedGatesFolder,
+  proofFolder,
   journalFile,
   runsFolder,
   turnsFolder,
@@ -179,6 +180,7 @@ function isAllowed(layout: Layout, root: string, write: Write): boolean {
     layout.git !== undefined &&
     (isInside(runsFolder(layout), file) ||
       isInside(failedGatesFolder(layout), file) ||
+      isInside(proofFolder(layout), file) ||
       isInside(turnsFolder(layout), file) ||
       file.endsWith(path.join('specrill', 'claim.json')));
   return isOwn || isState || isGlossary || staysInside(root, file);

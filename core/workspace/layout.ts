@@ -61,6 +61,9 @@ export const turnsFolder = (layout: Layout): string =>
 export const undoneFolder = (layout: Layout): string =>
   path.join(ownFolder(layout, 'clone'), 'undone');
 
+export const proofFolder = (layout: Layout): string =>
+  path.join(ownFolder(layout, 'work-tree'), 'proof');
+
 /** Exists only while a change is being written, or after its writer was killed. */
 export const journalFile = (layout: Layout): string =>
   path.join(ownFolder(layout, 'clone'), 'journal.json');

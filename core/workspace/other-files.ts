@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { findStats, staysInside } from '../host/files';
+import { findDigest, findStamp, findStats, staysInside } from '../host/files';
 import type { Layout } from './layout';
-import { loadFile } from './loose-files';
+import { loadFile, SETTLE_MS } from './loose-files';
 import type { SourceFile } from './source-file';
 
 /**
@@ -12,6 +12,8 @@ export class OtherFiles {
   private readonly existing = new Map<string, boolean>();
   private readonly inside = new Map<string, boolean>();
   private readonly files = new Map<string, SourceFile | undefined>();
+  private readonly boundaries = new Map<string, string>();
+  private readonly digests = new Map<string, { stamp: string | undefined; digest: string }>();
 
   constructor(private readonly layout: Layout) {}
 
@@ -25,8 +27,18 @@ export class OtherFiles {
     return remember(this.inside, file, () => staysInside(this.top, this.resolve(file)));
   }
 
-  file(file: string): SourceFile | undefined {
-    return remember(this.files, file, () => loadFile(this.layout.root, file, this.top));
+  /** `boundary` is for our own records, which may lie outside the work tree. */
+  file(file: string, boundary = this.top): SourceFile | undefined {
+    this.boundaries.set(file, boundary);
+    return remember(this.files, file, () => loadFile(this.layout.root, file, boundary));
+  }
+
+  /** Of a file of any kind. Empty if there is none in the repository. */
+  digest(file: string): string {
+    return remember(this.digests, file, () => ({
+      stamp: findStamp(this.resolve(file), SETTLE_MS),
+      digest: (staysInside(this.top, this.resolve(file)) && findDigest(this.resolve(file))) || '',
+    })).digest;
   }
 
   /** Whether the disk would now answer any of the questions so far differently. */
@@ -35,7 +47,14 @@ export class OtherFiles {
     return (
       [...this.existing].some(([file, was]) => now.exists(file) !== was) ||
       [...this.inside].some(([file, was]) => now.isInside(file) !== was) ||
-      [...this.files].some(([file, was]) => now.file(file)?.text !== was?.text)
+      [...this.files].some(
+        ([file, was]) => now.file(file, this.boundaries.get(file))?.text !== was?.text,
+      ) ||
+      [...this.digests].some(
+        ([file, { stamp, digest }]) =>
+          (!stamp || stamp !== findStamp(this.resolve(file), SETTLE_MS)) &&
+          now.digest(file) !== digest,
+      )
     );
   }
 

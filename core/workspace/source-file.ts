@@ -42,6 +42,11 @@ export class SourceFile extends Derivable {
     return (this.content ??= this.read());
   }
 
+  /** Reads it now, so that a later change on disk is not seen. */
+  load(): void {
+    this.content ??= this.read();
+  }
+
   get text(): string {
     return this.loaded.text;
   }

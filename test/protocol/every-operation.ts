@@ -59,6 +59,7 @@ export const OPERATIONS: {
   'review.defer': { refused: { kind: 'plan', id: spec, finding: '1' } },
   receipts: { reads: {} },
   'triage-skip': { refused: { receipt: 'receipt.json' } },
+  prove: { refused: {} },
   'gate.check': { refused: { gate: 'test' } },
   'gate.receipt': { refused: { gate: 'test' } },
   'gate.run': { refused: { gate: 'test' } },

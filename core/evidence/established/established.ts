@@ -6,6 +6,7 @@ import { describeProgress, isDone, isFinished, isSettled } from '../../specs/sta
 import { criteriaGaps, uncoveredGaps } from './criteria-gaps';
 import type { Facts } from './facts';
 import { inOrder, isContrary, type Gap } from './gap';
+import { proofGaps } from './proof-gaps';
 import { findingGaps, findReviewGap } from './review-gaps';
 import { workGaps } from './work-gaps';
 
@@ -29,6 +30,7 @@ export function specGaps(spec: Spec, facts: Facts, policy: Policy): Gap[] {
     ),
     ...(review && needsReview({ spec, ...policy }) ? [review] : []),
     ...gateGaps(spec, facts),
+    ...proofGaps(spec, facts.proof),
   ];
   return inOrder(notOverridden(gaps, spec.override));
 }
@@ -121,7 +123,9 @@ export const overridesIn = (spec: Spec): (Override & { readonly id: string })[] 
 
 /** Contrary evidence stops everyone. Missing evidence stops a person only where the project asks for it. */
 export const stopsPerson = ({ project }: Spec, gap: Gap): boolean =>
-  isContrary(gap) || project.settings.requireEvidence.some((kind) => kind === gap.kind);
+  isContrary(gap) ||
+  (gap.kind === 'proof' && project.settings.prove.require) ||
+  project.settings.requireEvidence.some((kind) => kind === gap.kind);
 
 /** What a reader has to be told. That nobody has yet run a gate or a review is no news, unless it stops the close. */
 export const gapsToShow = (spec: Spec, facts: Facts): Gap[] =>

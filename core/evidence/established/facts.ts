@@ -5,6 +5,8 @@ import { branchOf } from '../../host/git-folders';
 import type { Baselines } from '../../specs/changed/baselines';
 import type { Project, Spec, Task } from '../../specs/project';
 import { isDone } from '../../specs/status';
+import { loadProofFacts } from '../../trace/proof/load-facts';
+import type { ProofFacts } from '../../trace/proof/proof';
 import { fromTop, hasSameCode, loadChangedSince, type ChangedSince } from '../changed-since';
 import { evidenceCommits } from '../commits';
 import { findFailedCommit } from '../failed-gates';
@@ -26,6 +28,8 @@ export interface Facts extends ReviewFacts {
   readonly baselines?: Baselines | undefined;
   /** By gate id, its result on this code, if it has one. */
   readonly gates: ReadonlyMap<string, 'passed' | 'failed'>;
+  /** For `proofOf`. Absent for a commit that is not checked out, since results are about the work tree. */
+  readonly proof?: ProofFacts | undefined;
 }
 
 export interface FactsOptions {
@@ -78,6 +82,7 @@ export async function loadFacts(
     tree,
     work,
     baselines,
+    proof: elsewhere && asksGit ? undefined : await loadProofFacts(project, git, specs),
     gates: new Map(results.flatMap((result) => resultOn(project, tree, changedSince, result))),
     receipts: receipts.map((each) => judge(project, each, { tree, changedSince, elsewhere })),
     deferred:

@@ -1,7 +1,7 @@
 import type { Coverage } from '../../specs/coverage';
 import type { Receipt } from '../receipts';
 
-export type GapKind = 'unfinished' | 'work' | 'gates' | 'criteria' | 'finding' | 'review';
+export type GapKind = 'unfinished' | 'work' | 'gates' | 'criteria' | 'proof' | 'finding' | 'review';
 
 /** One reason why a task or a spec is not established. */
 export interface Gap {
@@ -55,6 +55,7 @@ const LABELS: Record<GapKind, Record<Gap['evidence'], string>> = {
   work: { missing: 'work not found', contrary: 'work not in HEAD' },
   gates: { missing: 'gate not run', contrary: 'gate failed' },
   criteria: { missing: 'criterion not covered', contrary: 'criterion changed' },
+  proof: { missing: 'criterion not proven', contrary: 'criterion failing' },
   finding: { missing: 'fix not reviewed', contrary: 'finding open' },
   review: { missing: 'review due', contrary: 'review due' },
 };

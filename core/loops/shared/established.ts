@@ -8,6 +8,8 @@ import { runGate } from '../../evidence/gates';
 import { unmergedTasks } from '../../loop-state/task-work-trees';
 import type { Spec } from '../../specs/project';
 import { isFinished } from '../../specs/status';
+import { mayFail } from '../../trace/proof/load-facts';
+import { prove } from '../../trace/proof/prove';
 import { requireCleanTree, type Tick } from './runner';
 import { readSpec } from './spec-steps';
 
@@ -47,10 +49,26 @@ export async function requireEstablished(
 ): Promise<Gap[]> {
   const spec = await readSpec(tick, id);
   const gaps = gapsOf(tick, spec, await factsOf(tick, spec)).filter(({ kind }) => kind !== 'gates');
-  const stopping = gaps.filter((gap) => !allows(gap));
-  if (stopping.length > 0) throw refusalFor(stopping);
+  const requireAllowed = (some: Gap[]) => {
+    const stopping = some.filter((gap) => !allows(gap));
+    if (stopping.length > 0) throw refusalFor(stopping);
+    return some;
+  };
+  const allowed = requireAllowed(gaps.filter(({ kind }) => kind !== 'proof'));
   await requireGatesPass(tick, spec);
-  return gaps;
+  return [...allowed, ...requireAllowed(await proofGapsOf(tick, id))];
+}
+
+/** Where proof is required it runs the tests, since a worker could have imported a report. */
+async function proofGapsOf(tick: Tick, id: string): Promise<Gap[]> {
+  const { command, require } = (await readSpec(tick, id)).project.settings.prove;
+  if (require && command !== undefined) {
+    const { counts } = await prove(tick.session, { spec: id });
+    tick.say(`Ran the tests of ${id}: ${counts.passing} passing, ${counts.failing} failing.`);
+  }
+  const spec = await readSpec(tick, id);
+  if (!require && !mayFail(spec)) return [];
+  return gapsOf(tick, spec, await factsOf(tick, spec)).filter(({ kind }) => kind === 'proof');
 }
 
 /** Runs them, since a worker could have written a receipt. */

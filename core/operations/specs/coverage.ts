@@ -8,6 +8,8 @@ import { requireSpec } from '../../specs/lookup';
 import type { Format, Spec } from '../../specs/project';
 import { loadCitations } from '../../trace/citations/citation-index';
 import { citingLines, type CitingLine } from '../../trace/citations/cited';
+import { loadProofFacts } from '../../trace/proof/load-facts';
+import { proofOf, type Proof, type ProofFacts } from '../../trace/proof/proof';
 import type { Input } from '../contracts';
 
 export interface SpecCoverage {
@@ -26,6 +28,10 @@ export interface SpecCoverage {
     readonly changed: boolean;
     /** The lines outside `.flow/` that cite it. */
     readonly citations: readonly CitingLine[];
+    readonly proof: Proof['proof'];
+    /** Why it has that proof. */
+    readonly reason: string;
+    readonly tests: Proof['tests'];
   }[];
   /** The criteria that have no R-ID. */
   readonly unnumbered: readonly { readonly line: number; readonly text: string }[];
@@ -45,12 +51,14 @@ export async function coverage(
   await breathe();
   specs.forEach(coverageOf);
   const citing = citingLines(project, await loading);
-  return { specs: specs.map((spec) => describe(spec, citing.get(spec))) };
+  const proofs = await loadProofFacts(project, session.git, specs);
+  return { specs: specs.map((spec) => describe(spec, citing.get(spec), proofs)) };
 }
 
 function describe(
   spec: Spec,
   citing: ReadonlyMap<string, readonly CitingLine[]> | undefined,
+  proofs: ProofFacts,
 ): SpecCoverage {
   const { body } = spec;
   const lineOf = ({ start }: Span) => (body?.lines.positionAt(start).line ?? 0) + 1;
@@ -63,17 +71,16 @@ function describe(
       : body?.isReadable
         ? undefined
         : 'its body is missing or cannot be read',
-    criteria: coverageOf(spec).map(
-      ({ criterion: { id, idSpan, text }, state, tasks, changes }) => ({
-        id,
-        line: lineOf(idSpan),
-        text,
-        state,
-        tasks: tasks.map((task) => task.id),
-        changed: changes.length > 0,
-        citations: citing?.get(id) ?? [],
-      }),
-    ),
+    criteria: coverageOf(spec).map(({ criterion, state, tasks, changes }) => ({
+      id: criterion.id,
+      line: lineOf(criterion.idSpan),
+      text: criterion.text,
+      state,
+      tasks: tasks.map((task) => task.id),
+      changed: changes.length > 0,
+      citations: citing?.get(criterion.id) ?? [],
+      ...proofOf(spec, criterion, proofs),
+    })),
     unnumbered: unnumberedOf(body).map(({ span, text }) => ({ line: lineOf(span), text })),
     inferredDone: spec.tasks
       .filter((task) => task.progress.source === 'inferred' && task.progress.status === 'done')

@@ -1,0 +1,30 @@
+import { findEvidenceFolder } from '../../dialects/flow/evidence/folder';
+import { ifGitFails, type Git } from '../../host/git';
+import type { Project, Spec } from '../../specs/project';
+import { NO_PROOF_FACTS, type ProofFacts } from './proof';
+import { resultsOf } from './results';
+
+/** What `proofOf` needs for these specs. It costs nothing unless one has a result or a committed report. */
+export async function loadProofFacts(
+  project: Project,
+  git: Git | undefined,
+  specs: readonly Spec[],
+): Promise<ProofFacts> {
+  const tested = specs.filter((spec) => resultsOf(spec).length > 0 || hasCommittedReports(spec));
+  if (tested.length === 0) return NO_PROOF_FACTS;
+  const { readProofFacts } = await import('./facts');
+  return readProofFacts(project, git, tested).catch(ifGitFails(NO_PROOF_FACTS));
+}
+
+/** Whether one of its criteria could be failing. Most specs need no facts to tell that none is. */
+export const mayFail = (spec: Spec): boolean =>
+  hasCommittedReports(spec) ||
+  resultsOf(spec).some(({ criteria }) =>
+    criteria.some(({ tests }) => tests.some(({ outcome }) => outcome === 'failed')),
+  );
+
+function hasCommittedReports(spec: Spec): boolean {
+  const folder = findEvidenceFolder(spec);
+  const { otherFiles } = spec.project.snapshot;
+  return folder !== undefined && otherFiles.exists(`${folder}/tests`);
+}

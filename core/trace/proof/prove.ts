@@ -1,0 +1,177 @@
+import { Refusal, UsageError } from '../../base/errors';
+import { counted, listed, quote } from '../../base/prose';
+import { runProgram } from '../../host/program';
+import { readProjectWithBaselines } from '../../session/baselines';
+import { requireTrust } from '../../session/guards';
+import { readProject, type Session } from '../../session/session';
+import { coverageOf } from '../../specs/coverage';
+import { requireSpec } from '../../specs/lookup';
+import type { Project } from '../../specs/project';
+import { SETTINGS_FILE } from '../../workspace/layout';
+import { loadProofFacts } from './load-facts';
+import { proofOf } from './proof';
+import { loadStart, recordReports, watchTests, type Recorded } from './record';
+import { findReports, globFrom } from './reports/find-reports';
+
+export interface ProveRequest {
+  readonly spec?: string | undefined;
+  /** Replaces the configured globs. They are relative to the working directory. */
+  readonly report?: readonly string[] | undefined;
+  /** Replaces the configured command. No shell is used. */
+  readonly command?: readonly string[] | undefined;
+  readonly require?: boolean | undefined;
+  readonly import?: boolean | undefined;
+}
+
+interface Outcome extends Recorded {
+  /** Null if nothing was run. */
+  readonly command: string | null;
+  readonly exitCode: number | null;
+  readonly notes: readonly string[];
+}
+
+const TAIL = 2000;
+
+/** Runs the tests, stores what their reports show, and gives the proof of the spec, or of every spec that is open or tested. */
+export async function prove(session: Session, request: ProveRequest) {
+  requireTrust(session);
+  const before = await readProject(session);
+  const asked = request.spec === undefined ? undefined : requireSpec(before, request.spec).id;
+  const typed = request.report?.length
+    ? request.report.map((glob) => globFrom(before.root, session.cwd, glob))
+    : undefined;
+  const { command, exitCode, reports, tests, notes } = request.import
+    ? await importReports(session, before, request, typed)
+    : await runTests(session, before, request, asked, typed);
+
+  const project = await readProjectWithBaselines(session, asked);
+  const isTested = new Set(tests.flatMap(({ criteria }) => criteria.map(({ spec }) => spec.id)));
+  const chosen = project.specs.filter(({ id, done }) =>
+    asked === undefined ? !done || isTested.has(id) : id === asked,
+  );
+  const facts = await loadProofFacts(project, session.git, chosen);
+  const specs = chosen.map((spec) => ({
+    id: spec.id,
+    title: spec.title,
+    criteria: coverageOf(spec)
+      .filter(({ state }) => state !== 'retired')
+      .map(({ criterion, state }) => ({
+        id: criterion.id,
+        text: criterion.text,
+        state,
+        ...proofOf(spec, criterion, facts),
+      })),
+  }));
+  const proofs = specs.flatMap(({ criteria }) => criteria.map(({ proof }) => proof));
+  const count = (state: string) => proofs.filter((proof) => proof === state).length;
+  const unbound = tests.filter(({ criteria }) => criteria.length === 0);
+  return {
+    passed: request.require ? count('passing') === proofs.length : count('failing') === 0,
+    command,
+    exitCode,
+    imported: request.import === true,
+    reports,
+    testCount: tests.length,
+    boundCount: tests.length - unbound.length,
+    specs,
+    counts: {
+      passing: count('passing'),
+      failing: count('failing'),
+      stale: count('stale'),
+      claimed: count('claimed'),
+      none: count('none'),
+    },
+    notes: [
+      ...notes,
+      ...notesOnUnbound(tests.length, unbound, specs[0]?.id),
+      ...[...facts.problems.values()].flat(),
+    ],
+  };
+}
+
+async function runTests(
+  session: Session,
+  { root, settings }: Project,
+  request: ProveRequest,
+  spec: string | undefined,
+  typed: readonly string[] | undefined,
+): Promise<Outcome> {
+  const words = request.command?.length ? request.command : undefined;
+  const command = words ?? settings.prove.command;
+  if (command === undefined)
+    throw new Refusal(
+      'prove-unset',
+      `No test command is set under "prove" in ${SETTINGS_FILE}.`,
+      'Run "specrill doctor" for the lines to add.',
+    );
+  const name = [command].flat().join(' ');
+  const finish = await watchTests(session, { source: 'prove', command: name, spec }, typed);
+  const { how, code, stdout, stderr } = await runProgram({
+    command,
+    cwd: words ? session.cwd : root,
+    env: { ...session.env, SPECRILL_SPEC: spec },
+    signal: session.signal,
+    onOutput: session.output ?? (() => undefined),
+  });
+  if (how === 'missing') throw new UsageError(`${quote(words?.[0] ?? name)} is not on the PATH.`);
+  if (how !== 'exit' || code === null)
+    throw new Refusal('cancelled', 'The tests were stopped.', 'Earlier results are kept.');
+
+  const recorded = await finish(code === 0);
+  const globs = typed ?? settings.prove.reports;
+  const report = globs.length > 0 ? `report at ${listed(globs)}` : 'JUnit report';
+  if (code !== 0 && recorded.reports.length === 0) {
+    const tail = session.output ? '' : `\n${(stdout + stderr).slice(-TAIL)}`.trimEnd();
+    throw new Refusal(
+      'report-missing',
+      `${quote(name)} exited with ${code} and wrote no ${report}.${tail}`,
+      'Earlier results are kept. Fix the command, then try again.',
+    );
+  }
+  const notes =
+    recorded.reports.length === 0
+      ? [`${quote(name)} wrote no ${report}, so this run proves nothing.`]
+      : code !== 0 && recorded.tests.every(({ test }) => test.outcome !== 'failed')
+        ? [`${quote(name)} exited with ${code}, though no test in its reports failed.`]
+        : [];
+  return { ...recorded, command: name, exitCode: code, notes };
+}
+
+async function importReports(
+  session: Session,
+  { root, settings }: Project,
+  { command }: ProveRequest,
+  typed: readonly string[] | undefined,
+): Promise<Outcome> {
+  if (command?.length) throw new UsageError('--import runs nothing, so it takes no command.');
+  const globs = typed ?? settings.prove.reports;
+  if (globs.length === 0) throw new UsageError('Say which reports to import, with --report.');
+  const reports = findReports(root, globs);
+  if (reports.length === 0)
+    throw new Refusal(
+      'report-missing',
+      `There is no report at ${listed(globs)}.`,
+      'Correct the path, or leave out --import to run the tests.',
+    );
+  const run = { source: 'import', command: globs.join(' ') } as const;
+  const recorded = await recordReports(session, await loadStart(session), run, reports, true);
+  return { ...recorded, command: null, exitCode: null, notes: [] };
+}
+
+function notesOnUnbound(all: number, unbound: Recorded['tests'], example = 'fn-1'): string[] {
+  const failed = unbound.filter(({ test }) => test.outcome === 'failed');
+  const names = listed(
+    failed.map(({ test }) => quote(test.name)),
+    3,
+  );
+  return [
+    ...(all > 0 && unbound.length === all
+      ? [
+          `No test cites a criterion. Put an id such as "${example}:R1" in a test's name, or in the comment above it.`,
+        ]
+      : []),
+    ...(failed.length > 0
+      ? [`${counted(failed.length, 'test')} that no criterion is bound to failed: ${names}.`]
+      : []),
+  ];
+}
