@@ -44,6 +44,27 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
       "Get a task's context: the task, its spec, its run, git state, glossary, memory and topics. Call it before working on a task and after any interruption.",
     input: { task },
   },
+  why: {
+    operation: 'why',
+    readOnly: true,
+    description:
+      "Find why a file or a line exists: its tasks, their criteria, the commits and the specs' decisions, strongest first. Call it before you change code that you do not understand.",
+    input: {
+      file: text('A path, such as src/cart.ts.'),
+      line: z.int().min(1).optional().describe('From 1. Leave it out for the whole file.'),
+    },
+  },
+  impact: {
+    operation: 'impact',
+    readOnly: true,
+    description:
+      "List the criteria that a change puts at risk, closed specs included, with the tests to run. Without arguments it takes the branch's changes, committed or not.",
+    input: {
+      paths: z.array(z.string()).optional().describe('Files, folders or globs.'),
+      base: text('Take what has changed since this branch or commit.').optional(),
+      all: z.boolean().optional().describe('Include the weakest matches too.'),
+    },
+  },
   route_knowledge: {
     operation: 'knowledge.route',
     readOnly: true,

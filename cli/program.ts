@@ -21,6 +21,7 @@ import { addRalphCommand } from './commands/ralph';
 import { addRunCommands } from './commands/runs';
 import { addSpecCommands } from './commands/specs';
 import { addTaskCommands } from './commands/tasks';
+import { addTraceCommands } from './commands/trace';
 import { addTrackerCommands } from './commands/tracker';
 import { addVerdictCommands, addWaitingCommands } from './commands/waiting';
 import { addWorkCommand } from './commands/work';
@@ -35,7 +36,7 @@ const GROUPS = {
     addTrackerCommands,
     addLspCommand,
   ],
-  'Show and list': [addQueryCommands, addContextCommands],
+  'Show and list': [addQueryCommands, addTraceCommands, addContextCommands],
   'Plan and work': [
     addSpecCommands,
     addCriterionCommands,

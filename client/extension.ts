@@ -12,6 +12,7 @@ import { setupCommands } from './commands/setup';
 import { SPEC_COMMANDS } from './commands/specs';
 import { TASK_COMMANDS } from './commands/tasks';
 import { trackerCommands } from './commands/tracker';
+import { whyCommands } from './commands/why';
 import { provideGateTasks } from './gate-tasks';
 import { showHealth } from './health';
 import { lensCommands } from './lens-panel';
@@ -46,6 +47,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       ...RUN_COMMANDS,
       ...trackerCommands(tokens),
       ...KNOWLEDGE_COMMANDS,
+      ...whyCommands(previews),
       ...lensCommands(context),
       ...loopCommands(context.asAbsolutePath('dist/cli.js')),
       ...agentCommands(context, terminalPath),

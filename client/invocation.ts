@@ -32,6 +32,13 @@ export class Invocation {
       : this.argument?.subject;
   }
 
+  /** The file that the command was invoked on, else the one in the active editor. */
+  get file(): vscode.Uri | undefined {
+    return this.argument instanceof vscode.Uri
+      ? this.argument
+      : vscode.window.activeTextEditor?.document.uri;
+  }
+
   async root(): Promise<string> {
     const { roots } = await this.server.request(SUMMARY, {});
     const [only, ...others] = roots;

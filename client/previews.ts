@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 
 const SCHEME = 'specrill';
 
-/** Shows Markdown that is in no file, so that closing it asks nothing. */
+/** Shows text that is in no file, so that closing it asks nothing. */
 export class Previews implements vscode.Disposable {
   private readonly texts = new Map<string, string>();
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
@@ -16,10 +16,19 @@ export class Previews implements vscode.Disposable {
     await vscode.commands.executeCommand('markdown.showPreview', this.update(name, markdown));
   }
 
+  /** Opens text in an editor that cannot change it. The file name's extension chooses the language. */
+  async showText(file: string, text: string): Promise<void> {
+    await vscode.window.showTextDocument(this.put(file, text));
+  }
+
   /** Changes the text of a preview, and leaves the focus where it is. */
   update(name: string, markdown: string): vscode.Uri {
-    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${name}.md` });
-    this.texts.set(uri.path, markdown);
+    return this.put(`${name}.md`, markdown);
+  }
+
+  private put(file: string, text: string): vscode.Uri {
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${file}` });
+    this.texts.set(uri.path, text);
     this.changed.fire(uri);
     return uri;
   }

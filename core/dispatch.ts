@@ -12,6 +12,9 @@ type Handler<Name extends OperationName, Result = unknown> = (
 const HANDLERS = {
   check: async () => (await import('./operations/specs/check')).check,
   coverage: async () => (await import('./operations/specs/coverage')).coverage,
+  why: async () => (await import('./operations/trace/why')).why,
+  'why.commit': async () => (await import('./operations/trace/why')).showCommit,
+  impact: async () => (await import('./operations/trace/impact')).impact,
   validate: async () => (await import('./operations/specs/validate')).validate,
   init: async () => (await import('./operations/setup/setup')).init,
   detect: async () => (await import('./operations/specs/validate')).detect,

@@ -53,3 +53,13 @@ export function gateClassOf(file: string): 'safe' | 'force-full' | 'full' {
     ? 'safe'
     : 'full';
 }
+
+/** Source that a test runner would run, going by the usual names. Fixtures and helpers' data are not. */
+export const isTestCode = (file: string): boolean =>
+  (CODE.test(file) || /\.(?:[mc]ts|bats|dart|feature)$/.test(file)) &&
+  !/(?:^|\/)(?:(?:__)?fixtures(?:__)?|testdata|support|helpers)\/|(?:__init__|conftest)\.py$/.test(
+    file,
+  ) &&
+  /(?:^|\/)(?:[Tt]ests?|__tests__|spec|e2e)\/|(?:[._-](?:test|spec)|[a-z]Tests?)\.\w+$|(?:^|\/)test[_.-][^/]*$/.test(
+    file,
+  );

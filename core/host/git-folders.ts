@@ -37,3 +37,15 @@ export function branchOf({ own }: GitFolders): string | undefined {
     readContent(path.join(own, 'HEAD')).text,
   )?.[1];
 }
+
+/** The commit that is checked out, where git's plain files tell it. Otherwise git must be asked. */
+export function peekHead(folders: GitFolders): string | undefined {
+  const read = (...parts: string[]) => readContent(path.join(...parts)).text;
+  const branch = branchOf(folders);
+  const ref = `refs/heads/${branch ?? ''}`;
+  const written = branch ? read(folders.common, ref) : read(folders.own, 'HEAD');
+  if (written) return /^[0-9a-f]{40,64}$/.exec(written.trim())?.[0];
+  const packed = read(folders.common, 'packed-refs');
+  const end = packed.indexOf(` ${ref}\n`);
+  return end < 0 ? undefined : packed.slice(packed.lastIndexOf('\n', end) + 1, end);
+}

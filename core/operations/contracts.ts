@@ -43,6 +43,15 @@ const memoryFilter = () => ({
 export const CONTRACTS = {
   check: () => z.object({ all: flag(), base: text(), fix: flag() }),
   coverage: () => z.object({ spec: text() }),
+  why: () =>
+    z.object({
+      file: z.string().min(1),
+      line: z.int().min(1).optional(),
+      text: text(),
+      all: flag(),
+    }),
+  'why.commit': () => z.object({ commit: z.string(), file: z.string() }),
+  impact: () => z.object({ paths: list(), base: text(), all: flag() }),
   validate: () => z.object({ spec: text() }),
 
   init: nothing,

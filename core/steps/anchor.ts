@@ -17,6 +17,7 @@ import { statusNameOf } from '../specs/status';
 import { doneSummary } from '../specs/task-body';
 import { MANIFEST_FILE, runsFolder } from '../workspace/layout';
 import { renderGaps } from './anchor-gaps';
+import { renderAtRisk } from './anchor-impact';
 
 export interface AnchorSection {
   readonly name: string;
@@ -47,6 +48,10 @@ export async function loadAnchor(session: Session, typed: string) {
   const task = await readTask(session, typed);
   const { spec } = task;
   const { project } = spec;
+  // Started first, for the same reason.
+  const atRisk = section('criteria_at_risk', "specrill impact <the task's paths>", () =>
+    renderAtRisk(session, task),
+  );
   const remembers = project.config.memory.enabled;
   const memory = once(() => (remembers ? loadMemory(project.root) : []));
   const [own, context] = await Promise.all([
@@ -98,7 +103,7 @@ export async function loadAnchor(session: Session, typed: string) {
     ...own,
     ...(await ofGit),
     ...context,
-    ...[unnumbered, ...routed].filter(({ output }) => output !== ''),
+    ...[unnumbered, await atRisk, ...routed].filter(({ output }) => output !== ''),
     ...run,
   ];
   const dependencies = [...new Set(task.edges.flatMap(({ target }) => target ?? []))].map(

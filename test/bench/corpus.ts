@@ -68,3 +68,37 @@ export function openLargestSpec(root: string): string {
   );
   return path.join(folder, name);
 }
+
+/**
+ * The bundle has no source, so each task gets a commit that names it. It adds a module and a test,
+ * and a line each to a changelog and to `src/main.ts`, which all tasks thus share.
+ */
+export function addSourceCommits(root: string): string {
+  const git = (args: string[], input?: string) =>
+    execFileSync('git', args, { cwd: root, input, encoding: 'utf8' }).trim();
+  const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`;
+  const tasks = fs
+    .readdirSync(path.join(root, '.flow/tasks'))
+    .flatMap((name) => /^(.+\.\d+)\.md$/.exec(name)?.[1] ?? []);
+  const head = git(['rev-parse', 'HEAD']);
+  let shared = '';
+  const commits = tasks.map((task, index) => {
+    const name = task.replace(/^([a-z]+-\d+).*\./, '$1/');
+    shared += `import './${name}';\n`;
+    const files = {
+      [`src/${name}.ts`]: `export const value = ${index};\n`,
+      [`test/${name}.test.ts`]: `import '../../src/${name}';\n`,
+      'src/main.ts': shared,
+      'CHANGELOG.md': shared,
+    };
+    return [
+      `commit refs/heads/sourced\ncommitter A <a@example.com> ${1_800_000_000 + index} +0000\n`,
+      data(`Build it\n\nTask: ${task}`),
+      index === 0 ? `from ${head}\n` : '',
+      ...Object.entries(files).map(([file, text]) => `M 100644 inline ${file}\n${data(text)}`),
+    ].join('');
+  });
+  git(['fast-import', '--quiet'], commits.join(''));
+  git(['checkout', '-q', 'sourced']);
+  return root;
+}

@@ -5,7 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { createSandbox } from '../support/sandbox';
 import { findTool } from '../support/tools';
-import { addSource, cloneCorpus, growTenfold, openLargestSpec } from './corpus';
+import { addSource, addSourceCommits, cloneCorpus, growTenfold, openLargestSpec } from './corpus';
 import { median, percentile, timeJobs } from './processes';
 import { measureServer, type Measured, type Server } from './servers';
 
@@ -39,12 +39,15 @@ async function main(): Promise<void> {
     const cold = cloneCorpus(bundle, path.join(folder, 'cold'));
     const large = growTenfold(cloneCorpus(bundle, path.join(folder, 'large')));
     const withSource = addSource(cloneCorpus(bundle, path.join(folder, 'source')));
+    const traced = addSourceCommits(cloneCorpus(bundle, path.join(folder, 'traced')));
     // A clone is in a state that no working copy stays in: git must hash every file until its index is refreshed.
     await sleep(2000);
-    for (const cwd of [small, cold, large, withSource]) execFileSync('git', ['status'], { cwd });
+    for (const cwd of [small, cold, large, withSource, traced])
+      execFileSync('git', ['status'], { cwd });
     report([
       ...commandRows(small, cold, large),
       ...sourceRows(small, withSource),
+      ...traceRows(traced),
       hookRow(cold),
       ...(await serverRows(small, large, marksman)),
     ]);
@@ -105,6 +108,33 @@ function sourceRows(small: string, withSource: string): Row[] {
       against: { name: 'without them', value: ms.without, budget: 1.5 },
     };
   });
+}
+
+function traceRows(cwd: string): Row[] {
+  const ms = timeJobs(
+    {
+      floor: { cwd, args: [FLOOR] },
+      blame: { cwd, program: 'git', args: ['blame', '-L350,350', 'src/main.ts'] },
+      why: { cwd, args: [CLI, 'why', 'src/main.ts:350', '--json'] },
+      impact: { cwd, args: [CLI, 'impact', '--base', 'HEAD~5', '--json'] },
+    },
+    ROUNDS,
+  );
+  const allowed = ms.blame + 2.5 * ms.floor;
+  return [
+    {
+      work: '`why` on one line',
+      value: ms.why,
+      unit: 'ms',
+      against: { name: '`git blame` + 2.5 × floor', value: allowed, budget: 1 },
+    },
+    {
+      work: '`impact`',
+      value: ms.impact,
+      unit: 'ms',
+      against: { name: 'floor', value: ms.floor, budget: 3 },
+    },
+  ];
 }
 
 /** A write that is in scope, during a live run. */

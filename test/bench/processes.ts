@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process';
 
 export interface Job {
   readonly cwd: string;
-  /** For Node. */
+  /** Node, unless it is given. */
+  readonly program?: string;
   readonly args: readonly string[];
   readonly input?: string;
   readonly before?: () => void;
@@ -29,7 +30,7 @@ export function timeJobs<Name extends string>(
     for (const { name, job, times } of entries) {
       job.before?.();
       const start = performance.now();
-      const { status, stderr } = spawnSync(process.execPath, job.args, {
+      const { status, stderr } = spawnSync(job.program ?? process.execPath, job.args, {
         cwd: job.cwd,
         input: job.input,
         maxBuffer: Infinity,

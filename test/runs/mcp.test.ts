@@ -111,3 +111,13 @@ test('routing and resuming are tools', async () => {
   );
   expect((await ask('resume', { message: 'the dimmer hums' })).text).toContain('fn-1-lamp.1 (run)');
 });
+
+test('why and impact are tools', async () => {
+  const repo = Guarded.opened();
+  repo.write('src/wire.js', 'wire();\n').commit('Wire it (fn-1.1)');
+  const { ask } = await connect(repo);
+  expect(JSON.parse((await ask('why', { file: 'src/wire.js', line: 1 })).text)).toMatchObject({
+    links: [{ task: 'fn-1-lamp.1', criterion: 'R1', via: 'message' }, { criterion: 'R2' }],
+  });
+  expect((await ask('impact', { paths: ['src'] })).text).toContain('"id":"R1"');
+});

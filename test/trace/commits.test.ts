@@ -67,8 +67,9 @@ it('reads only what is new, and forgets what HEAD has left behind', async () => 
     text: (args, input) => (note(args, input), real.text(args, input)),
   };
   await links(repo);
+  repo.git('pack-refs', '--all');
   expect(await links(repo, git)).toEqual(['fn-1.1 message a.js']);
-  expect(calls).toEqual(['rev-parse ']);
+  expect(calls).toEqual([]);
 
   const second = repo.write('b.js', 'b').commit('Guard (fn-1.2)');
   expect(await links(repo, git)).toHaveLength(2);

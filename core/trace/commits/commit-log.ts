@@ -2,6 +2,7 @@ import path from 'node:path';
 import { openCache } from '../../history/cache';
 import { readContent } from '../../host/files';
 import type { Git } from '../../host/git';
+import { peekHead } from '../../host/git-folders';
 import type { Layout } from '../../workspace/layout';
 import { readCommits, type LoggedCommit } from './read-commits';
 
@@ -20,12 +21,12 @@ export const NO_COMMITS: CommitLog = { head: undefined, commits: [], cut: [] };
 /** A first call reads no further back than this. */
 export const MAX_COMMITS = 10_000;
 
-/** With a cache it costs one `git rev-parse`. When HEAD has moved, only the new commits are read. */
+/** With a cache it starts no program. When HEAD has moved, only the new commits are read. */
 export async function loadCommitLog(layout: Layout, git: Git): Promise<CommitLog> {
   if (!layout.git) return NO_COMMITS;
-  const head = (await git.run(['rev-parse', '--quiet', '--verify', 'HEAD'])).stdout
-    .toString()
-    .trim();
+  const head =
+    peekHead(layout.git) ??
+    (await git.run(['rev-parse', '--quiet', '--verify', 'HEAD'])).stdout.toString().trim();
   if (!head) return NO_COMMITS;
   const shallow = readContent(path.join(layout.git.common, 'shallow')).text;
   const cache = openCache<CommitLog>(layout, 'commits');

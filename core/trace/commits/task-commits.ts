@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { groupBy, unique } from '../../base/collections';
 import { isOwnRecord } from '../../evidence/changed-since';
-import { evidenceCommits } from '../../evidence/commits';
 import { ifGitFails, type Git } from '../../host/git';
 import type { Project, Task } from '../../specs/project';
 import { findTask } from '../../specs/resolve';
@@ -9,6 +8,7 @@ import { findCitedCommits } from './cited-commits';
 import { loadCommitLog, NO_COMMITS, type CommitLog } from './commit-log';
 import type { LoggedCommit } from './read-commits';
 import { followRenames } from './renames';
+import { hashesOf, loadAllHashes } from './task-evidence';
 
 /** How a commit is known to belong to a task. */
 export type Via = 'evidence' | 'message' | 'summary';
@@ -33,21 +33,30 @@ export interface TaskCommits {
 
 export const NO_TASK_COMMITS: TaskCommits = { log: NO_COMMITS, links: [], byTask: new Map() };
 
-/**
- * The commits behind HEAD that belong to each task. Empty without git. Naming only the `tasks` of
- * interest saves reading the others, and a `log` that was started earlier saves waiting for git.
- */
+interface Options {
+  /** Naming the tasks of interest saves reading the others. */
+  readonly tasks?: readonly Task[];
+  /** So does naming the commits of interest, given with the files that they changed. */
+  readonly only?: (commit: LoggedCommit, files: readonly string[]) => boolean;
+  /** One that was started earlier. */
+  readonly log?: Promise<CommitLog>;
+}
+
+/** The commits behind HEAD that belong to each task. Empty without git. */
 export async function loadTaskCommits(
   project: Project,
   git: Git | undefined,
-  options: { tasks?: readonly Task[]; log?: Promise<CommitLog> } = {},
+  { tasks, only = () => true, ...options }: Options = {},
 ): Promise<TaskCommits> {
   if (!git) return NO_TASK_COMMITS;
   const { layout } = project.snapshot;
-  const loading = (options.log ?? loadCommitLog(layout, git)).catch(ifGitFails(NO_COMMITS));
-  const tasks = options.tasks ?? project.specs.flatMap((spec) => spec.tasks);
-  const written = tasks.flatMap((task) => evidenceCommits(task).map((hash) => ({ task, hash })));
-  const log = await loading;
+  const log = await (options.log ?? loadCommitLog(layout, git)).catch(ifGitFails(NO_COMMITS));
+  const commits = [...followRenames(log.commits)].filter(([commit, { files }]) =>
+    only(commit, files),
+  );
+  if (commits.length === 0) return { ...NO_TASK_COMMITS, log };
+
+  const written = tasks?.flatMap(hashesOf) ?? (await loadAllHashes(project));
   const cited = await findCitedCommits(
     layout,
     git,
@@ -59,9 +68,9 @@ export async function loadTaskCommits(
     ({ commit }) => commit,
   );
 
-  const wanted = new Set(tasks);
+  const wanted = tasks && new Set(tasks);
   const named = (ids: readonly string[]) => ids.map((id) => findTask(project, id));
-  const links = [...followRenames(log.commits)].flatMap(([commit, touched]) => {
+  const links = commits.flatMap(([commit, touched]) => {
     const summarised = touched.summaries.map((file) =>
       project.task(path.posix.basename(file, '.md')),
     );
@@ -75,7 +84,7 @@ export async function loadTaskCommits(
     let files: string[] | undefined;
     for (const [via, inPassing, owners] of ways)
       for (const task of owners) {
-        if (!task || !wanted.has(task) || found.has(task)) continue;
+        if (!task || found.has(task) || !(wanted?.has(task) ?? task.spec.exists)) continue;
         files ??= touched.files.filter((file) => !isOwnRecord(project, file));
         found.set(task, { task, commit, via, inPassing, files });
       }
