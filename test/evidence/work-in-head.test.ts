@@ -98,6 +98,13 @@ test.each([
   expect(await workGaps(after(await worked(), steps))).toMatch(new RegExp(`^contrary: .*${why}`));
 });
 
+test('a rename that is taken back is no sign of the work', async () => {
+  const repo = after(await worked(), 'mv knob.txt dial.txt; cord.txt=long');
+  await finish(repo, 'fn-1.2', [repo.git('rev-parse', 'HEAD')]);
+  expect(await workGaps(repo)).toBe('');
+  expect(await workGaps(after(repo, 'reset --hard HEAD~1'))).toMatch(/^contrary: .*fn-1-lamp\.2/);
+});
+
 test('a project below the top is judged alike', async () => {
   const repo = await worked('app');
   expect(await workGaps(after(repo, SQUASH))).toBe('');

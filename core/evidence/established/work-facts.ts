@@ -25,29 +25,34 @@ export async function loadWorkFacts(
   const isUndone = ({ changes }: Work) =>
     changes.length > 0 && changes.every(({ path, before }) => blobAt.get(path) === before);
   const doubted = works.filter((work) => work.lost.length > 0 || isUndone(work));
+  const [renamed, branches] = await Promise.all([
+    loadRenamed(git, tip, doubted),
+    loadBranches(git, unique(doubted.flatMap(({ outside }) => outside.slice(-1)))),
+  ]);
+  // A file that is back under the name that the work took from it has not moved on.
+  const movedTo = ({ own }: Work, path: string) => {
+    const to = renamed.get(path);
+    return netChanges(own).some((change) => change.path === to?.path) ? undefined : to;
+  };
+  const blobNow = (work: Work, path: string) => movedTo(work, path)?.blob ?? blobAt.get(path) ?? '';
   const summaryAt = ({ task }: Work) => `${tip}:./${task.body?.path ?? ''}`;
   const wanted = doubted.flatMap((work) => [
     summaryAt(work),
     ...work.changes
       .slice(0, MAX_READ)
-      .flatMap(({ path, before, after }) => [before, after, blobAt.get(path) ?? '']),
+      .flatMap(({ path, before, after }) => [before, after, blobNow(work, path)]),
   ]);
-  const [blobs, renamed, branches] = await Promise.all([
-    loadBlobs(git, unique(wanted.filter(Boolean))),
-    loadRenamed(git, tip, doubted),
-    loadBranches(git, unique(doubted.flatMap(({ outside }) => outside.slice(-1)))),
-  ]);
+  const blobs = await loadBlobs(git, unique(wanted.filter(Boolean)));
   const textOf = (id = '') => blobs.get(id)?.toString() ?? '';
   const contentOf = (work: Work): WorkFacts['content'] => {
-    if (!doubted.includes(work) || work.changes.some(({ path }) => renamed.has(path)))
-      return 'present';
-    if (isUndone(work)) return 'undone';
-    if (work.changes.every(({ path, after }) => blobAt.get(path) === after)) return 'present';
+    if (!doubted.includes(work)) return 'present';
+    if (isUndone(work) && !work.changes.some(({ path }) => movedTo(work, path))) return 'undone';
+    if (work.changes.every(({ path, after }) => blobNow(work, path) === after)) return 'present';
     return survivalOf(
       work.changes.slice(0, MAX_READ).map(({ path, before, after }) => ({
         before: textOf(before),
         after: textOf(after),
-        now: textOf(blobAt.get(path)),
+        now: textOf(blobNow(work, path)),
       })),
     );
   };
@@ -125,20 +130,28 @@ async function loadBlobIds(git: Git, tip: string, paths: readonly string[]) {
 }
 
 /** The files that some work added, and that the tip has under another name. */
-async function loadRenamed(git: Git, tip: string, works: readonly Work[]): Promise<Set<string>> {
+async function loadRenamed(
+  git: Git,
+  tip: string,
+  works: readonly Work[],
+): Promise<Map<string, { path: string; blob: string }>> {
   const added = new Set(
     works.flatMap(({ changes }) => changes.flatMap(({ path, before }) => (before ? [] : path))),
   );
   const pairs = works.flatMap(({ own, changes }) =>
     changes.some(({ path }) => added.has(path)) ? `${tip} ${own.at(-1)?.id ?? tip}\n` : [],
   );
-  if (pairs.length === 0) return new Set();
+  if (pairs.length === 0) return new Map();
   const output = await git.text(
-    [...DIFF_TREE, '--name-status', '--find-renames', '--diff-filter=R', '--no-commit-id'],
+    [...DIFF_TREE, '--raw', '--no-abbrev', '--find-renames', '--diff-filter=R', '--no-commit-id'],
     pairs.join(''),
   );
-  const from = [...output.matchAll(/R\d+\0([^\0]+)\0[^\0]+\0/g)].map(([, path = '']) => path);
-  return new Set(from.filter((path) => added.has(path)));
+  return new Map(
+    [...output.matchAll(/ (\w+) R\d+\0([^\0]+)\0([^\0]+)\0/g)].flatMap(
+      ([, blob = '', from = '', path = '']) =>
+        added.has(from) ? [[from, { path, blob }] as const] : [],
+    ),
+  );
 }
 
 async function loadBranches(git: Git, commits: readonly string[]): Promise<Map<string, string>> {
