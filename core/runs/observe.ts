@@ -17,7 +17,7 @@ export interface Observed {
   readonly code: string;
   /** What the run has changed. A file that had uncommitted changes before it counts only if it has changed since. */
   readonly paths: readonly string[];
-  /** Those of them that HEAD does not hold as they are. */
+  /** Those of them that HEAD does not hold as they are, and what the run has committed and then taken back in the work tree alone. */
   readonly uncommitted: readonly string[];
   /** By path, for what differs from the base. */
   readonly contents: Repository['baseline'];
@@ -49,8 +49,10 @@ export async function observe(repositories: readonly Repository[]): Promise<Obse
       .filter((file) => baseline[file] !== changes[file])
       .map((file) => qualifiedPath(key, file)),
   );
-  const dirty = new Set(
-    all.flatMap(({ now, dirty }) => dirty.map((file) => qualifiedPath(now.key, file))),
+  const uncommitted = all.flatMap(({ now: { key, baseline }, changes, dirty }) =>
+    dirty
+      .filter((file) => baseline[file] === undefined || baseline[file] !== changes[file])
+      .map((file) => qualifiedPath(key, file)),
   );
   const changes = all.map((each) => each.changes);
   // The same changes on another base are other code.
@@ -59,7 +61,7 @@ export async function observe(repositories: readonly Repository[]): Promise<Obse
   return {
     code: sha256(JSON.stringify([...changes, ...newBases])),
     paths: paths.sort(),
-    uncommitted: paths.filter((file) => dirty.has(file)),
+    uncommitted: unique(uncommitted).sort(),
     contents: Object.fromEntries(
       all.flatMap(({ now, changes: own }) =>
         Object.entries(own).map(([file, digest]) => [qualifiedPath(now.key, file), digest]),
@@ -94,8 +96,9 @@ async function observeOne(repository: Repository) {
     git.text(['ls-files', '--others', '--exclude-standard', '-z']),
   ]);
   const untracked = others.split('\0');
+  const isCode = (file: string) => file !== '' && !isProcessFile(file);
   const files = unique([...(tracked ?? changed), ...untracked])
-    .filter((file) => file !== '' && !isProcessFile(file))
+    .filter(isCode)
     .sort();
   const now = { ...repository, head, branch };
   return {
@@ -104,7 +107,7 @@ async function observeOne(repository: Repository) {
     conflict: tracked
       ? await findConflict(git, repository, now)
       : `${top} no longer has ${shortCommit(base)}, which the run started from, so its changes cannot be told`,
-    dirty: [...changed, ...untracked],
+    dirty: [...changed, ...untracked].filter(isCode),
     changes: await digestFiles(top, files),
   };
 }

@@ -165,6 +165,13 @@ export function planBlock(task: Task, text: string, { now }: Stamp): Write[] {
   return withState(task, now, writes, { ...stateFields(task), ...fields });
 }
 
+/** Takes the claim off a blocked task, so that it is todo once it is unblocked. */
+export const planRelease = (task: Task, { now }: Pick<Stamp, 'now'>): Write[] =>
+  withState(task, now, [], {
+    ...stateFields(task),
+    ...Object.fromEntries(CLAIM.map((key) => [key, undefined])),
+  });
+
 /** Back to where it was: in progress if someone still holds it. The note that `block` wrote goes. */
 export function planUnblock(task: Task, { now }: Stamp): Write[] {
   if (unfinishedStatus(task) !== 'blocked')

@@ -1,5 +1,6 @@
 import { MAX_LISTED, type ListedPr } from '../../host/gh';
 import type { Progress } from '../../specs/project';
+import { handBack } from '../shared/idle';
 
 // The pilot's decisions, as pure functions. Each answer comes with its reason.
 
@@ -78,7 +79,7 @@ export function stageOf({
   if (tasks.includes('in_progress'))
     return {
       next: 'human',
-      why: 'its remaining tasks are in progress outside a loop: finish or reset them',
+      why: `its remaining tasks are in progress outside a loop: finish each, or ${handBack('<task>')}`,
     };
   if (reviews && !completionShipped)
     return { next: 'work', why: 'it has not approved its completion review' };
@@ -108,7 +109,10 @@ export function afterProbe({ prs, tip, needsQa }: Probed): Decision {
         : `its branch has new commits since ${merged.url} was merged: set a new branch with "specrill spec set-branch"`,
     );
   if (prs[0]) return human(`${prs[0].url} was closed without a merge`);
-  if (tip === undefined) return human('its tasks are done, but its branch does not exist');
+  if (tip === undefined)
+    return human(
+      'its tasks are done, but its branch does not exist: name the one that has their work with "specrill spec set-branch", or create it',
+    );
   return needsQa
     ? { next: 'qa', why: 'it has no current QA receipt' }
     : { next: 'make-pr', why: 'it has no pull request' };

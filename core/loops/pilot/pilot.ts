@@ -146,7 +146,7 @@ async function decide(
       why: `${listed(unmerged)} must be merged first: run "specrill work ${spec.id}"`,
     };
   const decision = stageOf(progressIn(tick, spec, facts));
-  const broken = findBrokenGround(tick, spec, facts);
+  const broken = findBrokenGround(tick, spec, facts, tip);
   const own: Decision = broken ? { next: 'human', why: broken } : decision;
   // Land's fixes make the completion review stale. With a pull request, that is land's concern.
   const wasOver = decision.next === 'work' && isFinished(spec) && passesCompletionReview(spec);

@@ -6,6 +6,7 @@ import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import { reviewCompletion } from '../shared/completion-review';
 import { addImplicitTask } from '../shared/direct-route';
 import { requireEstablished } from '../shared/established';
+import { describeIdle } from '../shared/idle';
 import { plan, reviewPlan } from '../shared/plan-steps';
 import type { Tick } from '../shared/runner';
 import { commitRecords, readSpec, reviewsAreOn } from '../shared/spec-steps';
@@ -31,7 +32,7 @@ async function work(tick: Tick, id: string): Promise<string> {
       said.push(reason);
       if (status === 'unchanged' || status === 'failing') break;
     } else if (!isFinished(spec)) {
-      said.push('no open task can run');
+      said.push(describeIdle(spec));
       break;
     } else if (!reviewsAreOn(tick, spec) || isExcused(spec)) {
       break;

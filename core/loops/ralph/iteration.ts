@@ -7,6 +7,7 @@ import { block, reset } from '../../operations/specs/tasks';
 import { endRun } from '../../runs/end-run';
 import { findLiveRun } from '../../runs/record';
 import { readProject, type Session } from '../../session/session';
+import { releaseBlocked } from '../shared/blocked-task';
 import { reviewCompletion } from '../shared/completion-review';
 import { reviewPlan } from '../shared/plan-steps';
 import type { Tick } from '../shared/runner';
@@ -108,6 +109,7 @@ async function act(tick: Tick, { kind, spec, task }: AgentStep): Promise<string>
 async function giveUp({ session, say }: Tick, id: string, reason: string): Promise<void> {
   if (findLiveRun(session.layout, id)) await endRun(session, id, reason);
   say((await block({ task: id, reason }, session)).message);
+  await releaseBlocked(session, id);
 }
 
 /** Leaves a stage from inside, between two agents. */

@@ -1,13 +1,17 @@
 import { isRefusal } from '../../base/errors';
 import { counted, excerpt } from '../../base/prose';
+import { planRelease } from '../../dialects/flow/progress-plans';
 import { stashPaths } from '../../host/commit';
 import { block } from '../../operations/specs/tasks';
 import { readRun } from '../../runs/change-run';
 import { endRun } from '../../runs/end-run';
 import { findLiveRun } from '../../runs/record';
 import { absoluteOf, isInScope } from '../../runs/scope';
-import { readProject } from '../../session/session';
+import { change } from '../../session/change';
+import { readProject, type Session } from '../../session/session';
+import { requireTask } from '../../specs/lookup';
 import type { Task } from '../../specs/project';
+import { taskLock } from '../../store/flowctl-locks';
 import type { Tick } from './runner';
 import { commitRecords } from './spec-steps';
 import { NO_REASON } from './work-report';
@@ -23,7 +27,7 @@ export async function blockTask(tick: Tick, id: string, why: string, earlier: re
   const { run, facts, task } = await readRun(await readProject(session), id);
   const [primary] = run.repositories;
   // What was there before the run, or outside its scope before this worker, may be a person's.
-  const left = facts.observed.paths.filter(
+  const left = facts.observed.uncommitted.filter(
     (file) =>
       !(file in (primary?.baseline ?? {})) && (isInScope(run, file) || !earlier.includes(file)),
   );
@@ -50,8 +54,17 @@ export async function blockTask(tick: Tick, id: string, why: string, earlier: re
       if (!isRefusal(error, 'text-unclosed')) throw error;
       return blockWith(why.replace(/\s+/g, ' ').replace(/[`~<]/g, '\\$&'));
     });
+  await releaseBlocked(session, id);
   if (findLiveRun(session.layout, id)) await endRun(session, id, why);
   await commitRecords(tick, task.spec.id, `block ${id}`);
   const reason = [`${id} is blocked: ${excerpt(why, 200)}`, ...notes.map((note) => `(${note})`)];
   return { status: 'blocked' as const, reason: reason.join(' ') };
 }
+
+/** With the loop's claim on it, an unblocked task would be in progress, and look like a person's. */
+export const releaseBlocked = (session: Session, id: string): Promise<unknown> =>
+  change(session, (project, now) => ({
+    writes: planRelease(requireTask(project, id), { now }),
+    locks: [taskLock(session.layout, id)],
+    result: {},
+  }));

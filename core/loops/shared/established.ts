@@ -11,7 +11,7 @@ import { isFinished } from '../../specs/status';
 import { mayFail } from '../../trace/proof/load-facts';
 import { prove } from '../../trace/proof/prove';
 import { requireCleanTree, type Tick } from './runner';
-import { readSpec } from './spec-steps';
+import { currentBranch, readSpec } from './spec-steps';
 
 // What a loop makes of a spec's gaps. Unlike a person, it is stopped by missing evidence too.
 
@@ -23,14 +23,21 @@ export const gapsOf = ({ session, options }: Tick, spec: Spec, facts: Facts): Ga
   specGaps(spec, facts, { env: session.env, flag: options.review });
 
 /** Why nothing more may be built on the tasks that are done. Work that waits to be merged is not lost. */
-export function findBrokenGround(tick: Tick, spec: Spec, facts: Facts): string | undefined {
+export function findBrokenGround(
+  tick: Tick,
+  spec: Spec,
+  facts: Facts,
+  tip?: string,
+): string | undefined {
   const unmerged = unmergedTasks(tick.session.layout, spec.id);
   const gaps = gapsOf(tick, spec, facts).filter((gap) =>
     gap.kind === 'work'
       ? !unmerged.includes(gap.task ?? '')
       : gap.kind === 'criteria' && isContrary(gap),
   );
-  return gaps.length > 0 ? refusalFor(gaps).message : undefined;
+  const isAway = tip !== undefined && currentBranch(tick) !== spec.branch;
+  const where = `HEAD here means ${spec.branch}, where this loop works, so switch to that before you restore anything.`;
+  return gaps.length > 0 ? refusalFor(gaps, ...(isAway ? [where] : [])).message : undefined;
 }
 
 /** Once all is built, a change to the plan is for the completion review to judge. */

@@ -27,7 +27,7 @@ export async function commitWork(
     const { id, title, satisfies } = task;
     await commitPaths(
       tick.tools,
-      facts.observed.paths.map((file) => absoluteOf(run, file)),
+      facts.observed.uncommitted.map((file) => absoluteOf(run, file)),
       `${excerpt(title, 72)}\n\nTask: ${id}${satisfies.length > 0 ? `\nSatisfies: ${satisfies.join(', ')}` : ''}`,
     );
     const after = await read();

@@ -4,9 +4,11 @@ import { findUnlanded } from '../../dialects/flow/branches/unlanded';
 import { requirePersistedFolder } from '../../dialects/flow/evidence/folder';
 import { findingsOf, isOpen, loadReceipts, type Receipt } from '../../evidence/receipts';
 import { findDefaultBranchName, resolveCommits } from '../../history/refs';
+import { isSamePlace } from '../../host/files';
 import { requireBranchName } from '../../host/gh';
 import { branchOf } from '../../host/git-folders';
 import { commitPaths, listChangedPaths } from '../../host/commit';
+import { loadLiveRuns } from '../../runs/record';
 import { askApproval, requireApproved } from '../../session/approval';
 import { readProjectForWork } from '../../session/readiness';
 import { requireSpec } from '../../specs/lookup';
@@ -68,6 +70,7 @@ export async function switchTo(tick: Tick, branch: string): Promise<void> {
 /** A new branch starts from HEAD, unless that would build it on another spec's work. */
 export async function enterBranch(tick: Tick, spec: Spec): Promise<void> {
   const branch = requireBranchName(spec.branch);
+  requireNoRunToLeave(tick, branch);
   const known = await resolveCommits(tick.git, [
     `refs/heads/${branch}`,
     `refs/remotes/origin/${branch}`,
@@ -75,6 +78,21 @@ export async function enterBranch(tick: Tick, spec: Spec): Promise<void> {
   if (known.some(Boolean) || currentBranch(tick) === branch) return switchTo(tick, branch);
   const start = isOnAnotherSpec(tick, spec) ? [await defaultBranchOf(tick)] : [];
   await tick.tools.git('switch', '--quiet', '--no-track', '--create', branch, ...start);
+}
+
+/** A switch would take a run's files along and leave its commits behind. Ralph goes on where a run is. */
+function requireNoRunToLeave(tick: Tick, branch: string): void {
+  const { layout } = tick.session;
+  const here = currentBranch(tick);
+  const run = loadLiveRuns(layout).find(
+    ({ root, repositories }) => isSamePlace(root, layout.root) && repositories[0]?.branch === here,
+  );
+  if (run && here !== branch)
+    throw new Refusal(
+      'work-tree-claimed',
+      `The run of ${run.task} is unfinished on ${here ?? 'this commit'}, and this loop works on ${branch}.`,
+      `Finish it with "specrill ralph", or end it with "specrill run cancel ${run.task} --reason <why>".`,
+    );
 }
 
 export const isOnAnotherSpec = (tick: Tick, spec: Spec): boolean =>

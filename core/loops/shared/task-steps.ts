@@ -133,7 +133,7 @@ function requireAgentMayGoOn(current: RunContext): RunContext {
   if (next && (next.who === 'person' || /^(?:REQUIREMENTS|DESIGN|TASKS)$/.test(stage)))
     throw new Refusal(
       'run-blocked',
-      `${current.task.id}: ${next.why.replace(/\.$/, '')}.`,
+      `${current.task.id}: ${next.why.replace(/(?<![.?])$/, '.')}`,
       `See "specrill run status ${current.task.id}".`,
     );
   return current;
@@ -196,7 +196,8 @@ async function findReviewFeedback(
 async function releaseIfUntouched({ session }: Tick, id: string): Promise<void> {
   if (!findLiveRun(session.layout, id)) return;
   const { run, facts } = await readRun(await readProject(session), id);
-  if (facts.observed.paths.length > 0 || run.blocker) return;
+  const { paths, uncommitted } = facts.observed;
+  if (paths.length + uncommitted.length > 0 || run.blocker) return;
   await endRun(session, id, 'Nothing was changed.');
   const actor = await findActor(session);
   await change(session, (project, now) => ({

@@ -24,6 +24,7 @@ import { viewOnBranch } from '../shared/branch-view';
 import { reviewCompletion } from '../shared/completion-review';
 import { addImplicitTask, isBlank } from '../shared/direct-route';
 import { factsOf, findBrokenGround, gapsOf, isCompletionPassed } from '../shared/established';
+import { describeIdle } from '../shared/idle';
 import { requireCleanTree, runLoop, type Tick, type TickOutcome } from '../shared/runner';
 import {
   commitRecords,
@@ -59,7 +60,7 @@ async function workSpec(tick: Tick, typed: string, width: number): Promise<TickO
   const { spec, tip } = await viewOnBranch(listed, tick.git);
   const obstacle = findObstacle(spec);
   if (obstacle) return ending(...obstacle);
-  const broken = findBrokenGround(tick, spec, await factsOf(tick, spec, tip));
+  const broken = findBrokenGround(tick, spec, await factsOf(tick, spec, tip), tip);
   if (broken) return ending('NEEDS_HUMAN', broken);
   const unapproved = await findUnapproved(tick, listed, spec);
   if (unapproved) return ending('NEEDS_HUMAN', unapproved);
@@ -107,7 +108,7 @@ async function workSpec(tick: Tick, typed: string, width: number): Promise<TickO
   if (progress.length > 0) return ending('ADVANCED', progress.join('; '));
   return isAllLanded(after)
     ? ending('NO_WORK', 'every task is done')
-    : ending('BLOCKED', 'no open task can run');
+    : ending('BLOCKED', describeIdle(after));
 }
 
 function findObstacle(spec: Spec): [verdict: string, reason: string] | undefined {
