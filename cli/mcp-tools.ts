@@ -30,6 +30,16 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     description: "List a spec's criteria, each with its state and the tasks that satisfy it.",
     input: { spec },
   },
+  diff: {
+    operation: 'diff',
+    readOnly: true,
+    description:
+      'List the criteria that were added, removed, reworded, renumbered or retired since a base, with their old and new words. Call it before reviewing a branch.',
+    input: {
+      spec: spec.optional(),
+      base: text('A branch or commit. Without it, the default branch.').optional(),
+    },
+  },
   next: {
     operation: 'next',
     readOnly: true,

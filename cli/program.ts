@@ -3,6 +3,7 @@ import { version } from '../package.json';
 import { addCheckCommands } from './commands/check';
 import { addContextCommands } from './commands/context';
 import { addCriterionCommands } from './commands/criterion';
+import { addDiffCommand } from './commands/diff';
 import { addEvidenceCommands } from './commands/evidence';
 import { addGlossaryCommands } from './commands/glossary';
 import { addHostCommands } from './commands/hosts';
@@ -28,7 +29,7 @@ import { addWorkCommand } from './commands/work';
 
 /** By their heading in the help. */
 const GROUPS = {
-  Check: [addCheckCommands],
+  Check: [addCheckCommands, addDiffCommand],
   'Set up': [
     addProjectCommands,
     addPrimeCommands,

@@ -15,6 +15,7 @@ const HANDLERS = {
   why: async () => (await import('./operations/trace/why')).why,
   'why.commit': async () => (await import('./operations/trace/why')).showCommit,
   impact: async () => (await import('./operations/trace/impact')).impact,
+  diff: async () => (await import('./operations/specs/diff')).diff,
   validate: async () => (await import('./operations/specs/validate')).validate,
   init: async () => (await import('./operations/setup/setup')).init,
   detect: async () => (await import('./operations/specs/validate')).detect,

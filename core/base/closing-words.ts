@@ -4,7 +4,7 @@ const KEYWORD = String.raw`clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|
 const KEYWORDS = new RegExp(String.raw`(?<![a-z\d])(?:${KEYWORD})(?![a-z\d])`, 'gi');
 
 /** Marks that Markdown may put between the keyword and its reference. */
-const GAP = /^[\s:*_\\[<(`]*(?:issues?\s[\s*_\\[<(`]*)?/i;
+const GAP = /^(?:<\/?(?:del|ins)>|[\s:*_\\[<(`])*(?:issues?\s[\s*_\\[<(`]*)?/i;
 
 /** `#7`, `group/project#7`, `GH-7`, `[issue:7]`, or an address. */
 const REFERENCE = /^(?:[\w./\\-]*#\d|g[hl]-\d|(?:issue|work\\?_item):|https?:\/\/)/i;

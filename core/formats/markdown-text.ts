@@ -1,3 +1,5 @@
+import { excerpt } from '../base/prose';
+
 /** A user's words for one line of Markdown. Their code spans stay code, and nothing else is markup. */
 export function markdownText(text: string): string {
   return text
@@ -8,6 +10,26 @@ export function markdownText(text: string): string {
       (match) => (match.length > 1 ? match : `\\${match}`),
     );
 }
+
+/** The same for a table's cell, cut to `limit` characters. Code that is cut, or has a `|`, stays code. */
+export function cellText(text: string, limit: number): string {
+  const [line, short] = [excerpt(text, 8 * limit), excerpt(text, limit)];
+  const end = short === line ? line.length : short.length - 1;
+  const words = (part: string) =>
+    (/^ /.test(part) ? ' ' : '') + literalText(part) + (/\S $/.test(part) ? ' ' : '');
+  let cell = '';
+  let at = 0;
+  for (const { 0: whole, 1: mark = '', 2: code = '', index } of line.matchAll(CODE_SPAN)) {
+    const shown = code.slice(0, Math.max(0, end - index - mark.length)).trim();
+    // Renderers disagree on whether `\\|` ends the cell.
+    if (shown === '' || code.includes('\\|')) continue;
+    cell += words(line.slice(at, index)) + codeSpan(shown).replaceAll('|', '\\|');
+    at = index + whole.length;
+  }
+  return cell + words(line.slice(at, end)) + short.slice(end);
+}
+
+const CODE_SPAN = /(?<![`\\])(`+)(?!`)(.*?[^`])\1(?!`)/g;
 
 /** In a fence that nothing inside it can close. */
 export function fenced(text: string): string {

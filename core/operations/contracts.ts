@@ -52,6 +52,7 @@ export const CONTRACTS = {
     }),
   'why.commit': () => z.object({ commit: z.string(), file: z.string() }),
   impact: () => z.object({ paths: list(), base: text(), all: flag() }),
+  diff: () => z.object({ spec: text(), base: text() }),
   validate: () => z.object({ spec: text() }),
 
   init: nothing,

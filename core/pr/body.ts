@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { relativePath } from '../base/paths';
 import { counted, excerpt } from '../base/prose';
+import type { Gap } from '../evidence/established/gap';
 import { findingsOf, receiptResultOf } from '../evidence/receipts';
 import { linkTarget } from '../formats/links';
 import type { MemoryEntry } from '../knowledge/memory/memory';
@@ -14,6 +15,7 @@ import type { PrFacts } from './facts';
 import {
   bullets,
   isEvidenced,
+  renderChangedCriteria,
   renderCoverage,
   renderCritical,
   renderGuide,
@@ -85,6 +87,11 @@ function render(facts: PrFacts, options: BodyOptions, limit: number): string {
       ),
       limit,
     );
+  const changed = renderChangedCriteria(facts, limit);
+  const notEstablished = (gaps: readonly Gap[]) => plain(gaps.map(({ text }) => text));
+  // Only open findings come before the changed criteria.
+  const leading = facts.gaps.filter((gap) => !changed || isFinding(gap));
+  const others = facts.gaps.filter((gap) => !leading.includes(gap));
   const summary = [
     `Spec [${spec.id}](${specUrl})`,
     `${codeSpan(facts.branch ?? facts.head.slice(0, 7))} into ${codeSpan(baseBranchOf(facts))}`,
@@ -97,7 +104,13 @@ function render(facts: PrFacts, options: BodyOptions, limit: number): string {
     `# ${markdownText(titleOf(spec))}`,
     `> ${summary.filter(Boolean).join(' · ')}`,
     ...sections({
-      'Not established': plain(facts.gaps.map(({ text }) => text)),
+      ...(facts.gaps.some(isFinding)
+        ? {
+            'Not established': notEstablished(leading),
+            'Changed criteria': changed,
+            'Also not established': notEstablished(others),
+          }
+        : { 'Changed criteria': changed, 'Not established': notEstablished(facts.gaps) }),
       Overridden: plain(facts.overrides),
       'TL;DR': plain(summaryOf(facts)),
       'Not in this PR (by design)': plain(boundariesOf(spec).slice(0, 5)),
@@ -119,6 +132,8 @@ function render(facts: PrFacts, options: BodyOptions, limit: number): string {
     renderBreadcrumb(spec.id, specUrl, baseBranchOf(facts), options.date),
   ].join('\n\n');
 }
+
+const isFinding = ({ kind }: Gap) => kind === 'finding';
 
 export const sections = (all: Record<string, string | undefined>): string[] =>
   Object.entries(all).flatMap(([heading, text]) => (text ? `## ${heading}\n\n${text}` : []));
@@ -175,7 +190,7 @@ export function renderSpecOnlyBody(spec: Spec): string {
     ...sections({
       Goal: plain(goalOf(spec)),
       'Acceptance criteria': bullets(
-        live.map(({ id, text }) => `**${id}:** ${literalText(excerpt(text, 150))}`),
+        live.map(({ id, text }) => `**${id}:** ${markdownText(excerpt(text, 150))}`),
         100,
       ),
       'Left out by design': plain(boundariesOf(spec)),

@@ -12,6 +12,8 @@ import type { Git } from '../host/git';
 import { coverageOf, type Coverage } from '../specs/coverage';
 import type { Spec, Task } from '../specs/project';
 import { passesCompletionReview } from '../specs/review-policy';
+import { compareProjects, type SpecDiff } from '../trace/diff/compare';
+import { loadProjectAt } from '../trace/diff/project-at';
 import { loadChangedFiles } from './diff';
 import { planReview, type ReviewPlan } from './risk';
 import { moduleOf } from './structure';
@@ -39,6 +41,8 @@ export interface PrFacts extends ReviewPlan {
   readonly base: string;
   readonly mergeBase: string;
   readonly commitCount: number;
+  /** The criteria that its commits change, in any spec. Its own spec is first. */
+  readonly criteriaDiff: readonly SpecDiff[];
   /** The live criteria. */
   readonly rows: readonly CoverageRow[];
   /** Newest first. */
@@ -81,14 +85,20 @@ export async function loadPrFacts(
     );
 
   const hashes = unique(spec.tasks.flatMap(evidenceCommits));
-  const [changed, range, resolved, before, after, origin] = await Promise.all([
+  const [changed, range, resolved, before, after, origin, atBase, atHead] = await Promise.all([
     loadChangedFiles(git, mergeBase, head),
     git.text(['rev-list', `${mergeBase}..${head}`, '--']),
     resolveCommits(git, hashes),
     foldersOf(git, mergeBase),
     foldersOf(git, head),
     git.run(['config', 'remote.origin.url']),
+    loadProjectAt(project, git, mergeBase),
+    loadProjectAt(project, git, head),
   ]);
+  const criteriaDiff = compareProjects(atBase, atHead).sort(
+    (a, b) => Number(b.id === spec.id) - Number(a.id === spec.id),
+  );
+  const withCriteria = new Set(criteriaDiff.map(({ file }) => evidence.fromTop(file)));
   const commits = new Set(range.split('\n').filter(Boolean));
   const fullHashes = new Map(hashes.map((hash, index) => [hash, resolved[index]]));
   const commitsOf = (task: Task) =>
@@ -100,8 +110,9 @@ export async function loadPrFacts(
   const only = (these: string[], those: string[]) =>
     these.filter((folder) => !/\/|^\.flow$/.test(folder) && !those.includes(folder));
   return {
-    ...planReview(changed, modules),
+    ...planReview(changed, modules, withCriteria),
     spec,
+    criteriaDiff,
     branch,
     head,
     base:

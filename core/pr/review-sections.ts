@@ -1,11 +1,13 @@
+import { withoutClosing } from '../base/closing-words';
 import { counted, excerpt, shortCommit } from '../base/prose';
 import { receiptResultOf } from '../evidence/receipts';
 import type { Task } from '../specs/project';
 import { writtenEvidence } from '../specs/task-body';
+import { markdownStyle, renderMarkdown } from '../trace/diff/render';
 import { churnOf } from './diff';
 import type { CoverageRow, EvidenceCommit, PrFacts } from './facts';
 import { BUCKET_NAMES, type RatedFile } from './risk';
-import { codeSpan, literalText, markdownText } from './user-text';
+import { cellText, codeSpan, markdownText } from './user-text';
 
 // The sections that say what is proven and where to look. `limit` is the longest that a list may be.
 
@@ -13,6 +15,11 @@ export function bullets(items: readonly string[], limit: number): string {
   const more = items.length > limit ? [`… and ${items.length - limit} more`] : [];
   return [...items.slice(0, limit), ...more].map((item) => `- ${item}`).join('\n');
 }
+
+export const renderChangedCriteria = ({ spec, criteriaDiff }: PrFacts, limit: number): string =>
+  withoutClosing(
+    renderMarkdown(criteriaDiff, markdownStyle(markdownText), { limit, shownElsewhere: spec.id }),
+  );
 
 export const isEvidenced = ({ state, commits, gaps }: CoverageRow): boolean =>
   gaps.length === 0 && state === 'done' && commits.some(({ known }) => known);
@@ -35,7 +42,7 @@ export function renderCoverage({ rows, web }: PrFacts, limit: number): string {
     .slice(0, limit)
     .map(
       (row) =>
-        `| ${row.criterion.id} | ${literalText(excerpt(row.criterion.text, 120))} | ${row.tasks.map(({ shortId }) => markdownText(shortId)).join(', ') || '—'} | ${evidence(row)} |`,
+        `| ${row.criterion.id} | ${cellText(row.criterion.text, 120)} | ${row.tasks.map(({ shortId }) => markdownText(shortId)).join(', ') || '—'} | ${evidence(row)} |`,
     );
   const more = rows.length > limit ? `\n\n… and ${rows.length - limit} more` : '';
   return (

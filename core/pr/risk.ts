@@ -9,6 +9,7 @@ export const BUCKET_NAMES = { must: 'Must review', spot: 'Spot-check', skim: 'Sa
 
 /** In the order in which they are shown. */
 const RISK_KINDS = [
+  'criteria',
   'churn',
   'import',
   'export-removed',
@@ -47,13 +48,21 @@ export interface ReviewPlan {
   readonly note: string | undefined;
 }
 
+const CRITERIA: Risk = {
+  kind: 'criteria',
+  reason: 'changes acceptance criteria',
+  question: 'Is this what was asked for?',
+};
+
 export const FOCUS = 0.3;
 const SMALL_CHANGE = 100;
 const LARGEST = 5;
 
+/** `withCriteria` are the paths of the specs whose criteria change. */
 export function planReview(
   changed: readonly ChangedFile[],
   modules: ReadonlySet<string>,
+  withCriteria: ReadonlySet<string>,
 ): ReviewPlan {
   const bySize = changed.toSorted((a, b) => churnOf(b) - churnOf(a) || compareText(a.path, b.path));
   const largest = bySize
@@ -61,7 +70,12 @@ export function planReview(
     .slice(0, LARGEST);
   const lines = sum(changed);
   const isSmall = sum(changed.filter((file) => !whyMechanical(file))) < SMALL_CHANGE;
-  const rated = bySize.map((file) => rate(file, modules, largest.indexOf(file), isSmall));
+  const rated = bySize.map((file): RatedFile => {
+    const own = rate(file, modules, largest.indexOf(file), isSmall);
+    return withCriteria.has(file.path)
+      ? { ...own, bucket: 'must', reason: CRITERIA.reason, risks: [CRITERIA], symbol: undefined }
+      : own;
+  });
 
   // Only size or a folder speaks for these, so they give way, smallest first. The first file always stays.
   const isWeak = ({ risks }: RatedFile) =>
@@ -86,7 +100,7 @@ export function planReview(
     mustLines > FOCUS * lines &&
       (isSmall
         ? 'This change is small enough to read in full.'
-        : `Must review is over ${100 * FOCUS}% because ${must.length - moved.size === 1 ? 'it is one file' : 'each file in it changes an import, an export or something sensitive'}.`),
+        : `Must review is over ${100 * FOCUS}% because ${must.length - moved.size === 1 ? 'it is one file' : 'each file in it changes a criterion, an import, an export or something sensitive'}.`),
   ].filter((note) => note !== false);
   return { files, lines, mustLines, note: notes.join(' ') || undefined };
 }
@@ -184,6 +198,7 @@ function whyMechanical(file: ChangedFile): string | undefined {
   const { path, status, binary, read, addedLines, removedLines } = file;
   const kind = triageClassOf(path);
   if (/(?:^|\/)\.flow\//.test(path)) return 'spec and task state';
+  if (/(?:^|\/)\.Knowledge\//.test(path)) return 'project knowledge';
   if (kind === 'lockfile') return 'lock file';
   const isMarked =
     status === 'added' &&

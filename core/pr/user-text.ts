@@ -8,6 +8,8 @@ export const markdownText = (text: string): string => inert(plain.markdownText(t
 
 export const literalText = (text: string): string => inert(plain.literalText(text));
 
+export const cellText = (text: string, limit: number): string => inert(plain.cellText(text, limit));
+
 export const codeSpan = (text: string): string => withoutClosing(plain.codeSpan(text));
 
 const inert = (markdown: string) => withoutClosing(withoutMentions(markdown));

@@ -68,6 +68,7 @@ function commandRows(small: string, cold: string, large: string): Row[] {
       list: { cwd: small, args: [CLI, 'list', '--json'] },
       anchor: { cwd: small, args: [CLI, 'anchor', 'fn-190.4', '--json'] },
       next: { cwd: small, args: [CLI, 'next', '--json'] },
+      diff: { cwd: small, args: [CLI, 'diff', '--base', 'HEAD~10', '--json'] },
       tenfold: { cwd: large, args: [CLI, 'check'] },
     },
     ROUNDS,
@@ -85,6 +86,7 @@ function commandRows(small: string, cold: string, large: string): Row[] {
     { work: '`list`, no cache', value: ms.coldList, unit: 'ms' },
     row('`anchor`', ms.anchor, 2),
     row('`next`', ms.next, 2),
+    row('`diff` over ten commits', ms.diff, 3),
     {
       work: '`check`, tenfold corpus',
       value: ms.tenfold,

@@ -51,7 +51,7 @@ test('a branch of several commits gets its coverage, links, buckets and sections
     nodes.flatMap((node) => (node.type === 'tableRow' ? [node.children.map(textOf)] : [])).slice(1),
   ).toEqual([
     ['R1', 'The cart survives a reload.', 'fn-1.1', first.slice(0, 7)],
-    ['R2', HOSTILE, 'fn-1.2', second.slice(0, 7)],
+    ['R2', HOSTILE.replaceAll('`', ''), 'fn-1.2', second.slice(0, 7)],
     ['R3', 'It expires.', 'fn-1.3', '⏳ planned, not done yet'],
     ['R4', 'It syncs.', '—', '⚠️ no task covers it'],
   ]);
@@ -200,7 +200,7 @@ test('--spec-only opens the spec alone as a draft, and leaves the work tree as i
     specInBreadcrumb(github.pr.body) === 'fn-1-cart',
     repo.git('status', '--short', '--branch'),
   ]).toEqual([true, false, status]);
-  expect(nodesOf(github.pr.body).map(textOf)).toContain(`R2: ${HOSTILE}`);
+  expect(nodesOf(github.pr.body).map(textOf)).toContain(`R2: ${HOSTILE.replaceAll('`', '')}`);
   repo.edit(SPEC, 'at once', 'soon');
   await pr('update', '--spec-only');
   expect(github.remote.git('rev-list', '--count', 'main..spec/fn-1-cart')).toBe('2');
