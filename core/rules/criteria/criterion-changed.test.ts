@@ -55,6 +55,12 @@ test.each([
       spec('commit 2', 'It hums.') +
       task('commit 2'),
   ],
+  [
+    'the task was committed before its plan',
+    spec('commit 1', 'It dims.') +
+      task('commit 1', { satisfies: 'R1, R2' }) +
+      spec('commit 2', 'It hums.\n- **R2:** It is red.'),
+  ],
   ['the task was reset', BUILT + spec('now', 'It hums.') + task('now', { commit: '' })],
   [
     'the task was finished again',

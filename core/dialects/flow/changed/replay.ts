@@ -111,13 +111,16 @@ function advance(task: Task, parents: readonly Version[]): Baseline | undefined 
   const known = earlier.find((each) => each.commits === commits)?.criteria ?? {};
   const { satisfies, spec } = task;
   const textOf = (id: string) => spec.criteria.byId.get(id)?.text;
+  // Workers commit their task's file alone. Where the plan was not committed with it, the words in
+  // this commit are older than those that the task was given.
+  const hasPlan = task.sidecar && satisfies.every((id) => spec.criteria.byId.has(id));
   const criteria = satisfies.flatMap((id) => {
     const [was, now] = [known[id], textOf(id)];
     const isRenumbered =
       was !== undefined &&
       was !== now &&
       satisfies.some((other) => other !== id && haveSameWords(textOf(other) ?? '', was));
-    const text = isRenumbered ? now : (was ?? now);
+    const text = isRenumbered ? now : (was ?? (hasPlan ? now : undefined));
     return text === undefined ? [] : [[id, text] as const];
   });
   return { commits, criteria: Object.fromEntries(criteria) };
