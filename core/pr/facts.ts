@@ -14,6 +14,7 @@ import type { Spec, Task } from '../specs/project';
 import { passesCompletionReview } from '../specs/review-policy';
 import { compareProjects, type SpecDiff } from '../trace/diff/compare';
 import { loadProjectAt } from '../trace/diff/project-at';
+import { proofOf, type Proof } from '../trace/proof/proof';
 import { loadChangedFiles } from './diff';
 import { planReview, type ReviewPlan } from './risk';
 import { moduleOf } from './structure';
@@ -28,6 +29,7 @@ export interface EvidenceCommit {
 export interface CoverageRow extends Coverage {
   /** Those of its tasks that are done. */
   readonly commits: readonly EvidenceCommit[];
+  readonly proof: Proof;
   /** What stands against the criterion or its tasks. */
   readonly gaps: readonly Gap[];
 }
@@ -125,6 +127,7 @@ export async function loadPrFacts(
       .filter(({ state }) => state !== 'retired')
       .map((row) => ({
         ...row,
+        proof: proofOf(spec, row.criterion, evidence.proof),
         gaps: gaps.filter((gap) => isAbout(gap, row)),
         commits: [
           ...new Map(row.tasks.flatMap(commitsOf).map((each) => [each.hash, each])).values(),

@@ -4,6 +4,7 @@ import { receiptResultOf } from '../evidence/receipts';
 import type { Task } from '../specs/project';
 import { writtenEvidence } from '../specs/task-body';
 import { markdownStyle, renderMarkdown } from '../trace/diff/render';
+import type { Proof } from '../trace/proof/proof';
 import { churnOf } from './diff';
 import type { CoverageRow, EvidenceCommit, PrFacts } from './facts';
 import { BUCKET_NAMES, type RatedFile } from './risk';
@@ -42,17 +43,25 @@ export function renderCoverage({ rows, web }: PrFacts, limit: number): string {
     .slice(0, limit)
     .map(
       (row) =>
-        `| ${row.criterion.id} | ${cellText(row.criterion.text, 120)} | ${row.tasks.map(({ shortId }) => markdownText(shortId)).join(', ') || '—'} | ${evidence(row)} |`,
+        `| ${row.criterion.id} | ${cellText(row.criterion.text, 120)} | ${row.tasks.map(({ shortId }) => markdownText(shortId)).join(', ') || '—'} | ${evidence(row)} | ${renderProof(row.proof)} |`,
     );
   const more = rows.length > limit ? `\n\n… and ${rows.length - limit} more` : '';
   return (
     [
-      '| R-ID | Acceptance criterion | Task | Evidence |',
-      '| --- | --- | --- | --- |',
+      '| R-ID | Acceptance criterion | Task | Evidence | Proof |',
+      '| --- | --- | --- | --- | --- |',
       ...lines,
     ].join('\n') + more
   );
 }
+
+const MARKS = { passing: '✅', failing: '❌', stale: '⚠️' };
+
+/** A claim gets no mark, so that it never looks like a result. */
+const renderProof = ({ proof, reason }: Proof) =>
+  proof === 'none' || proof === 'claimed'
+    ? proof
+    : `${MARKS[proof]} ${proof}: ${cellText(reason, 160)}`;
 
 export function testsOf(task: Task): string[] {
   if (task.progress.status !== 'done') return [];

@@ -6,7 +6,11 @@ import type { Repo } from '../support/repo';
 const changesIn = (repo: Repo, ...args: string[]) =>
   repo.check(...args).findings.filter(({ rule }) => rule === 'criterion-changed');
 
-describeCorpus('changed criteria in flow-next', () => {
+describeCorpus('changed criteria', () => {
+  test('tasks that MioBridge committed before their plan raise no alarm', () => {
+    expect(changesIn(cloneBundle('miobridge'), '--all')).toEqual([]);
+  });
+
   test('R31 of fn-151 is found at the commit that changed it, and not before', () => {
     const repo = cloneBundle('flow-next');
     const named = (...args: string[]) =>

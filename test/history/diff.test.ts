@@ -68,3 +68,13 @@ test('a pull request starts with the criteria that it changes, and has their spe
   expect(body).toContain('| R1 | It never dims with `knob --turn`. |');
   expect(body).toContain('| R2 | It reads `a \\| b`. |');
 });
+
+test("the body's table gives each criterion's proof", () => {
+  const repo = branch();
+  const report = `<testsuite><testcase name="fn-1 R1 dims"/><testcase name="fn-1 R2 reads"><failure message="got a | c"/></testcase></testsuite>`;
+  repo.write('.gitignore', '*.xml\n').commit();
+  repo.write('report.xml', report).run(['prove', 'fn-1', '--import', '--report', 'report.xml']);
+  const { body } = repo.must('pr', 'body', 'fn-1') as { body: string };
+  expect(body).toMatch(/^\| R1 .*\| ✅ passing: 1 test passed[^|]*\|$/m);
+  expect(body).toMatch(/^\| R2 .*\| ❌ failing: .*got a \\\| c\. \|$/m);
+});

@@ -50,10 +50,10 @@ test('a branch of several commits gets its coverage, links, buckets and sections
   expect(
     nodes.flatMap((node) => (node.type === 'tableRow' ? [node.children.map(textOf)] : [])).slice(1),
   ).toEqual([
-    ['R1', 'The cart survives a reload.', 'fn-1.1', first.slice(0, 7)],
-    ['R2', HOSTILE.replaceAll('`', ''), 'fn-1.2', second.slice(0, 7)],
-    ['R3', 'It expires.', 'fn-1.3', '⏳ planned, not done yet'],
-    ['R4', 'It syncs.', '—', '⚠️ no task covers it'],
+    ['R1', 'The cart survives a reload.', 'fn-1.1', first.slice(0, 7), 'claimed'],
+    ['R2', HOSTILE.replaceAll('`', ''), 'fn-1.2', second.slice(0, 7), 'claimed'],
+    ['R3', 'It expires.', 'fn-1.3', '⏳ planned, not done yet', 'none'],
+    ['R4', 'It syncs.', '—', '⚠️ no task covers it', 'none'],
   ]);
   expect(nodes.flatMap((node) => (node.type === 'link' ? node.url : []))).toEqual(
     expect.arrayContaining([
