@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { openGit } from '../../core/host/git';
 import type { SpecCoverage } from '../../core/operations/specs/coverage';
 import { loadCitations } from '../../core/trace/citations/citation-index';
@@ -51,6 +51,19 @@ test('the index follows the work tree through edits, commits and checkouts', asy
   await expectIndex('src/a.js R1');
   repo.remove('src/a.js');
   await expectIndex();
+});
+
+test('a project with only a few loose files asks git once', async () => {
+  const repo = Repo.of(LAMP).remove('src').write('NOTES.md', 'fn-1 R1');
+  repo.commit();
+  await sleep(2100);
+  const git = openGit(repo.root);
+  const asked = vi.spyOn(git, 'text');
+  const load = async () => [...(await loadCitations(layoutOf(repo.root, {}), git)).keys()];
+  expect([await load(), await load()]).toEqual([['NOTES.md'], ['NOTES.md']]);
+  expect(asked).toHaveBeenCalledTimes(1);
+  repo.write('TODO.md', 'fn-1 R2');
+  expect(await load()).toEqual(['NOTES.md', 'TODO.md']);
 });
 
 test('check and coverage read source, with the cache too, and --fix leaves it', async () => {

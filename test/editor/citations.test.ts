@@ -28,6 +28,7 @@ journey(
     await page.keyboard.press('Escape');
     await page.keyboard.press('F12');
     await editor.see('.tab.active', 'fn-1-lamp.md');
+    await editor.see('.codelens-decoration a', 'unplanned');
 
     await page.keyboard.press('F2');
     await (await editor.see('.rename-box input')).fill('R7');

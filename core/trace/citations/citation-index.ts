@@ -21,16 +21,43 @@ interface Known {
 
 /** Past this many files, git searches faster than we read. */
 const MAX_READ = 500;
+const MAX_LOOSE = 20;
 
 /**
  * The citations in the saved text files outside `.flow/` that git tracks or would add. With a cache
  * it costs one `git status`, so start it early and await it late. Without git it is empty.
  */
 export async function loadCitations(layout: Layout, git: Git | undefined): Promise<CitationIndex> {
-  if (!git || hasNoSource(layout.root)) return NO_CITATIONS;
-  const files = await refresh(layout, git).catch(ifGitFails([]));
+  if (!git) return NO_CITATIONS;
+  const entries = listFolder(layout.root).filter(({ name }) => name !== '.flow' && name !== '.git');
+  const isFew = entries.length <= MAX_LOOSE && entries.every((entry) => entry.isFile());
+  const names = entries.map(({ name }) => name);
+  const files = await (isFew ? loadFew(layout, git, names) : refresh(layout, git)).catch(
+    ifGitFails([]),
+  );
   const isOwn = ownFileTest(layout.root);
   return new Map(files.filter(([file]) => isOwn(file)));
+}
+
+/** A few loose files beside `.flow/` are quicker to look at than git is to start. */
+async function loadFew(
+  layout: Layout,
+  git: Git,
+  names: readonly string[],
+): Promise<Known['files']> {
+  const { root } = layout;
+  if (names.every((name) => readCitations(path.join(root, name)).length === 0)) return [];
+  const { own = '', common = '', top = '' } = layout.git ?? {};
+  const deciding = [...names, `${own}/index`, `${common}/info/exclude`, `${top}/.gitignore`];
+  const stamps = deciding.map((file) => stampOf(root, file));
+  if (stamps.includes('')) return refresh(layout, git);
+  const cache = openCache<Known['files']>(layout, 'loose-citations');
+  const key = [...names, ...stamps].join('/');
+  const known = cache.read(key);
+  if (known) return known;
+  const files = await refresh(layout, git);
+  await cache.write(key, files);
+  return files;
 }
 
 async function refresh(layout: Layout, git: Git): Promise<Known['files']> {
@@ -65,8 +92,10 @@ async function refresh(layout: Layout, git: Git): Promise<Known['files']> {
   return files;
 }
 
-const stampOf = (root: string, file: string) =>
-  findStamp(`${root}/${file}`, SETTLE_MS) ?? (fs.existsSync(`${root}/${file}`) ? '' : 'gone');
+function stampOf(root: string, file: string): string {
+  const absolute = path.resolve(root, file);
+  return findStamp(absolute, SETTLE_MS) ?? (fs.existsSync(absolute) ? '' : 'gone');
+}
 
 function readCitations(file: string): IndexedCitation[] {
   const { text } = readContent(file);
@@ -80,16 +109,6 @@ function readCitations(file: string): IndexedCitation[] {
     last,
     line: lines.positionAt(start).line + 1,
   }));
-}
-
-/** A few loose files beside `.flow/` are quicker to read than git is to start. */
-function hasNoSource(root: string): boolean {
-  const entries = listFolder(root).filter(({ name }) => name !== '.flow' && name !== '.git');
-  return (
-    entries.length <= 20 &&
-    entries.every((entry) => entry.isFile()) &&
-    entries.every(({ name }) => readCitations(path.join(root, name)).length === 0)
-  );
 }
 
 /** A folder with a `.flow/` of its own is another project, which may use the same ids. */
