@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { SpecCoverage } from '../../core/operations/specs/coverage';
+import { EditorClient } from '../support/editor-client';
 import { expectRefusal } from '../support/refusals';
 import { Repo } from '../support/repo';
 
@@ -144,4 +145,28 @@ test('reopening adds a task to a closed spec, and the criterion is done when tha
   expect(stateIn(repo)).toBe('in-progress');
   repo.must('done', 'fn-1.2', '--force');
   expect(stateIn(repo)).toBe('done');
+});
+
+test('a shallow clone says what it could not compare, unless done recorded it', () => {
+  const unchecked = (by: keyof typeof FINISHERS) =>
+    shallow(finished(by), 1)
+      .check()
+      .notChecked.some(({ rule }) => rule === 'criterion-changed');
+  expect([unchecked('flowctl'), unchecked('Specrill')]).toEqual([true, false]);
+});
+
+test('the editor reports a change as it is typed, and offers both decisions', async () => {
+  const client = await EditorClient.start(finished('flowctl'));
+  await client.open(SPEC);
+  await client.type(SPEC, 'It dims', 'It never dims');
+  await client.expectRules(SPEC, ['criterion-changed']);
+  const lenses = await client.request('textDocument/codeLens', client.at(SPEC, 'R1'));
+  expect(JSON.stringify(lenses)).toContain('changed · fn-1.1');
+  const [accept, reopen] = await client.actions(SPEC, 'R1');
+  expect([accept?.title, reopen?.title]).toEqual([
+    expect.stringMatching(/^Accept/),
+    expect.stringMatching(/^Reopen/),
+  ]);
+  await client.apply(accept?.edit ?? {});
+  await client.expectRules(SPEC, []);
 });

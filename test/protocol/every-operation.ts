@@ -13,6 +13,7 @@ export const OPERATIONS: {
 } = {
   check: { reads: { all: true, base: 'main' }, refused: { fix: true } },
   coverage: { reads: {} },
+  diff: { refused: { base: 'main' } },
   validate: { reads: {} },
   init: { refused: {} },
   detect: { reads: {} },
@@ -47,6 +48,8 @@ export const OPERATIONS: {
   'spec.review-status': { refused: { spec, kind: 'plan', status: 'ship' } },
   'spec.number': { refused: { spec } },
   'spec.add-criterion': { refused: { spec, text: 'It is red.' } },
+  'criterion.accept': { refused: { spec, id: 'R1' } },
+  'criterion.reopen': { refused: { spec, id: 'R1' } },
   'task.create': { refused: { spec, title: 'Paint' } },
   'task.set-section': { refused: { task, section: 'Description', text: 'Paint it.' } },
   'task.add-dep': { refused: { task, on: 'fn-1.2' } },

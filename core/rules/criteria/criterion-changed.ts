@@ -7,6 +7,7 @@ import { changesById, type Change } from '../../specs/changed/changed';
 import { aroundDifference } from '../../specs/changed/words';
 import type { Criterion } from '../../specs/criteria/criterion';
 import type { Spec } from '../../specs/project';
+import { isDone } from '../../specs/status';
 import type { Write } from '../../store/write';
 import type { Fix, Rule } from '../engine/rule';
 import { linksTo, relatedLink } from '../tasks/satisfies-links';
@@ -15,7 +16,10 @@ export const criterionChanged: Rule = {
   id: 'criterion-changed',
   severity: 'warning',
   summary: "A criterion's words differ from those that a finished task was done against.",
-  needsHistory: true,
+  needsHistory: ({ specs }) =>
+    specs.some(({ tasks }) =>
+      tasks.some((task) => isDone(task) && !task.doneRecord && task.satisfies.length > 0),
+    ),
   inClosedSpecs: true,
   *check({ spec, body, history }) {
     if (!body) return;

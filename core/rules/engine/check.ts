@@ -126,8 +126,11 @@ export function findNotChecked(project: Project, history: History): NotChecked[]
     history.notChecked ?? [],
     oversized.map((id) => `${id} has over ${MAX_COMPARED} criteria`),
   ].flat();
+  if (reasons.length === 0) return [];
   const rules = RULES.filter(
-    ({ id, needsHistory }) => needsHistory && project.settings.rules[id] !== 'off',
+    ({ id, needsHistory: needs }) =>
+      (typeof needs === 'function' ? history.notChecked && needs(project) : needs) &&
+      project.settings.rules[id] !== 'off',
   );
   return rules.flatMap(({ id }) => reasons.map((reason) => ({ rule: id, reason })));
 }

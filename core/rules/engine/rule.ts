@@ -13,8 +13,8 @@ export interface Rule {
   readonly id: string;
   readonly severity: Severity;
   readonly summary: string;
-  /** Its findings are incomplete without git history. */
-  readonly needsHistory?: boolean;
+  /** Its findings are incomplete without git history, always or in such a project. */
+  readonly needsHistory?: boolean | ((project: Project) => boolean);
   /** It runs on closed specs too, though it is no error. */
   readonly inClosedSpecs?: boolean;
   /** Runs once for each spec, on that spec's files and its tasks'. */
