@@ -27,7 +27,7 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
   coverage: {
     operation: 'coverage',
     readOnly: true,
-    description: "List a spec's criteria, each with its state and the tasks that satisfy it.",
+    description: "List a spec's criteria, each with its state, its proof, and its tasks and tests.",
     input: { spec },
   },
   diff: {

@@ -23,6 +23,8 @@ import { NO_BASELINES } from '../core/specs/changed/baselines';
 import { namesOf } from '../core/specs/citations/citations';
 import { NO_HISTORY, type History } from '../core/specs/freeze/history';
 import type { Project, Spec } from '../core/specs/project';
+import { loadFailures } from '../core/trace/proof/failures';
+import { hasResults } from '../core/trace/proof/results';
 import type { Layout } from '../core/workspace/layout';
 import { rescan } from '../core/workspace/scan';
 import { Snapshot } from '../core/workspace/snapshot';
@@ -77,6 +79,8 @@ export class LiveProject {
       project: () => this.project,
       changed: (verdicts) => {
         listener.sourceChanged(verdicts);
+        // A test result may have gone stale, or count again.
+        if (hasResults(this.project)) this.hint();
         this.refreshSources();
       },
       failed: (error) => listener.failed(error),
@@ -212,9 +216,10 @@ export class LiveProject {
       openProject(this.buffers.layOver(snapshot.withSaved(saved)));
     const scanned = isSame ? before : asScanned(before);
     const also = [...scanned.snapshot.buffers.keys()].flatMap((file) => ownerOf(file)?.spec ?? []);
-    const [history, unlanded] = await Promise.all([
+    const [history, unlanded, failuresOf] = await Promise.all([
       loadHistory(scanned, this.git, { also }),
       findUnlanded(scanned, this.git),
+      loadFailures(scanned, this.git),
     ]);
     // Files and history change together: one branch's text against another's baseline is a false alarm.
     if (scanned !== before)
@@ -223,7 +228,7 @@ export class LiveProject {
     if (!isDeepStrictEqual([unlanded, baselines], [this.project.unlanded, this.project.baselines]))
       this.project = openProject(this.project.snapshot, unlanded, baselines);
     if (history.head !== this.history.head) this.commits.clear();
-    this.history = { ...history, citingFiles: this.sources.citingFiles };
+    this.history = { ...history, citingFiles: this.sources.citingFiles, failuresOf };
     this.reports = undefined;
     this.evidence.forget();
     this.loadedFor = new Set(also);

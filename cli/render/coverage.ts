@@ -1,6 +1,7 @@
 import { counted, excerpt } from '../../core/base/prose';
 import type { SpecCoverage } from '../../core/operations/specs/coverage';
 import { colours } from './colours';
+import { renderProof } from './proof';
 
 const TINTS = {
   unplanned: colours.yellow,
@@ -26,10 +27,13 @@ function renderSpec(spec: SpecCoverage): string {
   const live = criteria.filter(({ state }) => state !== 'retired');
   const done = live.filter(({ state }) => state === 'done');
   const width = criteria.reduce((widest, criterion) => Math.max(widest, criterion.id.length), 1);
+  // Without a test result, the proof says no more than the state.
+  const isTested = criteria.some(({ tests }) => tests.length > 0);
   const rows = criteria.map((criterion) => {
     const tasks = criterion.tasks.map((task) => task.slice(id.length)).join(' ');
+    const proof = isTested ? `${renderProof(criterion.proof)}  ` : '';
     const state = criterion.changed ? 'changed' : criterion.state;
-    return `  ${criterion.id.padEnd(width)}  ${TINTS[state](state.padEnd(11))}  ${excerpt(criterion.text, 70)}  ${colours.dim(tasks)}`.trimEnd();
+    return `  ${criterion.id.padEnd(width)}  ${TINTS[state](state.padEnd(11))}  ${proof}${excerpt(criterion.text, 70)}  ${colours.dim(tasks)}`.trimEnd();
   });
   const counts = [
     ...(live.length > 0 || unnumbered.length === 0

@@ -30,6 +30,7 @@ import { sourcesOf } from '../trackers/sync/sync';
 import { TRACKER_NAMES } from '../trackers/tracker';
 import { findRoot, MANIFEST_FILE, SETTINGS_FILE } from '../workspace/layout';
 import { loadFile } from '../workspace/loose-files';
+import { findRunner } from './runners';
 
 interface Finding {
   /** `unset` is a feature that is not in use, and `problem` one that is and cannot work. */
@@ -93,6 +94,7 @@ export async function diagnose(caller: Caller, addedToTerminal: boolean) {
         : unset(
             `No gate is configured, and loops need one. Add "gates": {"test": "<command>"} to ${SETTINGS_FILE}.`,
           ),
+    Proof: () => proofIn(project),
     Reviewer: () =>
       agent(
         reviewerOf({ spec: { project }, env: caller.env }),
@@ -158,6 +160,16 @@ async function gitOf({ git, trusted }: Session): Promise<Finding> {
         'The clone is shallow, so R-ID renumbering is not fully checked. Run "git fetch --unshallow".',
       )
     : ok(version[0]);
+}
+
+function proofIn({ settings: { prove }, snapshot }: Project): Finding {
+  if (prove.command !== undefined) return ok(prove.command);
+  const runner = findRunner(snapshot.otherFiles);
+  const { command = '<command>', report = '<its JUnit XML>' } = runner ?? {};
+  const lines = `"prove": {"command": ${JSON.stringify(command)}, "report": "${report}"}`;
+  const first = runner?.needs ? `install ${runner.needs} and ` : '';
+  const found = runner ? `Found ${runner.name}.` : 'Found no test runner.';
+  return unset(`${found} To see which criteria hold, ${first}add ${lines} to ${SETTINGS_FILE}.`);
 }
 
 function hooksOf({ root }: Project): Finding {

@@ -12,7 +12,7 @@ export async function renderGaps(task: Task, git: Git | undefined): Promise<stri
     import('../evidence/established/established'),
   ]);
   const { spec } = task;
-  return gapsToShow(spec, await loadFacts(spec.project, git, [spec]))
+  return gapsToShow(spec, await loadFacts(spec.project, git, [spec], { gapsOnly: true }))
     .filter((gap) =>
       gap.task ? related.some(({ id }) => id === gap.task) : gap.evidence === 'contrary',
     )

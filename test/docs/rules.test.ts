@@ -12,6 +12,7 @@ const WITHOUT_EXAMPLES = [
   'file-unreadable',
   'evidence-unreachable',
   'state-disagrees',
+  'criterion-failing',
 ];
 
 test('each rule has a file and a page of its name, and no page is left over', () => {

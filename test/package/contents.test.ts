@@ -69,7 +69,8 @@ test('npm start prints the planted mistakes, and opens the example where there i
 
   const { status, stdout } = start(bin.root);
   expect(status).toBe(0);
-  expect(stdout).toContain('2 errors, 1 warning and 1 note in 2 specs and 3 tasks.');
+  expect(stdout).toMatch(/R1 {2}passing[^]*R2 {2}claimed[^]*R3 {2}failing/);
+  expect(stdout).toContain('2 errors, 2 warnings and 1 note in 2 specs and 3 tasks.');
   expect(stdout).toContain(
     `code got --new-window --extensionDevelopmentPath=${PACKAGE} ${PACKAGE}/examples/tool-library`,
   );

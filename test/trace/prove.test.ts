@@ -1,7 +1,7 @@
 import { utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { criteriaOf, junit, NODE_TEST, proofsOf, REPORT, settings, testedShop } from './proving';
-import { shop, SPEC, taskFile } from './shop';
+import { shallowClone, shop, SPEC, taskFile } from './shop';
 
 const RESULTS = '.git/specrill/proof/fn-1-cart.json';
 
@@ -32,6 +32,19 @@ test('a criterion passes, goes stale with its code or its words, and fails', () 
     tests: [{ name: 'fn-1:R1 cart works', file: 'test/cart.test.mjs', line: 5, outcome: 'failed' }],
   });
   expect(repo.run(['spec', 'close', 'fn-1']).stderr).toContain('R1 is failing');
+});
+
+test('criterion-failing follows the results and the code, though the spec stays as it is', async () => {
+  const repo = testedShop().edit('src/cart.mjs', 'true', 'false');
+  const failing = () => repo.check().findings.filter(({ rule }) => rule === 'criterion-failing');
+  // The findings are cached only once the files have settled.
+  await expect
+    .poll(() => failing().length === 0 && repo.has('.git/specrill/cache/findings.json'))
+    .toBe(true);
+  repo.run(['prove']);
+  expect(failing()).toMatchObject([{ file: SPEC, related: [{ file: 'test/cart.test.mjs' }] }]);
+  repo.edit('src/cart.mjs', 'false', 'true');
+  expect(failing()).toEqual([]);
 });
 
 test('a report that the run did not write proves nothing, unless it is imported', () => {
@@ -166,6 +179,8 @@ test('a committed report counts for the code and the words that it was committed
   expect(proofsOf(repo)).toBe('passing failing passing');
   repo.edit('src/cart.mjs', 'true', '1').edit(SPEC, 'in cents', 'in euros').commit();
   expect(proofsOf(repo)).toBe('stale failing stale');
+  expect(repo.rules()).toContain('criterion-failing');
+  expect(proofsOf(shallowClone(repo, 1))).toMatch(/^stale /);
   repo.edit('src/pay.mjs', 'true', '1').must('prove');
   expect(proofsOf(repo)).toBe('passing passing stale');
 });

@@ -15,6 +15,7 @@ import { loadPassedCommits } from '../green-receipts';
 import { loadReceipts, type Receipt } from '../receipts';
 import { loadDeferred } from '../review/deferred';
 import { loadTreeState, type TreeState } from '../tree-state';
+import { mayHaveProofGaps } from './proof-gaps';
 import type { ReviewFacts } from './review-gaps';
 import { loadWorkFacts } from './work-facts';
 import type { WorkFacts } from './work-gaps';
@@ -37,6 +38,8 @@ export interface FactsOptions {
   readonly tip?: string | undefined;
   /** The caller wants the state of the tree even if no gap depends on it. */
   readonly always?: boolean;
+  /** The caller shows no proof, so it is loaded only where a gap could come of it. */
+  readonly gapsOnly?: boolean;
   /** A task that is about to be finished, with the commits that it is to cite. */
   readonly finishing?: { readonly task: Task; readonly commits: readonly string[] };
 }
@@ -46,7 +49,7 @@ export async function loadFacts(
   project: Project,
   git: Git | undefined,
   specs: readonly Spec[],
-  { tip, finishing, always }: FactsOptions = {},
+  { tip, finishing, always, gapsOnly }: FactsOptions = {},
 ): Promise<Facts> {
   const { layout } = project.snapshot;
   const receipts = loadReceipts(project).filter(({ spec }) => spec && specs.includes(spec));
@@ -78,11 +81,12 @@ export async function loadFacts(
         ])
       : [NO_FACTS.changedSince, undefined, undefined];
   const branches = [layout.git && branchOf(layout.git), ...specs.map(({ branch }) => branch)];
+  const proven = gapsOnly || finishing ? specs.filter(mayHaveProofGaps) : specs;
   return {
     tree,
     work,
     baselines,
-    proof: elsewhere && asksGit ? undefined : await loadProofFacts(project, git, specs),
+    proof: elsewhere && asksGit ? undefined : await loadProofFacts(project, git, proven),
     gates: new Map(results.flatMap((result) => resultOn(project, tree, changedSince, result))),
     receipts: receipts.map((each) => judge(project, each, { tree, changedSince, elsewhere })),
     deferred:

@@ -1,14 +1,14 @@
 import { sha256 } from '../../base/digest';
 import { coverageOf } from '../../specs/coverage';
 import type { Spec } from '../../specs/project';
-import { mayFail } from '../../trace/proof/load-facts';
+import { mayFail } from '../../trace/proof/failures';
 import { proofOf, type ProofFacts } from '../../trace/proof/proof';
 import type { Gap } from './gap';
 
 /** Each failing criterion, and where the project asks for it, each that is not passing. */
 export function proofGaps(spec: Spec, facts: ProofFacts | undefined): Gap[] {
   const isRequired = spec.project.settings.prove.require;
-  if (!facts || (!isRequired && !mayFail(spec))) return [];
+  if (!facts || !mayHaveProofGaps(spec)) return [];
   const run = `"specrill prove ${spec.id}"`;
   return coverageOf(spec).flatMap(({ criterion, state }): Gap[] => {
     const { id } = criterion;
@@ -32,3 +32,6 @@ export function proofGaps(spec: Spec, facts: ProofFacts | undefined): Gap[] {
     ];
   });
 }
+
+export const mayHaveProofGaps = (spec: Spec): boolean =>
+  spec.project.settings.prove.require || mayFail(spec);

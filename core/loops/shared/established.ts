@@ -8,7 +8,7 @@ import { runGate } from '../../evidence/gates';
 import { unmergedTasks } from '../../loop-state/task-work-trees';
 import type { Spec } from '../../specs/project';
 import { isFinished } from '../../specs/status';
-import { mayFail } from '../../trace/proof/load-facts';
+import { mayFail } from '../../trace/proof/failures';
 import { prove } from '../../trace/proof/prove';
 import { requireCleanTree, type Tick } from './runner';
 import { currentBranch, readSpec } from './spec-steps';

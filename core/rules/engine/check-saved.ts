@@ -7,6 +7,7 @@ import { NO_HISTORY } from '../../specs/freeze/history';
 import type { Project } from '../../specs/project';
 import type { CitationIndex } from '../../trace/citations/cited';
 import { citingFilesIn } from '../../trace/citations/source-citations';
+import { loadFailures } from '../../trace/proof/failures';
 import { checkSharedFiles, checkSpec, findNotChecked, type NotChecked } from './check';
 import { checkSavedSource } from './check-source';
 import { filesOf } from './files';
@@ -31,21 +32,24 @@ export async function checkSaved(
   citations: Promise<CitationIndex>,
 ): Promise<Omit<CheckResult, 'fixed'>> {
   const cache = new FindingsCache(project);
-  const [loaded, closed, index] = await Promise.all([
+  const [loaded, closed, index, failuresOf] = await Promise.all([
     loadHistory(project, git, scope),
     checkClosedSpecs(project, cache),
     citations,
+    loadFailures(project, git),
   ]);
   const citingFiles = citingFilesIn(index);
-  const history = await withEarlierFiles(project, git, { ...loaded, citingFiles });
-  const withoutSource = { ...history, citingFiles: undefined };
+  const history = await withEarlierFiles(project, git, { ...loaded, citingFiles, failuresOf });
+  const withoutSource = { ...history, citingFiles: undefined, failuresOf: undefined };
   const findings = [...project.catalog.tasksBySpec.keys()].flatMap((id) => {
     const found =
       (history.specs.has(id) ? undefined : closed.get(id)) ?? cache.check(id, withoutSource);
-    const spec = found.some(mayRenumber) ? project.spec(id) : undefined;
-    return spec && citingFiles(spec).length > 0
-      ? checkSpec(project, id, history).map(report)
-      : found;
+    const spec = project.spec(id);
+    // The cache knows nothing of test results either.
+    const isPartial =
+      spec &&
+      ((found.some(mayRenumber) && citingFiles(spec).length > 0) || failuresOf(spec).length > 0);
+    return isPartial ? checkSpec(project, id, history).map(report) : found;
   });
   const inSource = await checkSavedSource(project, index);
   await cache.save();

@@ -17,6 +17,7 @@ import { ridGap } from '../criteria/rid-gap';
 import { ridMalformed } from '../criteria/rid-malformed';
 import { ridMissing } from '../criteria/rid-missing';
 import { criterionChanged } from '../criteria/criterion-changed';
+import { criterionFailing } from '../criteria/criterion-failing';
 import { criterionHidden } from '../criteria/criterion-hidden';
 import { criterionVague } from '../criteria/criterion-vague';
 import { ridRenumbered } from '../criteria/rid-renumbered';
@@ -61,6 +62,7 @@ export const RULES: readonly Rule[] = [
   ridStyle,
   ridUncovered,
   criterionChanged,
+  criterionFailing,
   criterionHidden,
   criterionVague,
   satisfiesUnknown,

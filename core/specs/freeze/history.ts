@@ -1,6 +1,7 @@
 import type { FreezeTrigger } from '../../config/settings';
-import type { SourceFile } from '../../workspace/source-file';
+import type { Place, SourceFile } from '../../workspace/source-file';
 import type { Baselines } from '../changed/baselines';
+import type { Criterion } from '../criteria/criterion';
 import type { Spec } from '../project';
 import type { Frozen } from './frozen';
 
@@ -19,12 +20,22 @@ export interface History {
   readonly earlier?: ReadonlyMap<string, ReadonlyMap<string, SourceFile>>;
   /** The files outside `.flow/` that may cite a spec. Only what renumbers or finds citations needs them. */
   readonly citingFiles?: (spec: Spec) => readonly SourceFile[];
+  /** A spec's failing criteria. Test results are no part of `key`. */
+  readonly failuresOf?: (spec: Spec) => readonly Failure[];
   /** Why history is missing or incomplete. */
   readonly notChecked?: string;
   /** The commit that all of this was read at. */
   readonly head?: string;
   /** Equal for two loads that give any one spec the same history. */
   readonly key?: string;
+}
+
+export interface Failure {
+  readonly criterion: Criterion;
+  /** A sentence. */
+  readonly reason: string;
+  /** Of the first test that failed. */
+  readonly place: Place | undefined;
 }
 
 export const NO_HISTORY: History = { specs: new Map() };

@@ -1,4 +1,4 @@
-import { findEvidenceFolder } from '../../dialects/flow/evidence/folder';
+import { findEvidenceFolder, findEvidenceRoot } from '../../dialects/flow/evidence/folder';
 import { ifGitFails, type Git } from '../../host/git';
 import type { Project, Spec } from '../../specs/project';
 import { NO_PROOF_FACTS, type ProofFacts } from './proof';
@@ -16,15 +16,13 @@ export async function loadProofFacts(
   return readProofFacts(project, git, tested).catch(ifGitFails(NO_PROOF_FACTS));
 }
 
-/** Whether one of its criteria could be failing. Most specs need no facts to tell that none is. */
-export const mayFail = (spec: Spec): boolean =>
-  hasCommittedReports(spec) ||
-  resultsOf(spec).some(({ criteria }) =>
-    criteria.some(({ tests }) => tests.some(({ outcome }) => outcome === 'failed')),
-  );
+export function hasCommittedReports(spec: Spec): boolean {
+  const { project } = spec;
+  const folder = project.derive(hasEvidence) ? findEvidenceFolder(spec) : undefined;
+  return folder !== undefined && project.snapshot.otherFiles.exists(`${folder}/tests`);
+}
 
-function hasCommittedReports(spec: Spec): boolean {
-  const folder = findEvidenceFolder(spec);
-  const { otherFiles } = spec.project.snapshot;
-  return folder !== undefined && otherFiles.exists(`${folder}/tests`);
+function hasEvidence(project: Project): boolean {
+  const root = findEvidenceRoot(project);
+  return root !== undefined && project.snapshot.otherFiles.exists(root);
 }

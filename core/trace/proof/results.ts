@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { Refusal } from '../../base/errors';
 import { relativePath } from '../../base/paths';
-import type { Spec } from '../../specs/project';
+import type { Project, Spec } from '../../specs/project';
 import type { Write } from '../../store/write';
 import { proofFolder } from '../../workspace/layout';
 import { recordReader } from '../../workspace/records';
@@ -74,9 +74,14 @@ function pathOf({ project, id }: Spec): string {
 
 function fileOf(spec: Spec): SourceFile | undefined {
   const { otherFiles, layout } = spec.project.snapshot;
-  const folder = proofFolder(layout);
-  return otherFiles.exists(folder) ? otherFiles.file(pathOf(spec), folder) : undefined;
+  return hasResults(spec.project) ? otherFiles.file(pathOf(spec), proofFolder(layout)) : undefined;
 }
+
+/** Whether any test has run in this work tree. */
+export const hasResults = (project: Project): boolean => project.derive(hasFolder);
+
+const hasFolder = ({ snapshot }: Project) =>
+  snapshot.otherFiles.exists(proofFolder(snapshot.layout));
 
 /** Oldest first. None if the file is damaged, or of a newer version. */
 export const resultsOf = (spec: Spec): readonly Result[] =>

@@ -95,10 +95,13 @@ function failureText({ message, text }: { message: string; text: string }): stri
     stripVTControlCharacters(part.slice(0, 2 * MAX_FAILURE))
       // node:test escapes a quotation mark twice.
       .replaceAll('&quot;', '"')
+      .replace(/^\s*\[?Error \[ERR_TEST_FAILURE\]: /, '')
       .replace(/^(?:=== (?:RUN|PAUSE|CONT|NAME)|\s*--- FAIL:) .*\n?/gm, '')
       .trim(),
   );
-  // gotestsum's message is always "Failed".
-  const isRepeated = body.startsWith(head) || (head === 'Failed' && body !== '');
+  // Node 20 drops a message's line breaks, and gotestsum's message is always "Failed".
+  const isRepeated =
+    body.replace(/\s/g, '').startsWith(head.replace(/\s/g, '')) ||
+    (head === 'Failed' && body !== '');
   return (isRepeated ? body : `${head}\n${body}`.trim()).slice(0, MAX_FAILURE);
 }
