@@ -25,8 +25,12 @@ export async function loadWorkFacts(
   const isUndone = ({ changes }: Work) =>
     changes.length > 0 && changes.every(({ path, before }) => blobAt.get(path) === before);
   const doubted = works.filter((work) => work.lost.length > 0 || isUndone(work));
+  // Finding renames compares the whole repository, so it is left for work that has lost a file.
+  const vanished = doubted.filter(({ changes }) =>
+    changes.some(({ path, before }) => !before && !blobAt.get(path)),
+  );
   const [renamed, branches] = await Promise.all([
-    loadRenamed(git, tip, doubted),
+    loadRenamed(git, tip, vanished),
     loadBranches(git, unique(doubted.flatMap(({ outside }) => outside.slice(-1)))),
   ]);
   // A file that is back under the name that the work took from it has not moved on.
