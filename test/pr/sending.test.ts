@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { commitPaths, openTools } from '../../core/host/tools';
+import { commitPaths } from '../../core/host/commit';
+import { openTools } from '../../core/host/tools';
 import { GitHub } from '../support/github';
 import { Repo } from '../support/repo';
 import { workedCart } from './branch';
