@@ -6,6 +6,7 @@ import { requireTask } from '../../specs/lookup';
 import type { Task } from '../../specs/project';
 import type { Write } from '../../store/write';
 import { planBlock, planDone, planReset, planUnblock } from './progress-plans';
+import { updateTask } from './record-plans';
 
 type Files = ReadonlyMap<string, string>;
 type Move = (task: Task) => Write[];
@@ -86,6 +87,13 @@ test.for([undefined, 'Wired.', 'Blocked: requests now return 429', 'Blocked:\nal
     }
   },
 );
+
+test('another change to the sidecar, such as a new id, is no reset', () => {
+  const touch: Move = (task) => [updateTask(task, '2026-02-01T00:00:00Z', {})];
+  expect(cloned(FILES, done('Wired.'), touch)).toBe('done');
+  expect(cloned(FILES, block, touch)).toBe('blocked');
+  expect(cloned(FILES, done('Wired.'), touch, reset, touch)).toBe('todo');
+});
 
 test('block and unblock do not make a placeholder look finished', () => {
   const files = ending(`Not started yet.\n\n## Evidence\n${BLANK}\n`);

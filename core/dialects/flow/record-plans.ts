@@ -1,9 +1,11 @@
 import { Refusal } from '../../base/errors';
 import { listed } from '../../base/prose';
 import type { Spec, Task } from '../../specs/project';
+import { doneSummary } from '../../specs/task-body';
 import { fieldsOf, writeRecord, type Fields } from '../../store/record-write';
 import type { Write } from '../../store/write';
 import { readSpecSidecar, readStateFile, readTaskSidecar } from './sidecars';
+import { hasClaimKeys, wasReset } from './state/committed';
 import { stateInForce, tieFor } from './state/tie';
 import { emptyTracker } from './templates';
 
@@ -37,7 +39,14 @@ export function updateSpec(spec: Spec, now: string, changes: Fields, defaults: F
 
 export function updateTask(task: Task, now: string, changes: Fields): Write {
   const sidecar = requireSidecar(task);
-  return writeRecord(sidecar.path, sidecar, { ...taskFields(task), ...changes, updated_at: now });
+  // In a sidecar without the claim keys, a new time alone would read as a reset.
+  const wouldSeemReset = !hasClaimKeys(task) && !wasReset(task) && doneSummary(task.body) !== '';
+  return writeRecord(sidecar.path, sidecar, {
+    ...taskFields(task),
+    ...(wouldSeemReset && { assignee: null }),
+    ...changes,
+    updated_at: now,
+  });
 }
 
 /** With the 0.x names for its spec brought up to date, as flowctl does. */
