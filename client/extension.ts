@@ -22,6 +22,7 @@ import { reveal } from './prompts';
 import { Server } from './server';
 import { showSidebar } from './sidebar';
 import { TerminalPath } from './terminal-path';
+import { showTesting } from './testing/testing';
 import { Tokens } from './tokens';
 
 let server: Server | undefined;
@@ -35,6 +36,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     previews,
     showHealth(started),
     showSidebar(started),
+    showTesting(started),
     ...provideMcp(started, context.asAbsolutePath('dist/cli.js')),
     provideGateTasks(started, context.asAbsolutePath('dist/cli.js')),
     ...registerCommands(started, {

@@ -12,6 +12,7 @@ import {
   CHANGED,
   HEALTH,
   OPERATE,
+  OUTPUT,
   PROGRESS,
   RESCAN,
   SECRET,
@@ -39,6 +40,7 @@ export class Server {
   private readonly healthChanged = new vscode.EventEmitter<Health | undefined>();
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly progressed = new vscode.EventEmitter<string>();
+  private readonly printed = new vscode.EventEmitter<string>();
   private starting: Promise<void> | undefined;
 
   /** Fires with nothing when the server has stopped. */
@@ -46,6 +48,7 @@ export class Server {
 
   readonly onChange = this.changed.event;
   readonly onProgress = this.progressed.event;
+  readonly onOutput = this.printed.event;
 
   constructor(context: vscode.ExtensionContext, tokens: Tokens) {
     this.client = new LanguageClient(
@@ -83,6 +86,8 @@ export class Server {
       this.changed,
       this.progressed,
       this.onNotification(PROGRESS, (text) => this.progressed.fire(text)),
+      this.printed,
+      this.onNotification(OUTPUT, (text) => this.printed.fire(text)),
       this.onRequest(SECRET, async ({ type, site }) => (await tokens.find(type, site)) ?? null),
       // Any saved file may make a receipt stale.
       vscode.workspace.onDidSaveTextDocument(async () => {

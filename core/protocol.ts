@@ -5,6 +5,7 @@
 import type { Output } from './dispatch';
 import type { Input, OperationName } from './operations/contracts';
 import type { Filter, ListName, Row, Subject, Summary, ViewName } from './views/row';
+import type { SpecItem } from './views/testing';
 
 export interface InitializationOptions {
   /** False in an untrusted workspace, where no program is started. Absent means trusted. */
@@ -18,6 +19,7 @@ export const LIST = 'specrill/list';
 export const SUMMARY = 'specrill/summary';
 export const SUBJECT = 'specrill/subject';
 export const LENS = 'specrill/lens';
+export const CRITERIA = 'specrill/criteria';
 export const OPERATE = 'specrill/operate';
 
 /** Requests that the client sends, for its views and commands. */
@@ -35,6 +37,8 @@ export interface ClientRequests {
     params: { root: string; spec: string };
     result: { html: string; style: string } | null;
   };
+  /** The items of the Testing view, with their proof. None in an untrusted workspace. */
+  [CRITERIA]: { params: Record<string, never>; result: SpecItem[] };
   /** Runs an operation on the saved files. A refusal is an error that carries `RefusalData`. */
   [OPERATE]: { params: OperateParams<OperationName>; result: Outputs[OperationName] };
 }
@@ -44,6 +48,8 @@ export interface OperateParams<Name extends OperationName> {
   readonly name: Name;
   readonly input: Input<Name>;
   readonly dryRun?: boolean;
+  /** Send what its command prints, as `OUTPUT`. The client asks this of one operation at a time. */
+  readonly sendsOutput?: boolean;
 }
 
 /** Each operation's result. Unlike `Output<Name>`, its fields can be read while `Name` is generic. */
@@ -84,6 +90,7 @@ export interface ServerRequests {
 export const HEALTH = 'specrill/health';
 export const CHANGED = 'specrill/changed';
 export const PROGRESS = 'specrill/progress';
+export const OUTPUT = 'specrill/output';
 
 /** Notifications that the server sends, with their arguments. */
 export interface ServerNotifications {
@@ -93,6 +100,8 @@ export interface ServerNotifications {
   [CHANGED]: [];
   /** A sentence on what a long operation is doing. */
   [PROGRESS]: [text: string];
+  /** What the command of an operation with `sendsOutput` has printed. */
+  [OUTPUT]: [text: string];
 }
 
 export interface Health {

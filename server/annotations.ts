@@ -32,13 +32,14 @@ export function serveAnnotations(
     const { file, translate } = document;
     const spec = homeOf(document.project, file);
     const gaps = spec?.body === file ? gapsOnDisplay(spec, await document.live.established()) : [];
+    const proof = spec?.body === file ? await document.live.proof.facts([spec]) : undefined;
     const actions = (
       workspace.ownClient && workspace.trusted ? actionLensesOf(document, gaps) : []
     ).map(({ span, title, command, subject }) => ({
       range: translate.range(file, span),
       command: { title, command: `specrill.${command}`, arguments: [{ subject }] },
     }));
-    const states = lensesOf(document, gaps).map(({ span, title, links }) => {
+    const states = lensesOf(document, gaps, proof).map(({ span, title, links }) => {
       const range = translate.range(file, span);
       const locations = links.map((link) => translate.location(link));
       return {

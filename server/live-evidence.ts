@@ -5,7 +5,7 @@ import { loadReceipts } from '../core/evidence/receipts';
 import type { Git } from '../core/host/git';
 import { ReviewedTexts } from '../core/language/review-findings';
 import type { Project } from '../core/specs/project';
-import { hasResults } from '../core/trace/proof/results';
+import { mayGoStale } from '../core/trace/proof/load-facts';
 import { SourceWatcher } from './source-watcher';
 
 interface Owner {
@@ -55,7 +55,7 @@ export class LiveEvidence {
   private async load(): Promise<EvidenceFacts> {
     const project = this.owner.project();
     const hasAny = loadReceipts(project).length + loadGreenFiles(project.root).length > 0;
-    this.watcher?.turn((hasAny || hasResults(project)) && !this.disposed);
+    this.watcher?.turn((hasAny || mayGoStale(project)) && !this.disposed);
     if (!hasAny) return NO_FACTS;
     return loadEvidenceFacts(project, this.git).catch((error: unknown) => {
       this.owner.failed(error);

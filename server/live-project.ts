@@ -24,12 +24,13 @@ import { namesOf } from '../core/specs/citations/citations';
 import { NO_HISTORY, type History } from '../core/specs/freeze/history';
 import type { Project, Spec } from '../core/specs/project';
 import { loadFailures } from '../core/trace/proof/failures';
-import { hasResults } from '../core/trace/proof/results';
+import { mayGoStale } from '../core/trace/proof/load-facts';
 import type { Layout } from '../core/workspace/layout';
 import { rescan } from '../core/workspace/scan';
 import { Snapshot } from '../core/workspace/snapshot';
 import { Buffers } from './buffers';
 import { LiveEvidence } from './live-evidence';
+import { LiveProof } from './live-proof';
 import { Sources } from './sources';
 import { foldersToWatch } from './watched';
 
@@ -52,6 +53,7 @@ export class LiveProject {
   history: History = NO_HISTORY;
   readonly sources: Sources;
   readonly evidence: LiveEvidence;
+  readonly proof: LiveProof = new LiveProof(this);
 
   private readonly buffers: Buffers;
   private readonly watcher = new FolderWatcher(() => this.hint());
@@ -80,7 +82,7 @@ export class LiveProject {
       changed: (verdicts) => {
         listener.sourceChanged(verdicts);
         // A test result may have gone stale, or count again.
-        if (hasResults(this.project)) this.hint();
+        if (mayGoStale(this.project)) this.hint();
         this.refreshSources();
       },
       failed: (error) => listener.failed(error),

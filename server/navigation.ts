@@ -51,7 +51,10 @@ export function serveNavigation(
   connection.onHover(async (params, token) => {
     const found = (await at(params, token)) ?? (await inSource(params, token));
     if (!found) return null;
-    const value = renderHover(found.reference, await loadFacts(found.live, found.target));
+    const value = renderHover(found.reference, {
+      ...(await loadFacts(found.live, found.target)),
+      proof: await loadProof(found.live, found.reference.targets),
+    });
     return {
       contents: { kind: MarkupKind.Markdown, value },
       range: found.translate.range(found.file, found.reference.span),
@@ -158,6 +161,13 @@ export function serveNavigation(
 
 const isAt = (definition: Place | undefined, { file, span }: Place) =>
   definition?.file === file && definition.span.start === span.start;
+
+async function loadProof(live: LiveProject, targets: readonly Target[]) {
+  const specs = targets.flatMap((target) =>
+    target.kind === 'criterion' ? target.spec : target.kind === 'task' ? target.task.spec : [],
+  );
+  return specs.length > 0 ? live.proof.facts([...new Set(specs)]) : undefined;
+}
 
 async function loadFacts(live: LiveProject, target: Target): Promise<HoverFacts> {
   if (target.kind !== 'criterion') return { history: live.history, commits: [] };

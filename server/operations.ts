@@ -2,14 +2,14 @@ import { LSPErrorCodes, ResponseError, type Connection } from 'vscode-languagese
 import { messageOf, UsageError } from '../core/base/errors';
 import { dispatch } from '../core/dispatch';
 import { CONTRACTS } from '../core/operations/contracts';
-import { OPERATE, PROGRESS, SECRET } from '../core/protocol';
+import { OPERATE, OUTPUT, PROGRESS, SECRET } from '../core/protocol';
 import { onRequest, sendNotification, sendRequest } from './own-messages';
 import { withReadableErrors } from './requests';
 import type { Workspace } from './workspace';
 
 /** Runs the operations that the client's commands ask for. */
 export function serveOperations(connection: Connection, workspace: Workspace): void {
-  onRequest(connection, OPERATE, async ({ cwd, name, input, dryRun }, token) => {
+  onRequest(connection, OPERATE, async ({ cwd, name, input, dryRun, sendsOutput }, token) => {
     const cancelled = new AbortController();
     const stop = () => cancelled.abort();
     token.onCancellationRequested(stop);
@@ -26,6 +26,7 @@ export function serveOperations(connection: Connection, workspace: Workspace): v
           trusted: workspace.trusted,
           signal: cancelled.signal,
           progress,
+          output: sendsOutput ? (text) => sendNotification(connection, OUTPUT, text) : undefined,
           findSecret,
         }),
       );

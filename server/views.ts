@@ -5,10 +5,12 @@ import { gapsOnDisplay } from '../core/evidence/established/established';
 import type { Facts } from '../core/evidence/established/facts';
 import type { EvidenceFacts } from '../core/evidence/freshness';
 import type { PlacedFinding } from '../core/language/review-findings';
-import { CHANGED, LENS, LIST, ROWS, SUBJECT, SUMMARY } from '../core/protocol';
+import { CHANGED, CRITERIA, LENS, LIST, ROWS, SUBJECT, SUMMARY } from '../core/protocol';
 import type { RunReport } from '../core/runs/report';
 import { coverageOf } from '../core/specs/coverage';
 import type { Project } from '../core/specs/project';
+import { proofOf, type ProofFacts } from '../core/trace/proof/proof';
+import { criterionNode } from '../core/views/criteria';
 import { greenView } from '../core/views/green';
 import {
   countWaiting,
@@ -21,8 +23,9 @@ import { knowledgeView, topicNodes } from '../core/views/knowledge';
 import { nodesAt, type Node } from '../core/views/node';
 import { receiptsView } from '../core/views/receipts';
 import type { Filter, ListName, Row, Subject, ViewName } from '../core/views/row';
-import { criterionNode, specNode, specsView, taskNode } from '../core/views/specs';
+import { specNode, specsView, taskNode } from '../core/views/specs';
 import { statusOf, verdictsView } from '../core/views/status';
+import { specsToTest, testingView } from '../core/views/testing';
 import { usesOf } from '../core/views/uses';
 import { KNOWLEDGE } from '../core/workspace/layout';
 import type { LiveProject } from './live-project';
@@ -78,6 +81,9 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
       (await loadProjects()).map(async (each) => ({
         ...each,
         placed: view === 'receipts' ? await loadPlaced(workspace, each.live) : [],
+        proof: await each.live.proof.facts(
+          each.project.specs.filter(({ id }) => keys.includes(id)),
+        ),
       })),
     );
     // With several projects, each is a top row.
@@ -100,13 +106,26 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
       );
   });
 
-  onRequest(connection, LIST, async ({ list, within }) =>
-    (await loadProjects())
+  onRequest(connection, LIST, async ({ list, within }) => {
+    const lists = (await loadProjects())
       .filter(({ project }) => project.root === (within?.root ?? project.root))
-      .flatMap(({ live, project }) =>
-        listNodes(list, project, within).map((node) => toRow(live, [project.root], node)),
-      ),
-  );
+      .map(async ({ live, project }) => {
+        const specs = list === 'criteria' ? listedSpecs(project, within) : [];
+        return listNodes(list, project, within, await live.proof.facts(specs)).map((node) =>
+          toRow(live, [project.root], node),
+        );
+      });
+    return (await Promise.all(lists)).flat();
+  });
+
+  onRequest(connection, CRITERIA, async () => {
+    const views = (workspace.trusted ? workspace.projects : []).map(async (live) => {
+      await live.whenLoaded('');
+      const facts = await live.proof.facts(specsToTest(live.project));
+      return testingView(specsToTest(live.project), facts);
+    });
+    return (await Promise.all(views)).flat();
+  });
 
   onRequest(connection, SUMMARY, async () => {
     const all = await loadProjects();
@@ -135,7 +154,13 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
     await live?.whenLoaded('');
     const facts = await live?.established();
     const spec = live?.project.spec(id);
-    return spec?.body ? renderSpecPanel(spec, spec.body, gapsOnDisplay(spec, facts)) : null;
+    if (!live || !spec?.body) return null;
+    return renderSpecPanel(
+      spec,
+      spec.body,
+      gapsOnDisplay(spec, facts),
+      await live.proof.facts([spec]),
+    );
   });
 
   serveOperations(connection, workspace);
@@ -157,6 +182,7 @@ function topNodes(
     established,
     runs,
     placed,
+    proof,
   }: {
     project: Project;
     actor: string;
@@ -164,12 +190,13 @@ function topNodes(
     established: Facts | undefined;
     runs: RunReport[];
     placed: PlacedFinding[];
+    proof: ProofFacts;
   },
   filter: Filter | undefined,
 ): Node[] {
   switch (view) {
     case 'specs':
-      return specsView(project, actor, runs, filter, established);
+      return specsView(project, actor, runs, filter, established, proof);
     case 'inbox':
       return inboxView(project);
     case 'knowledge':
@@ -182,12 +209,18 @@ function topNodes(
   }
 }
 
-function listNodes(list: ListName, project: Project, within: Subject | undefined): Node[] {
-  const { specs: all } = project;
-  const specs = [
-    ...all.filter(({ done }) => !done),
-    ...all.filter(({ done }) => done).reverse(),
-  ].filter(({ id }) => id === (within?.spec ?? id));
+const listedSpecs = ({ specs }: Project, within: Subject | undefined) =>
+  [...specs.filter(({ done }) => !done), ...specs.filter(({ done }) => done).reverse()].filter(
+    ({ id }) => id === (within?.spec ?? id),
+  );
+
+function listNodes(
+  list: ListName,
+  project: Project,
+  within: Subject | undefined,
+  proof: ProofFacts,
+): Node[] {
+  const specs = listedSpecs(project, within);
   switch (list) {
     case 'specs':
       return specs.map((spec) => specNode(spec));
@@ -197,7 +230,9 @@ function listNodes(list: ListName, project: Project, within: Subject | undefined
       return specs.flatMap((spec) =>
         coverageOf(spec)
           .filter(({ state }) => state !== 'retired')
-          .map((coverage) => criterionNode(spec, coverage)),
+          .map((coverage) =>
+            criterionNode(spec, coverage, proofOf(spec, coverage.criterion, proof)),
+          ),
       );
     case 'questions':
       return questionNodes(project);

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { unique } from '../base/collections';
 import { excerpt, listed } from '../base/prose';
 import { findSpan, type Span } from '../base/text';
-import { isAbout, isChange, labelOf, type Gap } from '../evidence/established/gap';
+import { isAbout, isChange, isFailure, labelOf, type Gap } from '../evidence/established/gap';
 import { linksTo } from '../rules/tasks/satisfies-links';
 import { findCitedSpec } from '../specs/citations/citations';
 import { findDoubt } from '../specs/citations/doubts';
@@ -10,6 +10,8 @@ import { mentionsOf } from '../specs/citations/mentions';
 import { coverageOf, shownState } from '../specs/coverage';
 import { linksOf } from '../specs/task-body';
 import { listedPathsOf } from '../specs/task-paths';
+import { proofOf, type ProofFacts } from '../trace/proof/proof';
+import { proofLabel } from '../views/proof';
 import type { Place } from '../workspace/source-file';
 import type { Document } from './cursor';
 import { homeOf, taskOf } from './targets';
@@ -23,18 +25,27 @@ export interface Lens {
   readonly links: readonly Place[];
 }
 
-export function lensesOf({ project, file }: Document, gaps: readonly Gap[] = []): Lens[] {
+export function lensesOf(
+  { project, file }: Document,
+  gaps: readonly Gap[] = [],
+  facts?: ProofFacts,
+): Lens[] {
   const spec = homeOf(project, file);
   if (spec?.body !== file || !file.isReadable) return [];
   return coverageOf(spec).map((coverage) => ({
     span: coverage.criterion.idSpan,
     title: [
       shownState(coverage),
+      proofLabel(proofOf(spec, coverage.criterion, facts).proof),
       listed(
         coverage.tasks.map(({ shortId }) => shortId),
         4,
       ),
-      ...unique(gaps.filter((gap) => isAbout(gap, coverage) && !isChange(gap)).map(labelOf)),
+      ...unique(
+        gaps
+          .filter((gap) => isAbout(gap, coverage) && !isChange(gap) && !isFailure(gap))
+          .map(labelOf),
+      ),
     ]
       .filter(Boolean)
       .join(' · '),

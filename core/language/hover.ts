@@ -10,6 +10,8 @@ import type { History } from '../specs/freeze/history';
 import type { Spec, Task } from '../specs/project';
 import { specBlockers, taskBlockers } from '../specs/readiness';
 import { describeProgress, describeSpecStatus, isSettled } from '../specs/status';
+import { proofOf, type Proof, type ProofFacts } from '../trace/proof/proof';
+import { PROOF_LOOKS, proofLabel } from '../views/proof';
 import { aboutKnowledge } from './knowledge-names';
 import type { Reference, Target } from './targets';
 
@@ -18,6 +20,7 @@ export interface HoverFacts {
   readonly history: History;
   /** Those whose message names the spec. */
   readonly commits: readonly LoggedCommit[];
+  readonly proof?: ProofFacts;
 }
 
 const MAX_ROWS = 8;
@@ -26,7 +29,7 @@ const MAX_ROWS = 8;
 export function renderHover({ targets }: Reference, facts: HoverFacts): string {
   const criteria = targets.filter((target) => target.kind === 'criterion');
   if (criteria.length > 1)
-    return rows(criteria.map(({ spec, criterion }) => criterionRow(spec, criterion)));
+    return rows(criteria.map(({ spec, criterion }) => criterionRow(spec, criterion, facts)));
   return targets
     .slice(0, MAX_ROWS)
     .map((target) => paragraphsOf(target, facts).filter(Boolean).join('\n\n'))
@@ -40,7 +43,7 @@ function paragraphsOf(target: Target, facts: HoverFacts): string[] {
     case 'spec':
       return aboutSpec(target.spec);
     case 'task':
-      return aboutTask(target.task);
+      return aboutTask(target.task, facts);
     case 'global':
       return [`**${target.criterion.id}** · applies to every spec`, words(target.criterion.text)];
     case 'term':
@@ -53,7 +56,7 @@ function paragraphsOf(target: Target, facts: HoverFacts): string[] {
 function aboutCriterion(
   spec: Spec,
   criterion: Criterion,
-  { history, commits }: HoverFacts,
+  { history, commits, proof }: HoverFacts,
 ): string[] {
   const { id, text, source } = criterion;
   const coverage = coverageOfCriterion(spec, criterion);
@@ -69,6 +72,7 @@ function aboutCriterion(
   return [
     [`**${id}**`, shownState(coverage), ...(source ? [words(source)] : []), spec.id].join(' · '),
     words(text),
+    ...aboutProof(proofOf(spec, criterion, proof)),
     change ? `${change.task.id} was done against: ${words(change.before)}` : '',
     rows(
       tasks.map(
@@ -89,8 +93,21 @@ function aboutCriterion(
   ];
 }
 
-const criterionRow = (spec: Spec, criterion: Criterion) =>
-  `**${criterion.id}** (${shownState(coverageOfCriterion(spec, criterion))}): ${words(criterion.text, 100)}`;
+function aboutProof({ proof, reason, tests }: Proof): string[] {
+  if (proof === 'none' && tests.length === 0) return [];
+  const lines = tests.map(({ name, file, line, outcome, stale }) => {
+    const place = file === undefined ? '' : ` (${words(line ? `${file}:${line}` : file, 200)})`;
+    return `${outcome}${stale ? ' earlier' : ''}: ${words(name, 100)}${place}`;
+  });
+  const lead = proof === 'none' ? '' : `${PROOF_LOOKS[proof].mark} **${proof}**: `;
+  return [lead + words(reason), rows(lines)];
+}
+
+function criterionRow(spec: Spec, criterion: Criterion, facts: HoverFacts): string {
+  const state = shownState(coverageOfCriterion(spec, criterion));
+  const proof = proofLabel(proofOf(spec, criterion, facts.proof).proof);
+  return `**${criterion.id}** (${state}${proof && `, ${proof}`}): ${words(criterion.text, 100)}`;
+}
 
 function aboutSpec(spec: Spec): string[] {
   const live = coverageOf(spec).filter(({ state }) => state !== 'retired');
@@ -116,7 +133,7 @@ function aboutSpec(spec: Spec): string[] {
   ];
 }
 
-function aboutTask(task: Task): string[] {
+function aboutTask(task: Task, facts: HoverFacts): string[] {
   const { status } = task.progress;
   const { assignee, blockedReason: reason } = task;
   const { spec } = task;
@@ -129,7 +146,7 @@ function aboutTask(task: Task): string[] {
     rows(
       task.satisfies
         .flatMap((id) => spec.criteria.byId.get(id) ?? [])
-        .map((criterion) => criterionRow(spec, criterion)),
+        .map((criterion) => criterionRow(spec, criterion, facts)),
     ),
   ];
 }

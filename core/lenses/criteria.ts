@@ -1,14 +1,16 @@
 import type { Element } from 'hast';
 import { h, type Child } from 'hastscript';
 import { excerpt } from '../base/prose';
-import { isAbout, labelOf, type Gap } from '../evidence/established/gap';
+import { isAbout, isFailure, labelOf, type Gap } from '../evidence/established/gap';
 import { coverageOf, type Coverage, type CoverageState } from '../specs/coverage';
 import type { Criterion } from '../specs/criteria/criterion';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
 import type { Spec, Task } from '../specs/project';
 import { describeStatus } from '../specs/status';
+import { proofOf, type ProofFacts } from '../trace/proof/proof';
 import type { SourceFile } from '../workspace/source-file';
 import { chip, table, toSource, type Tone } from './page';
+import { proofChip, proofNote } from './proof';
 import { exactProse } from './prose';
 import { STATUS_TONES, toTask } from './task-graph';
 
@@ -16,21 +18,28 @@ const STATE_TONES: Record<CoverageState, Tone> = {
   unplanned: 'warning',
   planned: 'muted',
   'in-progress': 'active',
-  done: 'good',
+  // Green is for a criterion whose tests pass.
+  done: 'active',
   retired: 'muted',
 };
 
 /** Every definition is listed, so that a duplicated id hides nothing. */
-export function criteriaList({ criteria }: Spec, body: SourceFile): Child {
+export function criteriaList(spec: Spec, body: SourceFile, facts: ProofFacts): Child {
+  const { criteria } = spec;
   const numbered = criteria.all.map((criterion) => {
     const { id, source, retired, span } = criterion;
+    const proof = criteria.byId.get(id) === criterion && proofOf(spec, criterion, facts);
     const row = h('li', { className: retired ? 'retired' : null }, [
       criterionLink(body, criterion),
-      h('.text', exactProse(writtenText(body, criterion), body.path)),
+      h(
+        '.text',
+        exactProse(writtenText(body, criterion), body.path),
+        proof ? proofNote(proof) : null,
+      ),
       h('.chips', [
         source && chip(source, /^inferred$/i.test(source) ? 'warning' : 'muted'),
         retired ? chip('retired') : null,
-        criteria.byId.get(id) === criterion ? null : chip('duplicate id', 'bad'),
+        proof ? proofChip(proof) : chip('duplicate id', 'bad'),
       ]),
     ]);
     return { span, row };
@@ -55,7 +64,12 @@ export function criteriaList({ criteria }: Spec, body: SourceFile): Child {
 /** With more columns than this, a row lists its tasks instead. */
 const MAX_COLUMNS = 20;
 
-export function coverageMatrix(spec: Spec, body: SourceFile, gaps: readonly Gap[]): Child {
+export function coverageMatrix(
+  spec: Spec,
+  body: SourceFile,
+  gaps: readonly Gap[],
+  facts: ProofFacts,
+): Child {
   const live = coverageOf(spec).filter(({ state }) => state !== 'retired');
   const columns = spec.tasks.length <= MAX_COLUMNS ? spec.tasks : undefined;
   const rows = live.map(({ criterion, state, tasks, changes }) =>
@@ -63,6 +77,7 @@ export function coverageMatrix(spec: Spec, body: SourceFile, gaps: readonly Gap[
       h('th', { scope: 'row' }, criterionLink(body, criterion)),
       h('td.brief', excerpt(criterion.text, 140)),
       h('td', stateChip({ criterion, state, tasks, changes }, gaps)),
+      h('td', proofChip(proofOf(spec, criterion, facts))),
       columns?.map((task) => h('td.mark', tasks.includes(task) ? taskLink(task, '●') : null)) ??
         h(
           'td.owners',
@@ -72,13 +87,16 @@ export function coverageMatrix(spec: Spec, body: SourceFile, gaps: readonly Gap[
   );
   const heads = columns?.map((task) => taskLink(task, `.${task.number}`)) ?? ['Tasks'];
   const stray = unknownCitations(spec).map((sentence) => h('p.flag', sentence));
-  return [h('.matrix', table('Coverage', ['R-ID', 'Criterion', 'State', ...heads], rows)), stray];
+  return [
+    h('.matrix', table('Coverage', ['R-ID', 'Criterion', 'State', 'Proof', ...heads], rows)),
+    stray,
+  ];
 }
 
 function stateChip(coverage: Coverage, gaps: readonly Gap[]): Child {
   const { state, changes } = coverage;
   if (changes.length > 0) return chip('criterion changed', 'warning');
-  const gap = state === 'done' && gaps.find((each) => isAbout(each, coverage));
+  const gap = state === 'done' && gaps.find((each) => !isFailure(each) && isAbout(each, coverage));
   if (gap) return chip(labelOf(gap), 'warning');
   return chip(state === 'unplanned' ? 'no task' : state.replace('-', ' '), STATE_TONES[state]);
 }

@@ -9,6 +9,7 @@ import { doneSummary } from '../specs/task-body';
 import { criterionLink, taskLink } from './criteria';
 import { chip, table, toSource, type Page, type Tone } from './page';
 import { checklistOf, mismatchesOf, specMismatches } from './pr-checks';
+import { proofChip, proofCounters, proofNote } from './proof';
 import { exactProse, parseMarkdown, prose } from './prose';
 import { thesisOf } from './spec-lens';
 
@@ -25,6 +26,7 @@ export function prPage(facts: PrFacts): Page {
       { label: 'Files', value: files.length },
       { label: 'Lines', value: `+${total('added')} −${total('removed')}` },
       { label: 'Criteria with evidence', value: `${rows.length - flagged}/${rows.length}` },
+      ...proofCounters(rows.map(({ proof }) => proof)),
       { label: 'Flagged', value: flagged, tone: flagged > 0 ? 'warning' : undefined },
     ],
     parts: [
@@ -128,7 +130,7 @@ function evidence(facts: PrFacts): Child {
     const mismatches = mismatchesOf(each);
     return h('tr', { className: mismatches.length > 0 ? 'flagged' : null }, [
       h('th', { scope: 'row' }, criterionLink(body, each.criterion)),
-      h('td.brief.text', exactProse(each.criterion.text, body.path)),
+      h('td.brief.text', exactProse(each.criterion.text, body.path), proofNote(each.proof)),
       h(
         'td.names',
         each.tasks.flatMap((task) => [taskLink(task, task.shortId), ' ']),
@@ -140,14 +142,19 @@ function evidence(facts: PrFacts): Child {
           '.chips',
           mismatches.length > 0
             ? mismatches.map((text) => chip(text, 'warning'))
-            : chip('in this diff', 'good'),
+            : chip('in this diff', 'active'),
         ),
       ),
+      h('td', proofChip(each.proof)),
     ]);
   };
   return [
     flags,
-    table('Evidence', ['R-ID', 'Criterion', 'Tasks', 'Commits', 'Evidence'], rows.map(row)),
+    table(
+      'Evidence',
+      ['R-ID', 'Criterion', 'Tasks', 'Commits', 'Evidence', 'Proof'],
+      rows.map(row),
+    ),
   ];
 }
 

@@ -2,6 +2,7 @@ import { shortCommit } from '../base/prose';
 import type { Gap } from '../evidence/established/gap';
 import type { PrFacts } from '../pr/facts';
 import type { Spec } from '../specs/project';
+import type { ProofFacts } from '../trace/proof/proof';
 import type { SourceFile } from '../workspace/source-file';
 import { renderBody, renderDocument } from './page';
 import { prPage } from './pr-lens';
@@ -16,6 +17,7 @@ export function renderSpecLens(
   spec: Spec,
   body: SourceFile,
   gaps: readonly Gap[],
+  proof: ProofFacts,
   commit: string | undefined,
   now: string,
 ): string {
@@ -24,7 +26,7 @@ export function renderSpecLens(
     `spec updated_at ${spec.updatedAt ?? 'unknown'}`,
     `repo commit ${commit ? shortCommit(commit) : 'none'}`,
   );
-  return renderDocument(specPage(spec, body, gaps), stamp);
+  return renderDocument(specPage(spec, body, gaps, proof), stamp);
 }
 
 export const renderPrLens = (facts: PrFacts, now: string): string =>
@@ -33,9 +35,14 @@ export const renderPrLens = (facts: PrFacts, now: string): string =>
     stampOf(now, `head ${shortCommit(facts.head)} vs base ${facts.base}`),
   );
 
-export const renderSpecPanel = (spec: Spec, body: SourceFile, gaps: readonly Gap[]) => ({
+export const renderSpecPanel = (
+  spec: Spec,
+  body: SourceFile,
+  gaps: readonly Gap[],
+  proof: ProofFacts,
+) => ({
   style: PANEL_STYLE,
-  html: renderBody(specPage(spec, body, gaps), 'live view · follows unsaved edits'),
+  html: renderBody(specPage(spec, body, gaps, proof), 'live view · follows unsaved edits'),
 });
 
 const stampOf = (now: string, ...facts: string[]) =>

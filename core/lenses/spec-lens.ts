@@ -7,10 +7,12 @@ import { coverageOf } from '../specs/coverage';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
 import type { Spec } from '../specs/project';
 import { describeSpecStatus } from '../specs/status';
+import { proofOf, type ProofFacts } from '../trace/proof/proof';
 import type { SourceFile } from '../workspace/source-file';
 import { findArtifactLinks } from './artifact-link';
 import { coverageMatrix, criteriaList } from './criteria';
 import { chip, toSource, type Counter, type Page, type Part } from './page';
+import { proofCounters } from './proof';
 import { parseMarkdown, prose } from './prose';
 import { findExceededLimit } from './size-limits';
 import { taskGraph } from './task-graph';
@@ -20,13 +22,18 @@ const THESIS = /^(?:goal|overview|problem|summary|context|purpose)/;
 /** After the plan, in this order. Any other section follows in the spec's own order. */
 const DETAILS = [/^open question/, /^architecture/, /^edge case/, /^boundaries/, /^decision/];
 
-export function specPage(spec: Spec, body: SourceFile, gaps: readonly Gap[]): Page {
+export function specPage(
+  spec: Spec,
+  body: SourceFile,
+  gaps: readonly Gap[],
+  proof: ProofFacts,
+): Page {
   const excess = findExceededLimit(body.text);
   return {
     kind: 'Spec lens',
     title: spec.title,
     badges: badgesOf(spec, gaps),
-    counters: countersOf(spec, gaps),
+    counters: countersOf(spec, gaps, proof),
     parts: excess
       ? [
           {
@@ -37,7 +44,7 @@ export function specPage(spec: Spec, body: SourceFile, gaps: readonly Gap[]): Pa
             ),
           },
         ]
-      : [...gapsPart(gaps), ...partsOf(spec, body, gaps)],
+      : [...gapsPart(gaps), ...partsOf(spec, body, gaps, proof)],
     source: h(
       null,
       'Generated from ',
@@ -52,7 +59,7 @@ const gapsPart = (gaps: readonly Gap[]): Part[] =>
     ? [{ title: 'Not established', content: gaps.map(({ text }) => h('p.flag', text)) }]
     : [];
 
-function partsOf(spec: Spec, body: SourceFile, gaps: readonly Gap[]): Part[] {
+function partsOf(spec: Spec, body: SourceFile, gaps: readonly Gap[], proof: ProofFacts): Part[] {
   const { chapters, definitions } = body.derive(readChapters);
   const { all, section } = spec.criteria;
   const text = (nodes: readonly RootContent[]) =>
@@ -71,10 +78,13 @@ function partsOf(spec: Spec, body: SourceFile, gaps: readonly Gap[]): Part[] {
 
   return [
     ...thesis.map(part),
-    { title: 'Acceptance criteria', content: h(null, criteriaList(spec, body), text(remarks)) },
+    {
+      title: 'Acceptance criteria',
+      content: h(null, criteriaList(spec, body, proof), text(remarks)),
+    },
     ...(isPlanned ? [{ title: 'Task graph', content: taskGraph(spec) }] : []),
     ...(isPlanned && all.length > 0
-      ? [{ title: 'Coverage', content: coverageMatrix(spec, body, gaps) }]
+      ? [{ title: 'Coverage', content: coverageMatrix(spec, body, gaps, proof) }]
       : []),
     ...others
       .filter((each) => !thesis.includes(each))
@@ -113,7 +123,7 @@ function badgesOf(spec: Spec, gaps: readonly Gap[]) {
   ];
 }
 
-function countersOf(spec: Spec, gaps: readonly Gap[]): Counter[] {
+function countersOf(spec: Spec, gaps: readonly Gap[], proof: ProofFacts): Counter[] {
   const live = coverageOf(spec).filter(({ state }) => state !== 'retired');
   const inferred = live.filter(({ criterion }) => criterion.source?.toLowerCase() === 'inferred');
   const covered = live.filter(({ tasks }) => tasks.length > 0).length;
@@ -136,6 +146,7 @@ function countersOf(spec: Spec, gaps: readonly Gap[]): Counter[] {
     ...(unnumbered > 0 ? [{ label: 'Unnumbered', value: unnumbered }] : []),
     { label: 'Inferred', value: inferred.length },
     ...(spec.tasks.length > 0 ? plan : []),
+    ...proofCounters(live.map(({ criterion }) => proofOf(spec, criterion, proof))),
     { label: 'Parked questions', value: open, tone: open > 0 ? 'warning' : undefined },
   ];
 }

@@ -33,6 +33,8 @@ blockquote { margin: 12px 0; padding: 0 14px; border-left: 3px solid var(--line)
 .kind { margin: 0; font-weight: 600; }
 .badges, .chips { display: flex; flex-wrap: wrap; gap: 6px; align-items: center; overflow-wrap: anywhere; }
 .chip { padding: 0 8px; border: 1px solid; border-radius: 10px; color: var(--tone); font-size: 12px; }
+.chip.claimed { border-style: dashed; }
+.chip.passing, .chip.failing { font-weight: 600; }
 td .chip { white-space: nowrap; }
 .counters { display: grid; grid-template-columns: repeat(auto-fit, minmax(104px, 1fr)); gap: 8px; margin: 18px 0 0; }
 .counters div { display: flex; flex-direction: column-reverse; justify-content: flex-end; padding: 10px 14px; border-radius: 8px; background: var(--raised); }
@@ -53,7 +55,7 @@ th:not([align]) { text-align: left; }
 thead th { color: var(--muted); font-size: 12px; white-space: nowrap; }
 .brief { width: 100%; min-width: 220px; }
 .matrix td a, .matrix thead a { color: var(--tone); }
-.matrix th:nth-child(n + 4), .mark { min-width: 28px; padding: 6px 2px; border-left: 1px solid var(--line); text-align: center; }
+.matrix th:nth-child(n + 5), .mark { min-width: 28px; padding: 6px 2px; border-left: 1px solid var(--line); text-align: center; }
 .owners { min-width: 240px; border-left: 1px solid var(--line); font: 12px/1.6 var(--mono); }
 .owners a { display: inline-block; }
 .files table { min-width: 620px; table-layout: fixed; }
@@ -100,7 +102,7 @@ footer { margin-top: 40px; padding-top: 8px; border-top: 1px solid var(--line); 
   pre { white-space: pre-wrap; }
   .scroll { overflow: visible; }
   .graph.wide, .brief, .owners, .files table { min-width: 0; }
-  .matrix th:nth-child(n + 4), .mark { min-width: 0; }
+  .matrix th:nth-child(n + 5), .mark { min-width: 0; }
 }`;
 
 export const STYLE = `

@@ -9,6 +9,7 @@ import { requireTrust } from '../session/guards';
 import type { Session } from '../session/session';
 import { requireSpec } from '../specs/lookup';
 import { wholeText, writeEdits, type Write } from '../store/write';
+import { loadProofFacts } from '../trace/proof/load-facts';
 import { SPECS } from '../workspace/layout';
 import { loadFile } from '../workspace/loose-files';
 import { planArtifactLink } from './artifact-link';
@@ -42,9 +43,9 @@ export async function writeSpecLens(session: Session, typed: string) {
   const { renderSpecLens } = await import('./render');
   const [commit] = session.git ? await resolveCommits(session.git, ['HEAD']) : [];
   const read = requireSpec(await readProjectWithBaselines(session, typed), typed);
-  const gaps = read.done
-    ? []
-    : gapsOnDisplay(read, await loadFacts(read.project, session.git, [read]));
+  const facts = read.done ? undefined : await loadFacts(read.project, session.git, [read]);
+  const gaps = gapsOnDisplay(read, facts);
+  const proof = facts?.proof ?? (await loadProofFacts(read.project, session.git, [read]));
   return change(session, (project, now) => {
     const spec = requireSpec(project.withBaselines(read.project.baselines), typed);
     const { id, body } = spec;
@@ -56,7 +57,7 @@ export async function writeSpecLens(session: Session, typed: string) {
     const note = excess ? ` The spec's text was left out because it has ${excess}.` : '';
     return {
       writes: [
-        overwrite(session, file, renderSpecLens(spec, body, gaps, commit, now)),
+        overwrite(session, file, renderSpecLens(spec, body, gaps, proof, commit, now)),
         ...(link.before === link.after ? [] : [link]),
       ],
       result: { id, path: file, message: `Wrote ${file}.${note}` },

@@ -18,6 +18,7 @@ import { doneSummary } from '../specs/task-body';
 import { MANIFEST_FILE, runsFolder } from '../workspace/layout';
 import { renderGaps } from './anchor-gaps';
 import { renderAtRisk } from './anchor-impact';
+import { renderTestsWanted } from './anchor-tests';
 
 export interface AnchorSection {
   readonly name: string;
@@ -118,13 +119,15 @@ export async function loadAnchor(session: Session, typed: string) {
   const summaries = dependencies.map(({ id, title, effective_status, done_summary }) =>
     `${id} (${effective_status}): ${title}\n${done_summary}`.trimEnd(),
   );
+  const tests = renderTestsWanted(task);
   const markdown = [
     `# Anchor for ${task.id}`,
+    ...(tests ? [tests] : []),
     ...[...sections, { name: 'dependencies', output: summaries.join('\n\n'), error: null }].map(
       renderSection,
     ),
   ].join('\n\n');
-  return { task: task.id, spec: spec.id, sections, dependencies, markdown };
+  return { task: task.id, spec: spec.id, sections, dependencies, tests_wanted: tests, markdown };
 }
 
 /** No task can cite these, so an agent that goes by `satisfies` would miss them. */

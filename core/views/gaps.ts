@@ -1,11 +1,13 @@
 import { unique } from '../base/collections';
-import { isChange, isContrary, labelOf, type Gap } from '../evidence/established/gap';
+import { isChange, isContrary, isFailure, labelOf, type Gap } from '../evidence/established/gap';
 import { facts, type Node } from './node';
+import { PROOF_LOOKS } from './proof';
 
 /** A row with gaps never looks finished. */
 export function withGaps(node: Node, gaps: readonly Gap[]): Node {
   if (gaps.length === 0) return node;
-  const isShown = (gap: Gap) => isChange(gap) && node.subject?.criterion !== undefined;
+  const isShown = (gap: Gap) =>
+    (isChange(gap) || isFailure(gap)) && node.subject?.criterion !== undefined;
   return {
     ...node,
     description: facts(
@@ -15,7 +17,7 @@ export function withGaps(node: Node, gaps: readonly Gap[]): Node {
     tooltip: [node.tooltip, ...gaps.slice(0, 5).map(({ text, next }) => `${text} ${next}`)].join(
       '\n',
     ),
-    ...(node.tone === 'good' && {
+    ...((node.tone === 'good' || node.icon === PROOF_LOOKS.claimed.icon) && {
       icon: 'warning',
       tone: gaps.some(isContrary) ? 'bad' : 'warning',
     }),

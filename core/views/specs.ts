@@ -1,13 +1,12 @@
 import { counted, excerpt } from '../base/prose';
-import { spanAt } from '../base/text';
 import { evidenceCommits } from '../evidence/commits';
 import { gapsOnDisplay } from '../evidence/established/established';
 import type { Facts } from '../evidence/established/facts';
 import { isAbout, type Gap } from '../evidence/established/gap';
 import type { RunReport } from '../runs/report';
 import { awaitsApproval } from '../specs/approval';
-import { coverageOf, shownState, type Coverage } from '../specs/coverage';
-import { unnumberedOf, type Unnumbered } from '../specs/criteria/unnumbered';
+import { coverageOf, type Coverage } from '../specs/coverage';
+import { unnumberedOf } from '../specs/criteria/unnumbered';
 import { childrenOf, isGoal } from '../specs/goals';
 import { handleOf } from '../specs/ids';
 import type { Project, Spec, Task } from '../specs/project';
@@ -21,7 +20,9 @@ import {
   isSettled,
 } from '../specs/status';
 import { describeEmptySpec, findNextStep, type NextStep } from '../steps/next';
+import { proofOf, type ProofFacts } from '../trace/proof/proof';
 import { linkStatusOf } from '../trackers/link-status';
+import { criterionNode, tallyOf, unnumberedNode } from './criteria';
 import { withGaps } from './gaps';
 import { handoverNode } from './handovers';
 import { facts, topOf, type Node } from './node';
@@ -35,13 +36,14 @@ export function specsView(
   runs: readonly RunReport[],
   filter: Filter = {},
   evidence?: Facts,
+  proof = evidence?.proof,
 ): Node[] {
   const next = findNextStep(project.specs, { actor });
   const shown = project.specs.filter((spec) => isShown(spec, filter));
   const nodes = (specs: readonly Spec[]) =>
     specs.map((spec) => {
       const gaps = gapsOnDisplay(spec, evidence);
-      return withGaps(specNode(spec, next, runs, gaps), gaps);
+      return withGaps(specNode(spec, next, runs, gaps, proof), gaps);
     });
   const open = nodes(shown.filter(({ done }) => !done)).map((node, _index, all) =>
     all.length === 1 ? { ...node, expanded: true } : node,
@@ -98,6 +100,7 @@ export function specNode(
   next?: NextStep,
   runs: readonly RunReport[] = [],
   gaps: readonly Gap[] = [],
+  proof?: ProofFacts,
 ): Node {
   const { id, tasks, done, broken } = spec;
   const children = childrenOf(spec);
@@ -149,7 +152,7 @@ export function specNode(
     subject: { root: spec.project.root, spec: id },
     place: topOf(spec),
     expanded: next?.spec === spec,
-    children: () => partsOf(spec, next?.task, runs, gaps),
+    children: () => partsOf(spec, next?.task, runs, gaps, proof),
   };
 }
 
@@ -158,10 +161,13 @@ function partsOf(
   next: Task | undefined,
   runs: readonly RunReport[],
   gaps: readonly Gap[],
+  proof: ProofFacts | undefined,
 ): Node[] {
   const coverage = coverageOf(spec);
   const against = (each: Coverage) => gaps.filter((gap) => isAbout(gap, each));
-  const rows = () => coverage.map((each) => withGaps(criterionNode(spec, each), against(each)));
+  const prove = ({ criterion }: Coverage) => proofOf(spec, criterion, proof);
+  const rows = () =>
+    coverage.map((each) => withGaps(criterionNode(spec, each, prove(each)), against(each)));
   const gapsOf = ({ id }: Task) => gaps.filter(({ task }) => task === id);
   const live = coverage.filter(({ state }) => state !== 'retired');
   const group = (
@@ -188,20 +194,20 @@ function partsOf(
     live.length,
     rows,
   );
-  const criteriaRow =
-    unnumbered.length === 0
-      ? criteria
-      : {
-          ...criteria,
-          description: facts(
-            live.length > 0 && criteria.description,
-            `${unnumbered.length} unnumbered`,
-          ),
-          children: () => [
-            ...rows(),
-            ...unnumbered.map((each, index) => unnumberedNode(spec, each, index)),
-          ],
-        };
+  const criteriaRow = {
+    ...criteria,
+    description: facts(
+      (live.length > 0 || unnumbered.length === 0) && criteria.description,
+      tallyOf(live.map(prove)),
+      unnumbered.length > 0 && `${unnumbered.length} unnumbered`,
+    ),
+    ...(unnumbered.length > 0 && {
+      children: () => [
+        ...rows(),
+        ...unnumbered.map((each, index) => unnumberedNode(spec, each, index)),
+      ],
+    }),
+  };
   if (isGoal(spec)) {
     const children = childrenOf(spec);
     // A child has its own row for its parts, and two goals may list each other.
@@ -236,51 +242,13 @@ function partsOf(
 }
 
 const LOOKS = {
-  unplanned: { icon: 'circle-large-outline', tone: 'warning' },
-  planned: { icon: 'circle-large-outline' },
   todo: { icon: 'circle-large-outline' },
-  'in-progress': { icon: 'play-circle', tone: 'active' },
   in_progress: { icon: 'play-circle', tone: 'active' },
   blocked: { icon: 'stop-circle', tone: 'bad' },
   done: { icon: 'pass-filled', tone: 'good' },
   retired: { icon: 'circle-slash', tone: 'muted' },
   unknown: { icon: 'error', tone: 'bad' },
-  changed: { icon: 'warning', tone: 'bad' },
 } satisfies Record<string, Pick<Node, 'icon' | 'tone'>>;
-
-export function criterionNode(spec: Spec, coverage: Coverage): Node {
-  const { id, text, idSpan } = coverage.criterion;
-  const { tasks } = coverage;
-  const state = shownState(coverage);
-  const description = facts(
-    state === 'changed' ? 'criterion changed' : state,
-    tasks.map(({ number }) => `.${number}`).join(' '),
-  );
-  return {
-    ...LOOKS[state],
-    key: id,
-    label: `${id} ${excerpt(text, 70)}`,
-    description,
-    tooltip: `${id}: ${excerpt(text, 1000)}\n${description}`,
-    context: spec.done || state === 'retired' ? undefined : 'criterion',
-    subject: { root: spec.project.root, spec: spec.id, criterion: id },
-    place: spec.body && { file: spec.body, span: idSpan },
-  };
-}
-
-function unnumberedNode(spec: Spec, { span, text }: Unnumbered, index: number): Node {
-  return {
-    key: `unnumbered ${index}`,
-    label: excerpt(text, 70),
-    description: 'unnumbered',
-    tooltip: `${excerpt(text, 1000)}\nIt has no R-ID, so no task can satisfy it.`,
-    icon: 'circle-small',
-    tone: 'muted',
-    context: spec.done ? undefined : 'unnumbered',
-    subject: { root: spec.project.root, spec: spec.id },
-    place: spec.body && { file: spec.body, span: spanAt(span.start, 0) },
-  };
-}
 
 export function taskNode(task: Task, isNext = false, run?: RunReport): Node {
   const { status, source, written } = task.progress;

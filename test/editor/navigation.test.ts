@@ -31,7 +31,7 @@ journey('completion, hover, definition, the lens and strike-through are seen', a
   await page.keyboard.press('F12');
   await editor.see('.tab.active', 'fn-1-reservations.md');
   await editor.see('.statusbar-item', 'Ln 11, Col 5');
-  const lens = await editor.see('.codelens-decoration a', /done\s·\sfn-1\.1/);
+  const lens = await editor.see('.codelens-decoration a', /done\s·\s○\sclaimed\s·\sfn-1\.1/);
   await editor.see('.view-line .mtks', 'SUPERSEDED');
   await photograph(page, 'lenses');
   await lens.click();

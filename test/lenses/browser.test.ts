@@ -114,7 +114,9 @@ describe.skipIf(!executablePath && !outside.CI)('in Chromium', () => {
     const page = await show(lampBranch(), 'pr', 'pr', 'fn-1');
     expect(await texts(page, 'tr .chip')).toEqual([
       'in this diff',
+      '○ claimed',
       'commit outside the diff',
+      '○ claimed',
       'no task',
     ]);
     expect(await texts(page, '.flagged .brief')).toEqual(['Lamp dims.', AWKWARD]);

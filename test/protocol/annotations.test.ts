@@ -31,7 +31,7 @@ test('each criterion has a lens, which follows its tasks and opens one', async (
     }));
   const lenses = () => ask<CodeLens[]>(client, 'codeLens', SPEC);
   expect((await lenses()).map(({ range, command }) => [range.start.line, command?.title])).toEqual([
-    [2, 'done · fn-1.1'],
+    [2, 'done · ○ claimed · fn-1.1'],
     [3, 'planned · fn-1.2'],
     [4, 'unplanned'],
   ]);

@@ -129,6 +129,7 @@ function ownRequests(client: EditorClient): {
     'specrill/rows': views.map((view) => ({ view, path: [] })),
     'specrill/list': lists.map((list) => ({ list })),
     'specrill/summary': [{}],
+    'specrill/criteria': [{}],
     'specrill/subject': [{ uri: client.uri(SPEC) }],
     'specrill/lens': [{ root, spec: 'fn-1-lamp' }],
     'specrill/operate': [{ cwd: root, name: 'list', input: {} }],

@@ -32,7 +32,7 @@ test('Specs shows handover, coverage, status and the next task, and filters', as
     'fn-1 Lamp (1/2)',
     '  Plan (handover 3 of 6 · next: implementation)',
     '  Criteria (1 of 3 done)',
-    '    R1 Lamp turns on. (done · .1)',
+    '    R1 Lamp turns on. (done · claimed · .1)',
     '    R2 Lamp dims. (planned · .2)',
     '    R3 Lamp <b>blinks</b> [twice](command:x). (unplanned)',
     '  Tasks (1 of 2 done)',

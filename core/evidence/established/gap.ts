@@ -29,6 +29,9 @@ export const isContrary = ({ evidence }: Gap): boolean => evidence === 'contrary
 /** A changed criterion, which its own state shows too. */
 export const isChange = (gap: Gap): boolean => gap.kind === 'criteria' && isContrary(gap);
 
+/** A failing criterion, which its proof shows too. */
+export const isFailure = (gap: Gap): boolean => gap.kind === 'proof' && isContrary(gap);
+
 /** Whether it stands against this criterion, or against all the work of one of its tasks. */
 export const isAbout = (gap: Gap, { criterion, tasks }: Coverage): boolean =>
   gap.criterion ? gap.criterion === criterion.id : tasks.some(({ id }) => id === gap.task);

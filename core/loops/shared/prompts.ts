@@ -50,7 +50,7 @@ export const planPrompt = (
     'plan',
     spec.id,
     [
-      'Read the code, and split this spec into tasks. Change no file. Each task fits one session and leaves the tests passing, and every criterion is satisfied by some task. "touches" becomes the scope that its worker may write to, so include its tests. "after" lists the places, from 1, of earlier tasks that it needs.',
+      'Read the code, and split this spec into tasks. Change no file. Each task fits one session and leaves the tests passing, and every criterion is satisfied by some task. "touches" becomes the scope that its worker may write to, so include its tests, which are to cite their criteria, as in "fn-7 R2". "after" lists the places, from 1, of earlier tasks that it needs.',
       quoted('The spec', spec.body?.text),
       quoted('Project knowledge', knowledge),
       quoted(
@@ -72,7 +72,7 @@ export const workPrompt = (
     'work',
     task,
     [
-      'Carry out this task, and write only inside its run\'s scope. Do not commit, finish the task, advance its run or edit review records: the loop does that once the commands below pass and a reviewer agrees. You may add notes to your task, memory and questions. Any other change to a spec or a task is undone. If you cannot go on, say why under "blocked".',
+      'Carry out this task, and write only inside its run\'s scope. Write tests that cite their criteria, as in "fn-7 R2". Do not commit, finish the task, advance its run or edit review records: the loop does that once the commands below pass and a reviewer agrees. You may add notes to your task, memory and questions. Any other change to a spec or a task is undone. If you cannot go on, say why under "blocked".',
       quoted('The commands that must pass', gates.join('\n')),
       quoted('Fix this first', feedback),
       anchor,

@@ -2,7 +2,7 @@ import { findEvidenceFolder, findEvidenceRoot } from '../../dialects/flow/eviden
 import { ifGitFails, type Git } from '../../host/git';
 import type { Project, Spec } from '../../specs/project';
 import { NO_PROOF_FACTS, type ProofFacts } from './proof';
-import { resultsOf } from './results';
+import { hasResults, resultsOf } from './results';
 
 /** What `proofOf` needs for these specs. It costs nothing unless one has a result or a committed report. */
 export async function loadProofFacts(
@@ -15,6 +15,10 @@ export async function loadProofFacts(
   const { readProofFacts } = await import('./facts');
   return readProofFacts(project, git, tested).catch(ifGitFails(NO_PROOF_FACTS));
 }
+
+/** Whether an edit to the source could change some criterion's proof. */
+export const mayGoStale = (project: Project): boolean =>
+  hasResults(project) || project.specs.some(hasCommittedReports);
 
 export function hasCommittedReports(spec: Spec): boolean {
   const { project } = spec;

@@ -1,0 +1,67 @@
+import { expect } from 'vitest';
+import { testedShop } from '../trace/proving';
+import { SPEC } from '../trace/shop';
+import { photograph } from './window';
+import { journey } from './workbench';
+
+const GUTTER = '.glyph-margin-widgets .testing-run-glyph';
+
+journey('a criterion is run from the gutter, passes, goes stale and fails', async (open) => {
+  const repo = testedShop();
+  const editor = await open(repo, { file: SPEC });
+  const { page } = editor;
+  const lens = (text: RegExp) => editor.see('.codelens-decoration', text);
+  async function runR1() {
+    const line = await (await editor.see('.view-line', /R1:/)).boundingBox();
+    const glyph = await (await editor.see(GUTTER)).boundingBox();
+    await page.mouse.click((glyph?.x ?? 0) + 8, (line?.y ?? 0) + 8);
+  }
+
+  await lens(/fn-1\.1/);
+  await lens(/claimed/);
+  await runR1();
+  await editor.see(`${GUTTER}.codicon-testing-passed-icon`);
+  await lens(/passing.·.fn-1\.1/);
+  await editor.command('Focus on Test Explorer View');
+  await (await editor.row(/fn-1.*2 passing · 1 claimed/)).locator('.monaco-tl-twistie').click();
+  await editor.row(/R3.*claimed/);
+  await photograph(page, 'proof-passing');
+
+  await page.keyboard.press('Control+p');
+  await editor.input.fill('src/cart.mjs');
+  await editor.pick('cart.mjs');
+  await editor.see('.view-line', /works/);
+  await editor.goTo(1, 22);
+  await page.keyboard.type('!');
+  await page.keyboard.press('Control+s');
+  await (await editor.see('.tab', 'fn-1-cart.md')).click();
+  await lens(/stale.·.fn-1\.1/);
+  await editor.see(`${GUTTER}.codicon-testing-skipped-icon`);
+  await editor.see('.test-explorer .monaco-list-row:has(.retired)', /R1.*stale/);
+  await photograph(page, 'proof-stale');
+
+  await runR1();
+  await editor.see(`${GUTTER}.codicon-testing-failed-icon`);
+  await lens(/failing.·.fn-1\.1/);
+  await photograph(page, 'proof-failing');
+  await editor.command('Test: Go to Next Test Failure');
+  await editor.see('.tab.active', 'cart.test.mjs');
+  await editor.see('.monaco-editor', /It.is.broken/);
+  await photograph(page, 'proof-failure');
+
+  repo.edit('src/cart.mjs', '!true', 'true');
+  expect(repo.run(['prove']).code).toBe(0);
+  await (await editor.see('.tab', 'fn-1-cart.md')).click();
+  await lens(/passing.·.fn-1\.1/);
+  await page.locator(`${GUTTER}.codicon-testing-failed-icon`).first().waitFor({ state: 'hidden' });
+  await editor.showSidebar();
+  await editor.row(/R1.*passing/);
+  await editor.command('Specrill: Show Spec Lens');
+  await editor.pick('fn-1');
+  await page
+    .frameLocator('iframe.webview')
+    .frameLocator('#active-frame')
+    .locator('.criteria .chip.claimed')
+    .waitFor();
+  await photograph(page, 'proof-views');
+});
