@@ -41,7 +41,7 @@ function notesOf({ criteria, omitted, crowded, untraced, shallow, ...impact }: I
   const bare = impact.tasks_without_criteria;
   return [
     omitted > 0 &&
-      `Left out: ${counted(omitted, 'criterion', 'criteria')} tied only to files or commits that other specs share${shared.length > 0 ? `, such as ${listed(shared, 3)}` : ''}. Add --all to list them.`,
+      `Left out: ${counted(omitted, 'task')} tied only to files or commits that other specs share${shared.length > 0 ? `, such as ${listed(shared, 3)}` : ''}. Add --all to list their criteria.`,
     bare.length > 0 && `These tasks changed the files, and name no criterion: ${listed(bare, 4)}.`,
     criteria.length > 0 && untraced.length > 0 && `No task is known for ${listed(untraced, 4)}.`,
     shallow &&

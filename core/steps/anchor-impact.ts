@@ -15,26 +15,22 @@ export async function renderAtRisk(session: Session, task: Task): Promise<string
     .filter((path) => findStats(`${layout.root}/${path.replace(/[^/]*[*?{].*/s, '')}`));
   if (!git || paths.length === 0) return '';
 
-  const { isLive, loadImpact } = await import('../trace/impact/load-impact');
-  const { risks } = await loadImpact(session, {
-    paths,
-    skips: (spec, id) => spec.id === task.spec.id && task.satisfies.includes(id),
-  });
-  const lines: string[] = [];
-  // One by one, so that only the specs that are shown are read.
-  for (const risk of risks) {
-    if (risk.tie === 'routine' || !isLive(risk)) continue;
-    if (lines.length === SHOWN) return render(lines, 'for the others, and for the tests to run');
-    const { spec, id, files } = risk;
-    const text = excerpt(spec.criteria.byId.get(id)?.text ?? '', 160);
-    lines.push(`- ${spec.id} ${id}: ${text} (${listed(files, 3)})`);
-  }
-  return lines.length > 0 ? render(lines, 'for the tests to run') : '';
-}
-
-const render = (lines: readonly string[], purpose: string) =>
-  [
+  const { loadImpact } = await import('../trace/impact/load-impact');
+  const { satisfies } = task;
+  const { risks, omitted } = await loadImpact(session, { paths, enough: SHOWN + satisfies.length });
+  const others = risks.filter(
+    ({ spec, criterion }) => spec.id !== task.spec.id || !satisfies.includes(criterion.id),
+  );
+  if (others.length === 0) return '';
+  const more = omitted > 0 || others.length > SHOWN ? ' the others and' : '';
+  return [
     'These criteria rest on the paths that this task lists. They must still hold afterwards.',
-    ...lines,
-    `Run "specrill impact" on those paths ${purpose}.`,
+    ...others
+      .slice(0, SHOWN)
+      .map(
+        ({ spec, criterion: { id, text }, files }) =>
+          `- ${spec.id} ${id}: ${excerpt(text, 160)} (${listed(files, 3)})`,
+      ),
+    `Run "specrill impact" on those paths for${more} the tests to run.`,
   ].join('\n');
+}

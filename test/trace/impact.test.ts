@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { dispatch } from '../../core/dispatch';
 import type { Input } from '../../core/operations/contracts';
 import { Repo } from '../support/repo';
+import { testedShop } from './proving';
 import { finish, shallowClone, shop, source, SPEC, taskFile } from './shop';
 
 const callerIn = ({ root }: Repo) => ({ cwd: root, env: {}, trusted: true });
@@ -65,6 +66,18 @@ it("takes a branch's changes, renamed, deleted or uncommitted, and not those of 
   expect(await ids(repo)).toEqual(['R1 src/store.js', 'R2 src/[id]/pay.js']);
   expect(await ids(repo, { base: 'main', paths: ['src/store.js'] })).toEqual(['R1 src/store.js']);
   await expect(impact(repo, { base: '--none' })).rejects.toThrow('Cannot find the commit');
+});
+
+it('names the tests that a run has bound, and ties their files to the criterion', async () => {
+  const repo = testedShop();
+  repo.must('prove');
+  repo.write('test/cart.test.mjs', '');
+  const { criteria } = await impact(repo, { paths: ['test'] });
+  expect(criteria[0]).toMatchObject({
+    id: 'R1',
+    tie: 'direct',
+    tests: [{ file: 'test/cart.test.mjs', line: 5, name: 'fn-1:R1 cart works' }],
+  });
 });
 
 it('says what a shallow clone hides', async () => {

@@ -25,14 +25,19 @@ const MAX_LOOSE = 20;
 
 /**
  * The citations in the saved text files outside `.flow/` that git tracks or would add. With a cache
- * it costs one `git status`, so start it early and await it late. Without git it is empty.
+ * it costs one `git status`, unless the caller has one, so start it early and await it late. Without
+ * git it is empty.
  */
-export async function loadCitations(layout: Layout, git: Git | undefined): Promise<CitationIndex> {
+export async function loadCitations(
+  layout: Layout,
+  git: Git | undefined,
+  status?: ReturnType<typeof readStatus>,
+): Promise<CitationIndex> {
   if (!git) return NO_CITATIONS;
   const entries = listFolder(layout.root).filter(({ name }) => name !== '.flow' && name !== '.git');
   const isFew = entries.length <= MAX_LOOSE && entries.every((entry) => entry.isFile());
   const names = entries.map(({ name }) => name);
-  const files = await (isFew ? loadFew(layout, git, names) : refresh(layout, git)).catch(
+  const files = await (isFew ? loadFew(layout, git, names) : refresh(layout, git, status)).catch(
     ifGitFails([]),
   );
   const isOwn = ownFileTest(layout.root);
@@ -60,9 +65,13 @@ async function loadFew(
   return files;
 }
 
-async function refresh(layout: Layout, git: Git): Promise<Known['files']> {
+async function refresh(
+  layout: Layout,
+  git: Git,
+  status = readStatus(layout, git),
+): Promise<Known['files']> {
   const { root } = layout;
-  const { head, changed } = await readStatus(layout, git);
+  const { head, changed } = await status;
   const cache = openCache<Known>(layout, 'citations');
   const cached = cache.read('');
   const committed = cached && (await changedBetween(layout, git, cached.head, head));

@@ -1,10 +1,12 @@
 import path from 'node:path';
+import { once } from '../../base/memo';
 import { openCache } from '../../history/cache';
 import { readContent } from '../../host/files';
 import type { Git } from '../../host/git';
 import { peekHead } from '../../host/git-folders';
 import type { Layout } from '../../workspace/layout';
 import { readCommits, type LoggedCommit } from './read-commits';
+import { followRenames, type Touched } from './renames';
 
 /** The history behind HEAD. It needs no project, so it can load while files are read. */
 export interface CommitLog {
@@ -14,9 +16,18 @@ export interface CommitLog {
   readonly commits: readonly LoggedCommit[];
   /** Where a shallow clone's history ends. */
   readonly cut: readonly string[];
+  /** Each commit with what it touched, in the same order. */
+  readonly touched: () => readonly (readonly [LoggedCommit, Touched])[];
 }
 
-export const NO_COMMITS: CommitLog = { head: undefined, commits: [], cut: [] };
+type Stored = Omit<CommitLog, 'touched'>;
+
+const opened = (log: Stored): CommitLog => ({
+  ...log,
+  touched: once(() => followRenames(log.commits)),
+});
+
+export const NO_COMMITS = opened({ head: undefined, commits: [], cut: [] });
 
 /** A first call reads no further back than this. */
 export const MAX_COMMITS = 10_000;
@@ -29,9 +40,9 @@ export async function loadCommitLog(layout: Layout, git: Git): Promise<CommitLog
     (await git.run(['rev-parse', '--quiet', '--verify', 'HEAD'])).stdout.toString().trim();
   if (!head) return NO_COMMITS;
   const shallow = readContent(path.join(layout.git.common, 'shallow')).text;
-  const cache = openCache<CommitLog>(layout, 'commits');
+  const cache = openCache<Stored>(layout, 'commits');
   const cached = cache.read(shallow);
-  if (cached?.head === head) return cached;
+  if (cached?.head === head) return opened(cached);
 
   const cut = shallow.split('\n').filter(Boolean);
   const commits =
@@ -39,11 +50,11 @@ export async function loadCommitLog(layout: Layout, git: Git): Promise<CommitLog
     (await readCommits(git, [head], MAX_COMMITS, cut));
   const log = { head, commits, cut };
   await cache.write(shallow, log);
-  return log;
+  return opened(log);
 }
 
 /** Nothing when git no longer has the commit that the log was made for. */
-async function extend(git: Git, log: CommitLog, head: string) {
+async function extend(git: Git, log: Stored, head: string) {
   const old = log.head ?? head;
   const { code, stdout } = await git.run(['rev-list', old, `^${head}`, '--']);
   if (code !== 0) return undefined;

@@ -13,7 +13,7 @@ export interface Touched {
 }
 
 /** What each commit touched, under the names that the files have at the end of the log. */
-export function followRenames(commits: readonly LoggedCommit[]): Map<LoggedCommit, Touched> {
+export function followRenames(commits: readonly LoggedCommit[]): [LoggedCommit, Touched][] {
   // An old name stays until a new file takes it: a branch that was merged later may still use it.
   const byName = new Map<string, Followed>();
   const open = (path: string, isNew = false) => {
@@ -32,10 +32,8 @@ export function followRenames(commits: readonly LoggedCommit[]): Map<LoggedCommi
     return { commit, files, summaries: commit.summaries.map((path) => open(path)) };
   });
   const names = (files: readonly Followed[]) => files.map(({ path }) => path);
-  return new Map(
-    followed.map(({ commit, files, summaries }) => [
-      commit,
-      { files: names(files), summaries: names(summaries) },
-    ]),
-  );
+  return followed.map(({ commit, files, summaries }) => [
+    commit,
+    { files: names(files), summaries: names(summaries) },
+  ]);
 }

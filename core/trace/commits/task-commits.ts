@@ -7,7 +7,6 @@ import { findTask } from '../../specs/resolve';
 import { findCitedCommits } from './cited-commits';
 import { loadCommitLog, NO_COMMITS, type CommitLog } from './commit-log';
 import type { LoggedCommit } from './read-commits';
-import { followRenames } from './renames';
 import { hashesOf, loadAllHashes } from './task-evidence';
 
 /** How a commit is known to belong to a task. */
@@ -51,9 +50,7 @@ export async function loadTaskCommits(
   if (!git) return NO_TASK_COMMITS;
   const { layout } = project.snapshot;
   const log = await (options.log ?? loadCommitLog(layout, git)).catch(ifGitFails(NO_COMMITS));
-  const commits = [...followRenames(log.commits)].filter(([commit, { files }]) =>
-    only(commit, files),
-  );
+  const commits = log.touched().filter(([commit, { files }]) => only(commit, files));
   if (commits.length === 0) return { ...NO_TASK_COMMITS, log };
 
   const written = tasks?.flatMap(hashesOf) ?? (await loadAllHashes(project));

@@ -2,32 +2,33 @@ import { compareText, unique } from '../../base/collections';
 import { UsageError } from '../../base/errors';
 import { findDefaultBranch, requireCommit } from '../../history/refs';
 import { GitError, type Git } from '../../host/git';
-import type { Layout } from '../../workspace/layout';
-import { readStatus } from '../citations/git-files';
+import type { readStatus } from '../citations/git-files';
 
 /**
  * The files that differ from where HEAD left `base`, committed or not, from the project root. A
  * renamed file is there under both names. Without a base it is the default branch, if there is one.
  */
 export async function loadChangedFiles(
-  layout: Layout,
   git: Git,
+  status: ReturnType<typeof readStatus>,
   base: string | undefined,
 ): Promise<string[]> {
-  const [status, committed] = await Promise.all([
-    readStatus(layout, git),
-    changedOnBranch(git, base),
-  ]);
-  return unique([...committed, ...status.changed]).sort(compareText);
+  const [{ changed }, committed] = await Promise.all([status, changedOnBranch(git, status, base)]);
+  return unique([...committed, ...changed]).sort(compareText);
 }
 
-async function changedOnBranch(git: Git, base: string | undefined): Promise<string[]> {
+async function changedOnBranch(
+  git: Git,
+  status: ReturnType<typeof readStatus>,
+  base: string | undefined,
+): Promise<string[]> {
   const commit =
     base === undefined ? (await findDefaultBranch(git))?.commit : await requireCommit(git, base);
-  if (!commit) return [];
+  const { head } = await status;
+  if (!commit || !head || commit === head) return [];
   const { code, stdout, stderr } = await git.run([
     ...['diff', '--name-only', '--relative', '--no-renames', '--no-ext-diff', '-z'],
-    ...[`${commit}...HEAD`, '--'],
+    ...[`${commit}...${head}`, '--'],
   ]);
   if (code === 0) return stdout.toString().split('\0').filter(Boolean);
   if (!stderr.includes('merge base')) throw new GitError(`git diff failed: ${stderr.trim()}`);

@@ -6,8 +6,9 @@ import type { Spec } from '../../specs/project';
 import { citingLines, type CitingLine } from '../citations/cited';
 import { loadTaskCommits, type TaskCommits } from '../commits/task-commits';
 import { filesOfCriterion } from '../criterion-files';
-import { isLive, loadImpact, type ImpactQuery } from './load-impact';
-import type { Risk } from './rank';
+import { testKey } from '../proof/proof';
+import { resultsOf } from '../proof/results';
+import { loadImpact, type ImpactQuery } from './load-impact';
 
 export interface TestToRun {
   readonly file: string | null;
@@ -16,36 +17,29 @@ export interface TestToRun {
   readonly name: string | null;
 }
 
-/** Weak matches only fill a list up to this many. */
-const FILLED_TO = 20;
-
 /** The criteria at risk with their tests, and what was left out. */
-export async function findImpact(session: Session, query: ImpactQuery, all: boolean) {
+export async function findImpact(session: Session, query: ImpactQuery) {
   const { project, index, log, risks, ...found } = await loadImpact(session, query);
-  const live = risks.filter(isLive);
-  const shown = all
-    ? live
-    : live.filter(({ tie }, at) => tie !== 'routine' && (tie !== 'crowded' || at < FILLED_TO));
-  const tasks = unique(shown.flatMap(({ spec, id }) => tasksSatisfying(spec, id)));
+  const tasks = unique(risks.flatMap(({ spec, criterion }) => tasksSatisfying(spec, criterion.id)));
   const commits = await loadTaskCommits(project, tasks.length > 0 ? session.git : undefined, {
     tasks,
     log: Promise.resolve(log),
   });
   const citing = citingLines(project, index);
-  const criteria = shown.map((risk) => ({
-    spec: risk.spec.id,
-    id: risk.id,
-    text: risk.spec.criteria.byId.get(risk.id)?.text ?? '',
-    closed: risk.spec.done,
-    tie: risk.tie,
-    files: risk.files,
-    tests: testsOf(risk, commits, citing.get(risk.spec)?.get(risk.id) ?? []),
+  const criteria = risks.map(({ spec, criterion: { id, text }, tie, files }) => ({
+    spec: spec.id,
+    id,
+    text,
+    closed: spec.done,
+    tie,
+    files,
+    tests: testsOf(spec, id, commits, citing.get(spec)?.get(id) ?? []),
   }));
   return {
     criteria,
     test_files: unique(criteria.flatMap(({ tests }) => tests.flatMap(({ file }) => file ?? []))),
     changed: found.changed ?? null,
-    omitted: live.length - shown.length,
+    omitted: found.omitted,
     crowded: found.crowded,
     untraced: found.untraced,
     tasks_without_criteria: found.tasksWithoutCriteria.map(({ id }) => id),
@@ -53,14 +47,24 @@ export async function findImpact(session: Session, query: ImpactQuery, all: bool
   };
 }
 
-/** The tests that cite it. Where none does, the test files that its tasks changed. */
+/** The tests that were bound to it or cite it. Where there are none, the test files that its tasks changed. */
 function testsOf(
-  { spec, id }: Risk,
+  spec: Spec,
+  id: string,
   commits: TaskCommits,
   citing: readonly CitingLine[],
 ): TestToRun[] {
-  const cited = citing.filter(({ file }) => isTestCode(file));
-  if (cited.length > 0) return cited.map(({ file, line }) => ({ file, line, name: null }));
+  const ran = resultsOf(spec)
+    .flatMap(({ criteria }) => criteria.find((each) => each.id === id)?.tests ?? [])
+    .filter(({ file }) => file === undefined || exists(spec, file));
+  const bound = [...new Map(ran.map((test) => [testKey(test), test])).values()];
+  const known = [
+    ...bound.map(({ file = null, line = null, name }) => ({ file, line, name })),
+    ...citing
+      .filter(({ file }) => isTestCode(file) && !bound.some((test) => test.file === file))
+      .map(({ file, line }) => ({ file, line, name: null })),
+  ];
+  if (known.length > 0) return known;
   return filesOfCriterion(spec, id, { commits, citing: [], tests: [] })
     .filter((file) => isTestCode(file) && exists(spec, file))
     .map((file) => ({ file, line: null, name: null }));

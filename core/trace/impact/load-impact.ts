@@ -1,25 +1,31 @@
 import { isOwnRecord } from '../../evidence/changed-since';
 import { matchesGlob } from '../../base/glob';
 import { readProject, type Session } from '../../session/session';
-import type { Spec } from '../../specs/project';
+import type { Project } from '../../specs/project';
+import { proofFolder } from '../../workspace/layout';
 import { loadCitations } from '../citations/citation-index';
 import { citingLines } from '../citations/cited';
+import type { readStatus } from '../citations/git-files';
 import { loadTaskCommits } from '../commits/task-commits';
-import { rankRisks, type Risk } from './rank';
+import { resultsOf } from '../proof/results';
+import { rankRisks, type DirectLink } from './rank';
 
 export interface ImpactQuery {
   /** Files, folders or globs, from the project root. */
   readonly paths?: readonly string[] | undefined;
   /** The files that have changed. With `paths`, only those among them count. */
   readonly changed?: Promise<readonly string[]> | undefined;
-  readonly skips?: (spec: Spec, id: string) => boolean;
+  /** Weak ties only fill the list up to this many criteria. Without it, every tie counts. */
+  readonly enough: number | undefined;
+  /** The `git status` that `changed` came from. */
+  readonly status?: ReturnType<typeof readStatus> | undefined;
 }
 
-/** Every R-ID that rests on some files, ranked, and what the ranking was made from. */
-export async function loadImpact(session: Session, { paths, skips, ...query }: ImpactQuery) {
+/** The criteria that rest on some files, ranked, and what the ranking was made from. */
+export async function loadImpact(session: Session, { paths, enough, ...query }: ImpactQuery) {
   const { git, layout } = session;
   const [index, listed, project] = await Promise.all([
-    loadCitations(layout, git),
+    loadCitations(layout, git, query.status),
     query.changed,
     // A turn of the event loop starts git, which then works while the folders are read.
     new Promise((resolve) => setImmediate(resolve)).then(() => readProject(session)),
@@ -36,23 +42,31 @@ export async function loadImpact(session: Session, { paths, skips, ...query }: I
   const direct = [...citing].flatMap(([spec, byId]) =>
     [...byId].flatMap(([id, lines]) => lines.map(({ file }) => ({ spec, id, file }))),
   );
-  const { risks, traced, ...ranking } = rankRisks(isChanged, links, direct);
+  const tested = loadTestFiles(project).filter(({ file }) => isChanged(file));
+  const { traced, ...ranking } = rankRisks(isChanged, links, [...direct, ...tested], enough);
   return {
     ...ranking,
     project,
     index,
     log,
     changed,
-    risks: risks.filter(({ spec, id }) => !skips?.(spec, id)),
     untraced:
       changed?.filter((file) => !traced.has(file)) ??
       (paths ?? []).filter((path) => ![...traced].some(pathTest([path]))),
   };
 }
 
-/** It is no mere number in a task's list, and has not been withdrawn. */
-export const isLive = ({ spec, id }: Risk): boolean =>
-  spec.criteria.byId.get(id)?.retired === false;
+/** The file of each test that a run has bound to a criterion. */
+function loadTestFiles(project: Project): DirectLink[] {
+  if (!project.snapshot.otherFiles.exists(proofFolder(project.snapshot.layout))) return [];
+  return [...project.catalog.tasksBySpec.keys()].flatMap((name) => {
+    const spec = project.entry(name);
+    if (!spec) return [];
+    return resultsOf(spec)
+      .flatMap(({ criteria }) => criteria)
+      .flatMap(({ id, tests }) => tests.flatMap(({ file }) => (file ? [{ spec, id, file }] : [])));
+  });
+}
 
 /** A path is first taken as it is written, so `app/[id]` and `a{b}.js` name themselves. */
 function pathTest(paths: readonly string[]): (file: string) => boolean {

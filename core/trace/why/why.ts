@@ -9,7 +9,6 @@ import { readProject, type Session } from '../../session/session';
 import type { Project } from '../../specs/project';
 import { loadFile } from '../../workspace/loose-files';
 import { loadCommitLog, type CommitLog } from '../commits/commit-log';
-import { followRenames } from '../commits/renames';
 import { loadTaskCommits } from '../commits/task-commits';
 import { loadBlame, loadEarlier, type Blamed } from './blame';
 import { describeLinks } from './describe';
@@ -92,7 +91,8 @@ function readSubject(root: string, { file, line, text }: WhyQuery) {
 
 /** Newest first. Later work may have replaced every line that they wrote. */
 const commitsChanging = (log: CommitLog, file: string) =>
-  [...followRenames(log.commits)]
+  log
+    .touched()
     .flatMap(([{ id }, { files }]) => (files.includes(file) ? [id] : []))
     .reverse();
 
