@@ -24,10 +24,9 @@ export class CriteriaItems implements vscode.Disposable {
       const uri = uriOf(spec, spec.file);
       const folder = hasManyRoots ? vscode.workspace.asRelativePath(spec.root) : '';
       const description = [folder, spec.description].filter(Boolean).join(' · ');
-      const top = this.place(this.controller.items, uri.toString(), uri, spec, description);
+      const top = this.place(this.controller.items, uri.toString(), uri, { ...spec, description });
       const children = spec.criteria.map((criterion) => {
-        const { id, proof } = criterion;
-        const item = this.place(top.children, id, uri, criterion, proof === 'none' ? '' : proof);
+        const item = this.place(top.children, criterion.id, uri, criterion);
         entries.set(item, { item, spec, criterion });
         return item;
       });
@@ -116,8 +115,7 @@ export class CriteriaItems implements vscode.Disposable {
     among: vscode.TestItemCollection,
     id: string,
     uri: vscode.Uri,
-    { label, line }: { label: string; line?: number },
-    description: string,
+    { label, description, line }: { label: string; description: string; line?: number },
   ): vscode.TestItem {
     const item = among.get(id) ?? this.controller.createTestItem(id, label, uri);
     return Object.assign(item, {

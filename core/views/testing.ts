@@ -5,6 +5,7 @@ import type { Project, Spec } from '../specs/project';
 import { proofOf, type ProofFacts, type ProofState } from '../trace/proof/proof';
 import { resultsOf } from '../trace/proof/results';
 import { tallyOf } from './criteria';
+import { facts } from './node';
 
 /** A spec in the Testing view. Paths are relative to `root`, and lines start at 0. */
 export interface SpecItem {
@@ -19,6 +20,7 @@ export interface SpecItem {
 export interface CriterionItem {
   readonly id: string;
   readonly label: string;
+  readonly description: string;
   readonly line: number;
   readonly proof: ProofState;
   readonly reason: string;
@@ -35,14 +37,14 @@ export const specsToTest = ({ specs, snapshot }: Project): Spec[] =>
       !spec.done || resultsOf(spec).length > 0 || snapshot.buffers.has(spec.body?.path ?? ''),
   );
 
-export const testingView = (specs: readonly Spec[], facts: ProofFacts): SpecItem[] =>
-  specs.flatMap((spec) => specItem(spec, facts) ?? []);
+export const testingView = (specs: readonly Spec[], known: ProofFacts): SpecItem[] =>
+  specs.flatMap((spec) => specItem(spec, known) ?? []);
 
-function specItem(spec: Spec, facts: ProofFacts): SpecItem | undefined {
+function specItem(spec: Spec, known: ProofFacts): SpecItem | undefined {
   const { body } = spec;
   const live = coverageOf(spec)
     .filter(({ state }) => state !== 'retired')
-    .map(({ criterion }) => ({ criterion, ...proofOf(spec, criterion, facts) }));
+    .map(({ criterion }) => ({ criterion, ...proofOf(spec, criterion, known) }));
   if (!body || live.length === 0) return undefined;
   return {
     root: spec.project.root,
@@ -54,8 +56,9 @@ function specItem(spec: Spec, facts: ProofFacts): SpecItem | undefined {
       const ran = tests.filter(({ outcome }) => outcome !== 'skipped');
       return {
         id: criterion.id,
-        // Any longer, and it would push the proof out of sight.
-        label: `${criterion.id} ${excerpt(criterion.text, 28)}`,
+        label: criterion.id,
+        // The proof comes first, or a narrow view would cut it off.
+        description: facts(proof !== 'none' && proof, excerpt(criterion.text, 200)),
         line: body.lines.rangeOf(criterion.idSpan).start.line,
         proof,
         reason,

@@ -44,7 +44,7 @@ journey('a criterion is run from the gutter, passes, goes stale and fails', asyn
   await editor.see(`${GUTTER}.codicon-testing-failed-icon`);
   await lens(/failing.·.fn-1\.1/);
   await photograph(page, 'proof-failing');
-  await editor.command('Test: Go to Next Test Failure');
+  await (await editor.row(/R1.*failing/)).click();
   await editor.see('.tab.active', 'cart.test.mjs');
   await editor.see('.monaco-editor', /It.is.broken/);
   await photograph(page, 'proof-failure');
@@ -54,8 +54,16 @@ journey('a criterion is run from the gutter, passes, goes stale and fails', asyn
   await (await editor.see('.tab', 'fn-1-cart.md')).click();
   await lens(/passing.·.fn-1\.1/);
   await page.locator(`${GUTTER}.codicon-testing-failed-icon`).first().waitFor({ state: 'hidden' });
+
+  repo.write('.flow/specrill.json', '{}');
+  await runR1();
+  await editor.see('.notification-toast', 'No test command is set');
+  await editor.see('.test-explorer .monaco-list-row:has(.codicon-testing-passed-icon)', /R1/);
+  await photograph(page, 'proof-unset');
+  await editor.command('Notifications: Clear All Notifications');
+
   await editor.showSidebar();
-  await editor.row(/R1.*passing/);
+  await editor.row(/R1.*done · passing/);
   await editor.command('Specrill: Show Spec Lens');
   await editor.pick('fn-1');
   await page
