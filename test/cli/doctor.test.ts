@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import type { Output } from '../../core/dispatch';
 import { LAMP } from '../support/lamp';
 import { Repo } from '../support/repo';
+import { testedShop } from '../trace/proving';
 
 function examine(repo: Repo, env: NodeJS.ProcessEnv = {}) {
   const { code, stdout } = repo.run(['doctor', '--json'], { env });
@@ -28,6 +29,15 @@ test('a feature that is not in use is no problem, and says how to start', () => 
     Project: like(/^problem.*init/),
     Git: like(/^unset/),
   });
+});
+
+test('the lines that it proposes for proof work as they are', () => {
+  const repo = testedShop().remove('.flow/specrill.json');
+  repo.write('package.json', '{"scripts": {"test": "node --test"}}');
+  const { findings } = repo.json('doctor') as Output<'doctor'>;
+  const lines = /"prove": \{.*\}/.exec(findings.find(({ name }) => name === 'Proof')?.text ?? '');
+  repo.write('.flow/specrill.json', `{${lines?.[0] ?? ''}}`);
+  expect(repo.must('prove')).toMatchObject({ counts: { passing: 2, claimed: 1 } });
 });
 
 test('what is set up is named, and what cannot work is a problem', () => {

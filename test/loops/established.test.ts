@@ -88,3 +88,18 @@ test('the pilot reviews again what has changed, and runs the gates before a pull
   const { verdict, output } = await crew.run(['land']);
   expect([verdict, output]).toEqual(['NEEDS_HUMAN', expect.stringContaining('P0 Level goes')]);
 }, 120_000);
+
+test('where proof is required, Ralph runs the tests and closes only on passing criteria', async () => {
+  const crew = await Crew.of(PLANNED, NO_REVIEWS);
+  const { repo } = crew;
+  await crew.run(['work', LAMP]);
+  const report = '.flow/tmp/junit.xml';
+  const prove = { command: `cat cases.txt > ${report}`, report, require: true };
+  const settings = JSON.parse(repo.read('.flow/specrill.json')) as object;
+  const citing = (ids: string) => `<testsuite><testcase name="${LAMP} ${ids}"/></testsuite>`;
+  repo.write('.flow/specrill.json', JSON.stringify({ ...settings, prove }));
+  repo.write('cases.txt', citing('R1')).commit();
+  expect(await said(crew, 'ralph')).toMatch(/^NEEDS_HUMAN.*R2 is not passing/);
+  repo.write('cases.txt', citing('R1, R2')).commit();
+  expect(await said(crew, 'ralph')).toContain(`closed ${LAMP}`);
+});

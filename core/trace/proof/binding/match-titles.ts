@@ -9,12 +9,22 @@ export interface Declared<File> {
 /** The declarations that fit a test's titles best. One whose own title is computed falls to its parent. */
 export type Matcher<File> = (titles: readonly string[]) => Declared<File>[];
 
+const PREFIX = 8;
+
 /** `isSure` says that the test is in one of these files, so that a suite may go unreported. */
 export function matcherFor<File>(all: readonly Declared<File>[], isSure: boolean): Matcher<File> {
   const parts = new Map(all.map(({ declaration }) => [declaration, partsOf(declaration.title)]));
   const partsFor = (declaration: Declaration) => parts.get(declaration) ?? [];
   const plain = groupBy(all, ({ declaration }) => normal(declaration.title));
-  const patterns = all.filter(({ declaration }) => partsFor(declaration).length > 1);
+  // By their first letters, or every test would be compared with every title that has a placeholder.
+  const patterns = groupBy(
+    all.filter(({ declaration }) => partsFor(declaration).length > 1),
+    ({ declaration }) => partsFor(declaration)[0]?.slice(0, PREFIX),
+  );
+  const patternsFor = (title: string) =>
+    Array.from({ length: Math.min(PREFIX, title.length) + 1 }, (_, size) => title.slice(0, size))
+      .flatMap((start) => patterns.get(start) ?? [])
+      .filter(({ declaration }) => fits(partsFor(declaration), title));
   // Jest and Mocha join the titles with spaces.
   const joined = groupBy(all, ({ declaration }) =>
     normal(chainOf(declaration).reduce((text, { title }) => `${text} ${title}`, '')),
@@ -41,7 +51,7 @@ export function matcherFor<File>(all: readonly Declared<File>[], isSure: boolean
     if (whole) return whole;
     const candidates = new Set([
       ...titles.flatMap((title) => [title, bare(title)].flatMap((key) => plain.get(key) ?? [])),
-      ...patterns,
+      ...titles.flatMap(patternsFor),
     ]);
     const scored = groupBy(candidates, (each) => score(each, titles));
     const best = Math.max(...scored.keys());
