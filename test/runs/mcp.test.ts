@@ -3,6 +3,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
 import type { RunResult } from '../../core/runs/change-run';
 import { CLI } from '../support/repo';
+import { testedShop } from '../trace/proving';
 import { DIM, Guarded } from './guarded';
 
 async function connect(repo: Guarded) {
@@ -99,6 +100,15 @@ test('every other tool reaches its operation', async () => {
       isError: false,
       text: expect.stringContaining(reply) as string,
     });
+});
+
+test('prove is a tool, and runs only the configured command', async () => {
+  const { ask } = await connect(testedShop());
+  expect(await ask('prove', { command: ['node', '-e', '0'] })).toMatchObject({ isError: true });
+  expect(await ask('prove', { spec: 'fn-1' })).toEqual({
+    isError: false,
+    text: expect.stringContaining('"counts":{"passing":2,') as string,
+  });
 });
 
 test('routing and resuming are tools', async () => {
