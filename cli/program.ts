@@ -8,24 +8,24 @@ import { addEvidenceCommands } from './commands/evidence';
 import { addGlossaryCommands } from './commands/glossary';
 import { addHostCommands } from './commands/hosts';
 import { addKnowledgeCommands } from './commands/knowledge';
-import { addLandCommand } from './commands/land';
 import { addLensCommands } from './commands/lenses';
+import { addLandCommand } from './commands/loops/land';
+import { addPilotCommands } from './commands/loops/pilot';
+import { addRalphCommand } from './commands/loops/ralph';
+import { addWorkCommand } from './commands/loops/work';
 import { addLspCommand } from './commands/lsp';
 import { addMemoryCommands } from './commands/memory';
-import { addPilotCommands } from './commands/pilot';
 import { addPrCommands } from './commands/pr';
 import { addPrimeCommands } from './commands/prime';
 import { addProjectCommands } from './commands/project';
 import { addProveCommand } from './commands/prove';
 import { addQueryCommands } from './commands/queries';
-import { addRalphCommand } from './commands/ralph';
 import { addRunCommands } from './commands/runs';
 import { addSpecCommands } from './commands/specs';
 import { addTaskCommands } from './commands/tasks';
 import { addTraceCommands } from './commands/trace';
 import { addTrackerCommands } from './commands/tracker';
 import { addVerdictCommands, addWaitingCommands } from './commands/waiting';
-import { addWorkCommand } from './commands/work';
 
 /** By their heading in the help. */
 const GROUPS = {

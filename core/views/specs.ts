@@ -1,5 +1,4 @@
 import { counted, excerpt } from '../base/prose';
-import { evidenceCommits } from '../evidence/commits';
 import { gapsOnDisplay } from '../evidence/established/established';
 import type { Facts } from '../evidence/established/facts';
 import { isAbout, type Gap } from '../evidence/established/gap';
@@ -11,14 +10,8 @@ import { childrenOf, isGoal } from '../specs/goals';
 import { handleOf } from '../specs/ids';
 import type { Project, Spec, Task } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
-import { specBlockers, taskBlockers } from '../specs/readiness';
-import {
-  describeDisagreement,
-  describeProgress,
-  describeSpecStatus,
-  isDone,
-  isSettled,
-} from '../specs/status';
+import { specBlockers } from '../specs/readiness';
+import { describeSpecStatus, isDone } from '../specs/status';
 import { describeEmptySpec, findNextStep, type NextStep } from '../steps/next';
 import { proofOf, type ProofFacts } from '../trace/proof/proof';
 import { linkStatusOf } from '../trackers/link-status';
@@ -27,7 +20,7 @@ import { withGaps } from './gaps';
 import { handoverNode } from './handovers';
 import { facts, topOf, type Node } from './node';
 import type { Filter } from './row';
-import { runNode } from './runs';
+import { taskNode } from './tasks';
 
 /** Open specs first. Closed ones are folded away, unless the user is searching. */
 export function specsView(
@@ -239,58 +232,4 @@ function partsOf(
         ),
     ),
   ];
-}
-
-const LOOKS = {
-  todo: { icon: 'circle-large-outline' },
-  in_progress: { icon: 'play-circle', tone: 'active' },
-  blocked: { icon: 'stop-circle', tone: 'bad' },
-  done: { icon: 'pass-filled', tone: 'good' },
-  retired: { icon: 'circle-slash', tone: 'muted' },
-  unknown: { icon: 'error', tone: 'bad' },
-} satisfies Record<string, Pick<Node, 'icon' | 'tone'>>;
-
-export function taskNode(task: Task, isNext = false, run?: RunReport): Node {
-  const { status, source, written } = task.progress;
-  const { assignee, blockedReason: reason } = task;
-  const { spec } = task;
-  const disagreement = spec.done ? undefined : describeDisagreement(task);
-  const blockers = isSettled(task) ? [] : taskBlockers(task).map((id) => id.replace(spec.id, ''));
-  const description = facts(
-    isNext && status === 'todo' ? 'next' : describeProgress(task),
-    disagreement && 'runtime state disagrees',
-    status === 'blocked' && reason && excerpt(reason),
-    !isSettled(task) && assignee && excerpt(assignee),
-    blockers.length > 0 && `waits for ${blockers.join(' ')}`,
-  );
-  const subject = { root: spec.project.root, spec: spec.id, task: task.id };
-  const commitNodes = () =>
-    evidenceCommits(task).map((hash): Node => ({
-      key: hash,
-      label: hash.slice(0, 12),
-      description: 'evidence',
-      icon: 'git-commit',
-    }));
-  return {
-    ...(isNext && status === 'todo'
-      ? { icon: 'arrow-circle-right', tone: 'active' }
-      : source === 'inferred' && status === 'done'
-        ? { icon: 'pass', tone: 'good' }
-        : written
-          ? { icon: 'circle-small', tone: 'muted' }
-          : LOOKS[status]),
-    key: task.id,
-    label: `${task.shortId} ${excerpt(task.title, 120)}`,
-    description,
-    tooltip: [task.id, task.title, description, disagreement].filter(Boolean).join('\n'),
-    context: `task ${spec.done ? 'closed' : status}`,
-    subject,
-    expanded: run !== undefined,
-    place: topOf(task),
-    children: run
-      ? () => [runNode(run, subject)]
-      : evidenceCommits(task).length > 0
-        ? commitNodes
-        : undefined,
-  };
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { LoopResult } from '../../core/loops/shared/runner';
-import type { OperationReturning } from '../../core/protocol';
-import { addQuery } from '../operation';
+import type { LoopResult } from '../../../core/loops/shared/runner';
+import type { OperationReturning } from '../../../core/protocol';
+import { addQuery } from '../../operation';
 
 /** A command that runs agents, and prints its verdict line last. */
 export const addLoop = (

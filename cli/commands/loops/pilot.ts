@@ -1,8 +1,8 @@
 import { Argument, Option, type Command } from 'commander';
-import { counted, excerpt } from '../../core/base/prose';
-import { ACTIONS } from '../../core/loop-state/pilot-log';
-import { addChange, addQuery } from '../operation';
-import { parseCount } from '../options';
+import { counted, excerpt } from '../../../core/base/prose';
+import { ACTIONS } from '../../../core/loop-state/pilot-log';
+import { addChange, addQuery } from '../../operation';
+import { parseCount } from '../../options';
 import { addLoop } from './loop-command';
 
 export function addPilotCommands(program: Command): void {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { parseCount, parseList } from '../options';
+import { parseCount, parseList } from '../../options';
 import { addLoop } from './loop-command';
 
 export function addRalphCommand(program: Command): void {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { parseCount } from '../options';
+import { parseCount } from '../../options';
 import { addLoop } from './loop-command';
 
 export function addWorkCommand(program: Command): void {
