@@ -35,14 +35,15 @@ async function play(world: World): Promise<string[]> {
     return oracle.afterLoop(outcome);
   };
   const help = async () => {
+    if (verdict.includes('must be merged first')) return run({ loop: 'work' });
     await followAdvice(world, verdict);
     oracle.afterPerson();
+    return [];
   };
   for (const step of steps) {
-    if (step === 'advice') await help();
-    else if ('git' in step) useGit(world, step);
+    if (step !== 'advice' && 'git' in step) useGit(world, step);
     else {
-      const faults = await run(step);
+      const faults = await (step === 'advice' ? help() : run(step));
       if (faults.length > 0) return faults;
     }
   }
@@ -50,6 +51,7 @@ async function play(world: World): Promise<string[]> {
     const faults = await run({ loop: finisher });
     if (faults.length > 0 || oracle.isFinished(finisher)) return faults;
     if (helped === MAX_HELP) return [`good agents have not finished, with help ${helped} times`];
-    await help();
+    const caused = await help();
+    if (caused.length > 0) return caused;
   }
 }

@@ -45,7 +45,7 @@ export class Oracle {
         faults.push(...this.specFaults(head).map((why) => `a pull request is open, but ${why}`));
     if (/^WORK_VERDICT=(ADVANCED|NO_WORK.*every task is done)/.test(verdict))
       faults.push(
-        ...[...this.earned.keys()]
+        ...this.tasksIn('HEAD')
           .flatMap((task) => this.lostWork(task, 'HEAD'))
           .map((why) => `${verdict}, but ${why}`),
       );
@@ -62,7 +62,9 @@ export class Oracle {
 
   /** Whether the loop has got as far as it goes. */
   isFinished(loop: string): boolean {
-    if (this.hasPr || (loop !== 'pilot' && this.isClosed('HEAD'))) return true;
+    // What is closed on the spec's own branch still needs the pilot's pull request.
+    const needsPr = loop === 'pilot' && this.git('branch', '--show-current')[0] === SPEC;
+    if (this.hasPr || (!needsPr && this.isClosed('HEAD'))) return true;
     return loop.startsWith('work') && this.specFaults('HEAD', false).length === 0;
   }
 

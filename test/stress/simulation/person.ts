@@ -56,6 +56,8 @@ export function useGit(world: World, { git: step, which }: GitStep): void {
       return;
     }
     case 'squash':
+      // Nobody merges a killed worker's changes to the records before a loop has checked them.
+      if (world.git('log', '-1', '--format=%s', '--', '.flow')?.startsWith('Work on')) return;
       if (!isOnWork || world.git('status', '--porcelain') || !git('switch', '-q', 'main')) return;
       if (!git('merge', '-q', '--squash', here)) git('reset', '-q', '--hard');
       else if (git('commit', '-qm', 'Squash the lamp') && which % 2) git('branch', '-qD', here);

@@ -2,7 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect } from 'vitest';
+import { vi } from 'vitest';
 import { outside, scratch } from '../../support/isolate';
 import { findProgram } from '../../support/sandbox';
 import { SPEC, type LoopStep, type Story } from './story';
@@ -80,7 +80,8 @@ export class World {
     });
     const lines = () => fs.readFileSync(file, 'utf8').split('\n').filter(Boolean);
     const visitors = () => lines().flatMap((line) => /^at \S+ (\d+)/.exec(line)?.[1] ?? []);
-    if (killed) await expect.poll(() => isAnyRunning([String(pid), ...visitors()])).toBe(false);
+    if (killed)
+      await vi.waitUntil(() => !isAnyRunning([String(pid), ...visitors()]), { timeout: 60_000 });
     const log = lines().filter((line) => !line.startsWith('at '));
     const verdict = output.trimEnd().split('\n').at(-1) ?? '';
     this.diary.push(
