@@ -10,8 +10,8 @@ import type { History } from '../specs/freeze/history';
 import type { Spec, Task } from '../specs/project';
 import { specBlockers, taskBlockers } from '../specs/readiness';
 import { describeProgress, describeSpecStatus, isSettled } from '../specs/status';
+import { PROOF_LOOKS, proofLabel } from '../trace/proof/looks';
 import { proofOf, type Proof, type ProofFacts } from '../trace/proof/proof';
-import { PROOF_LOOKS, proofLabel } from '../views/proof';
 import { aboutKnowledge } from './knowledge-names';
 import type { Reference, Target } from './targets';
 

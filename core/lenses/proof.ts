@@ -1,7 +1,7 @@
 import type { Element } from 'hast';
 import { h } from 'hastscript';
+import { PROOF_LOOKS, proofLabel } from '../trace/proof/looks';
 import type { Proof } from '../trace/proof/proof';
-import { PROOF_LOOKS, proofLabel } from '../views/proof';
 import type { Counter } from './page';
 
 export const proofChip = ({ proof, reason }: Proof): Element | null =>

@@ -3,9 +3,9 @@ import { spanAt } from '../base/text';
 import { shownState, type Coverage } from '../specs/coverage';
 import type { Unnumbered } from '../specs/criteria/unnumbered';
 import type { Spec } from '../specs/project';
+import { PROOF_LOOKS } from '../trace/proof/looks';
 import type { Proof, ProofState } from '../trace/proof/proof';
 import { facts, type Node } from './node';
-import { PROOF_LOOKS } from './proof';
 
 const LOOKS = {
   unplanned: { icon: 'circle-large-outline', tone: 'warning' },

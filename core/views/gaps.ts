@@ -1,7 +1,7 @@
 import { unique } from '../base/collections';
 import { isChange, isContrary, isFailure, labelOf, type Gap } from '../evidence/established/gap';
 import { facts, type Node } from './node';
-import { PROOF_LOOKS } from './proof';
+import { PROOF_LOOKS } from '../trace/proof/looks';
 
 /** A row with gaps never looks finished. */
 export function withGaps(node: Node, gaps: readonly Gap[]): Node {

@@ -13,6 +13,9 @@ export const OPERATIONS: {
 } = {
   check: { reads: { all: true, base: 'main' }, refused: { fix: true } },
   coverage: { reads: {} },
+  why: { refused: { file: 'package.json', line: 1 } },
+  'why.commit': { refused: { commit: 'HEAD', file: 'package.json' } },
+  impact: { refused: { base: 'main' } },
   diff: { refused: { base: 'main' } },
   validate: { reads: {} },
   init: { refused: {} },

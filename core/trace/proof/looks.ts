@@ -1,7 +1,9 @@
-import type { ProofState } from '../trace/proof/proof';
-import type { Appearance } from './row';
+import type { ProofState } from './proof';
 
-interface Look extends Pick<Appearance, 'icon' | 'tone'> {
+interface Look {
+  /** The id of one of VS Code's icons. */
+  readonly icon: string;
+  readonly tone?: 'good' | 'bad' | 'warning';
   /** For where there are no icons. */
   readonly mark: string;
 }
