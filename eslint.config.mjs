@@ -37,7 +37,7 @@ const WRITES =
   '/^(promises|createWriteStream|(write|writeFile|appendFile|rename|rm|rmdir|unlink|mkdir|mkdtemp|cp|copyFile|symlink|link|truncate|chmod|open)(Sync)?)$/';
 
 export default defineConfig(
-  { ignores: ['dist', '.vscode-test', 'test-results', 'examples', 'test/trace/runners'] },
+  { ignores: ['dist', '.vscode-test', 'test-results'] },
   js.configs.recommended,
   {
     files: ['**/*.{ts,mts}'],
@@ -86,7 +86,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['**/*.{mjs,cjs}'],
+    files: ['**/*.{js,mjs,cjs}'],
     languageOptions: { globals: { process: 'readonly', console: 'readonly' } },
   },
 );

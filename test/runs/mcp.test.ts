@@ -2,11 +2,11 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
 import type { RunResult } from '../../core/runs/change-run';
-import { CLI } from '../support/repo';
+import { CLI, type Repo } from '../support/repo';
 import { testedShop } from '../trace/proving';
 import { DIM, Guarded } from './guarded';
 
-async function connect(repo: Guarded) {
+async function connect(repo: Repo) {
   const client = new Client({ name: 'scripted', version: '1' });
   await client.connect(
     new StdioClientTransport({
