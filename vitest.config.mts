@@ -28,8 +28,8 @@ export default defineConfig({
   test: {
     setupFiles: ['test/support/isolate.ts'],
     reporters: ['default', './test/support/tally.ts'],
-    // Most tests wait for a process, so even two cores are best shared by two workers.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
+    // Most tests wait for a process, so even two cores are best shared by three workers.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     // Generous: these end a hung test, and measure nothing.
     testTimeout: 120_000,
     hookTimeout: 600_000,
