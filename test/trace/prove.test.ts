@@ -34,6 +34,12 @@ test('a criterion passes, goes stale with its code or its words, and fails', () 
   expect(repo.run(['spec', 'close', 'fn-1']).stderr).toContain('R1 is failing');
 });
 
+test('with nothing configured, a report can go to .flow/tmp before that exists', () => {
+  const repo = testedShop().remove('.flow/specrill.json');
+  const command = NODE_TEST.map((word) => word.replace(REPORT, '.flow/tmp/junit.xml'));
+  expect(repo.run(['prove', '--', ...command]).stdout).toContain('2 passing');
+});
+
 test('criterion-failing follows the results and the code, though the spec stays as it is', async () => {
   const repo = testedShop().edit('src/cart.mjs', 'true', 'false');
   const failing = () => repo.check().findings.filter(({ rule }) => rule === 'criterion-failing');

@@ -13,7 +13,7 @@ import { isCode } from './binding/test-files';
 import { criterionResults } from './bound-results';
 import { loadCode, type Code } from './code';
 import { mergeResults, type Seen } from './merge';
-import { baseOf, watchReports } from './reports/find-reports';
+import { baseOf, TMP_FOLDER, watchReports } from './reports/find-reports';
 import { readReport } from './reports/read-report';
 import { MOVED, planResults, resultsOf, type CriterionResult, type Result } from './results';
 import { loadChanged, loadTree, type Tree } from './tree';
@@ -54,8 +54,7 @@ export async function watchTests(
   const { root, settings } = start.project;
   const globs = typed ?? settings.prove.reports;
   // node:test does not make its report's folder.
-  const folders = globs
-    .map(baseOf)
+  const folders = (globs.length === 0 && run.source === 'prove' ? [TMP_FOLDER] : globs.map(baseOf))
     .filter((folder) => !findStats(path.resolve(root, folder)))
     .filter((folder) => staysInside(root, path.resolve(root, folder)));
   if (folders.length > 0) await change(session, () => ({ writes: [], folders, result: {} }));

@@ -7,10 +7,13 @@ import { looksLikeJunit } from './read-report';
 
 // Globs and results are relative to the project root.
 
+/** The one hidden folder that is searched when no glob is given. */
+export const TMP_FOLDER = '.flow/tmp';
+
 /** The files that the globs match, and the XML files in a folder that one names. With no glob, any JUnit file. */
 export function findReports(root: string, globs: readonly string[]): string[] {
   if (globs.length === 0)
-    return [...filesBelow(root, '', isOurs), ...filesBelow(root, '.flow/tmp', isOurs)].filter(
+    return [...filesBelow(root, '', isOurs), ...filesBelow(root, TMP_FOLDER, isOurs)].filter(
       (file) => isXml(file) && looksLikeJunit(path.resolve(root, file)),
     );
   const found = globs.flatMap((glob) => {
