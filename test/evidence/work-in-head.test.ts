@@ -114,7 +114,10 @@ test('a project below the top is judged alike', async () => {
 test('a task without commits is only missed where its summary is', async () => {
   const repo = await worked('.', false);
   expect(await workGaps(after(repo, SQUASH))).toBe('');
-  expect(await workGaps(after(repo, 'reset --hard HEAD~1'))).toMatch(/^missing: .*cites no commit/);
+  expect(await workGaps(after(repo, 'reset --hard HEAD~1'))).toBe(
+    `contrary: The work of ${TASK} is not in HEAD: it is on work.`,
+  );
+  expect(await workGaps(after(repo, 'branch -D work'))).toMatch(/^missing: .*cites no commit/);
 });
 
 test('another task may take the work out again', async () => {

@@ -5,13 +5,14 @@ import type { Project, Task } from '../../specs/project';
 import { doneSummary } from '../../specs/task-body';
 import { SourceFile } from '../../workspace/source-file';
 import { DIFF_TREE } from '../changed-since';
+import { loadSummaryBranches } from './summary-branches';
 import { loadWorkCommits, netChanges, type FileChange, type WorkCommit } from './work-commits';
 import type { WorkFacts } from './work-gaps';
 
 /** Of a larger change, this many files are read. */
 const MAX_READ = 50;
 
-/** By task id. Five git calls for any number of tasks, and three more if some work is in doubt. */
+/** By task id. Five git calls for any number of tasks, and up to five more if some work is in doubt. */
 export async function loadWorkFacts(
   project: Project,
   git: Git,
@@ -29,9 +30,13 @@ export async function loadWorkFacts(
   const vanished = doubted.filter(({ changes }) =>
     changes.some(({ path, before }) => !before && !blobAt.get(path)),
   );
-  const [renamed, branches] = await Promise.all([
+  const untraced = works.flatMap(({ task, own }) =>
+    own.length === 0 && task.isSummaryElsewhere ? task : [],
+  );
+  const [renamed, branches, summaryBranches] = await Promise.all([
     loadRenamed(git, tip, vanished),
     loadBranches(git, unique(doubted.flatMap(({ outside }) => outside.slice(-1)))),
+    loadSummaryBranches(git, tip, untraced),
   ]);
   // A file that is back under the name that the work took from it has not moved on.
   const movedTo = ({ own }: Work, path: string) => {
@@ -70,7 +75,7 @@ export async function loadWorkFacts(
         revertedBy: work.lost.find(({ revertedBy }) => revertedBy)?.revertedBy,
         content: contentOf(work),
         summaryInHead: doneSummary(SourceFile.of('task.md', textOf(summaryAt(work)))) !== '',
-        branch: branches.get(work.outside.at(-1) ?? ''),
+        branch: branches.get(work.outside.at(-1) ?? '') ?? summaryBranches.get(work.task),
       },
     ]),
   );

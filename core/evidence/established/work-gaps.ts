@@ -18,7 +18,7 @@ export interface WorkFacts {
   readonly content: 'present' | 'partly' | 'gone' | 'undone';
   /** HEAD has the task's Done summary, which a squash merge brings along. */
   readonly summaryInHead: boolean;
-  /** A branch that has the commits outside. */
+  /** A branch that has the commits outside, or if none is known, the Done summary. */
   readonly branch?: string | undefined;
 }
 
@@ -43,6 +43,8 @@ export function workGaps(task: Task, facts: WorkFacts | undefined, isFinishing =
   if (!found) {
     if (isFinishing) return gap('missing', `${id} cites no commit that git knows.`, 'Pass --range');
     if (!task.isSummaryElsewhere) return [];
+    if (branch)
+      return gap('contrary', `${absent}: it is on ${branch}.`, `Switch to ${branch} or merge it`);
     const back = 'Switch to the branch that it was done on';
     return cited.length > 0
       ? gap('contrary', `${absent}: neither its commits nor its Done summary are here.`, back)
