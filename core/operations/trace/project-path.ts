@@ -2,7 +2,6 @@ import path from 'node:path';
 import { UsageError } from '../../base/errors';
 import { isInside, relativePath } from '../../base/paths';
 import { findStats, realPath } from '../../host/files';
-import type { Git } from '../../host/git';
 import type { Session } from '../../session/session';
 
 /** From the project root. As typed it is from the working directory, or else from the root, as our output has it. */
@@ -14,13 +13,4 @@ export function requireProjectPath({ cwd, layout: { root } }: Session, typed: st
   if (isInside(realPath(root), realPath(absolute)))
     return relativePath(realPath(root), realPath(absolute));
   throw new UsageError(`${typed} is outside the project, which is in ${root}.`);
-}
-
-export function requireHistory({ git, trusted }: Session): Git {
-  if (git) return git;
-  throw new UsageError(
-    trusted
-      ? 'This needs the history, and the project is not in a git repository.'
-      : 'This runs git, so the workspace must be trusted.',
-  );
 }
