@@ -99,8 +99,8 @@ export async function loadAnchor(session: Session, typed: string) {
   );
   const routed = await Promise.all(routedSections(task, memory));
   const gaps = await section('not_established', 'specrill receipts', () => renderGaps(task, git));
-  const sections = [
-    ...(gaps.output === '' ? [] : [gaps]),
+  const leading = gaps.output === '' ? [] : [gaps];
+  const rest = [
     ...own,
     ...(await ofGit),
     ...context,
@@ -122,11 +122,13 @@ export async function loadAnchor(session: Session, typed: string) {
   const tests = renderTestsWanted(task);
   const markdown = [
     `# Anchor for ${task.id}`,
+    ...leading.map(renderSection),
     ...(tests ? [tests] : []),
-    ...[...sections, { name: 'dependencies', output: summaries.join('\n\n'), error: null }].map(
+    ...[...rest, { name: 'dependencies', output: summaries.join('\n\n'), error: null }].map(
       renderSection,
     ),
   ].join('\n\n');
+  const sections = [...leading, ...rest];
   return { task: task.id, spec: spec.id, sections, dependencies, tests_wanted: tests, markdown };
 }
 

@@ -161,7 +161,7 @@ test('the editor reports a change as it is typed, and offers both decisions', as
   await client.type(SPEC, 'It dims', 'It never dims');
   await client.expectRules(SPEC, ['criterion-changed']);
   const lenses = await client.request('textDocument/codeLens', client.at(SPEC, 'R1'));
-  expect(JSON.stringify(lenses)).toContain('changed · fn-1.1');
+  expect(JSON.stringify(lenses)).toContain('changed · ○ claimed · fn-1.1');
   const [accept, reopen] = await client.actions(SPEC, 'R1');
   expect([accept?.title, reopen?.title]).toEqual([
     expect.stringMatching(/^Accept/),
