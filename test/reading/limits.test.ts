@@ -110,8 +110,11 @@ test('10,000 criteria that are frozen and then shifted are said to be not checke
 });
 
 test('of 10,000 duplicates, a run fixes some and reports the rest', () => {
+  const repo = lamp();
+  // The commit shows which R2 the task means.
+  repo.commit();
   const { fixed, findings } = check(
-    lamp(TWO + lines((n) => `- **R2:** Bulb ${n}.`)),
+    repo.write(SPEC, TWO + lines((n) => `- **R2:** Bulb ${n}.`)),
     'check --fix',
   );
   expect(fixed[0]).toMatchObject({ fix: 'Give it the next unused number, R3' });
