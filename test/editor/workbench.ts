@@ -35,15 +35,12 @@ export function journey(name: string, run: (open: Open) => Promise<void>): void 
   });
 }
 
-/** The example project, committed in a repository of its own. Unless `built`, it is as it was planned: no code, and no task done. */
-export function exampleRepo({ built = false } = {}): Repo {
+/** The example project, without its code and tests, committed in a repository of its own. */
+export function exampleRepo(): Repo {
   const repo = new Repo(new Repo().path('tool-library'));
   fs.cpSync(path.join(PACKAGE, 'examples/tool-library'), repo.root, { recursive: true });
-  if (!built) {
-    for (const name of ['src', 'test', 'package.json', '.gitignore', '.flow/specrill.json'])
-      fs.rmSync(repo.path(name), { recursive: true });
-    repo.edit('.flow/tasks/fn-1-reservations.1.json', '"done"', '"todo"');
-  }
+  for (const name of ['src', 'test', 'package.json', '.gitignore', '.flow/specrill.json'])
+    fs.rmSync(repo.path(name), { recursive: true });
   fs.rmSync(repo.path('.flow/tmp'), { recursive: true, force: true });
   repo.git('init', '-q');
   repo.commit('Plan reservations and reminders');
