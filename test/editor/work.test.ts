@@ -99,8 +99,11 @@ describeCorpus('the views on flow-next', () => {
       await editor.showSidebar();
       await editor.row(/Review of fn-136\.1.*SHIP/);
       await editor.command('Specrill: Search Specs');
-      await editor.answer('Words to find', 'fn-19');
-      await (await editor.row(/R1 /)).click();
+      await editor.answer('Words to find', 'fn-190 importable bytecode');
+      // The only row of its list, so the search has taken effect.
+      const found = await editor.see('.sidebar .monaco-list-row[aria-setsize="1"]', 'fn-190 ');
+      await found.locator('.monaco-tl-twistie').click();
+      await (await editor.row(/R1 The main CLI path/)).click();
       await editor.see('.codelens-decoration', 'planned');
       await photograph(editor.page, `flow-next-${theme}`);
     });
