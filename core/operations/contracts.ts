@@ -78,7 +78,12 @@ export const CONTRACTS = {
   'ready.tasks': () => forSpec({}),
   'ready.specs': nothing,
   next: () =>
-    z.object({ specsFile: text(), requirePlanReview: flag(), requireCompletionReview: flag() }),
+    z.object({
+      spec: text(),
+      specsFile: text(),
+      requirePlanReview: flag(),
+      requireCompletionReview: flag(),
+    }),
   anchor: () => forTask({}),
   brief: () => z.object({ full: flag() }),
 

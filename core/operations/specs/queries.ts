@@ -1,12 +1,9 @@
 import path from 'node:path';
-import * as z from 'zod';
 import { unique } from '../../base/collections';
 import { Refusal } from '../../base/errors';
 import { recordedStatus } from '../../dialects/flow/progress';
 import { showSpec, showTask } from '../../dialects/flow/show';
 import { describeTask, loadSummaries } from '../../dialects/flow/summaries';
-import { parseJsonRecord } from '../../formats/json';
-import { readNamedFile } from '../../host/files';
 import { loadRalphRuns } from '../../loop-state/ralph-runs';
 import { readProjectForWork } from '../../session/readiness';
 import { findActor, openSession, readProject, type Caller } from '../../session/session';
@@ -22,7 +19,6 @@ import {
   type Hold,
 } from '../../specs/readiness';
 import { isSettled, statusNameOf } from '../../specs/status';
-import { findNextStep } from '../../steps/next';
 import { findRoot } from '../../workspace/layout';
 import type { Input } from '../contracts';
 
@@ -140,7 +136,7 @@ const namesOf = ({ kind, ids }: Hold): readonly string[] =>
   kind === 'dependency' ? ids : [kind === 'question' ? `question=${ids[0] ?? ''}` : kind];
 
 /** Absent when empty, so that the result is then flowctl's. */
-const waitingKey = (waiting: readonly Hold[]): { waiting?: readonly Hold[] } =>
+export const waitingKey = (waiting: readonly Hold[]): { waiting?: readonly Hold[] } =>
   waiting.length > 0 ? { waiting } : {};
 
 export async function readySpecs(_input: Input<'ready.specs'>, caller: Caller) {
@@ -158,48 +154,4 @@ export async function readySpecs(_input: Input<'ready.specs'>, caller: Caller) {
       };
     });
   return { specs: all, count: all.length };
-}
-
-export async function next(input: Input<'next'>, caller: Caller) {
-  const session = openSession(caller);
-  const project = await readProjectForWork(session);
-  const file = input.specsFile ?? caller.env.SPECS_FILE;
-  const chosen = file
-    ? readSpecList(path.resolve(caller.cwd, file)).map((id) => requireSpec(project, id))
-    : project.specs;
-  const step = findNextStep(chosen, { ...input, actor: await findActor(session) });
-  if (step)
-    return {
-      status: step.status,
-      spec: step.spec.id,
-      task: step.task?.id ?? null,
-      reason: step.reason,
-      ...waitingKey(holdsIn(chosen.slice(0, chosen.indexOf(step.spec)))),
-    };
-  const waiting = holdsIn(chosen);
-  const blocked = waiting.filter(({ kind }) => kind === 'dependency');
-  return {
-    status: 'none',
-    spec: null,
-    task: null,
-    ...(blocked.length > 0
-      ? {
-          reason: 'blocked_by_spec_deps',
-          blocked_specs: Object.fromEntries(blocked.map(({ spec, ids }) => [spec, ids])),
-        }
-      : { reason: waiting.some(({ kind }) => kind === 'question') ? 'open_question' : 'none' }),
-    ...waitingKey(waiting),
-  };
-}
-
-function readSpecList(file: string): string[] {
-  const { text, problem } = readNamedFile(file);
-  const { value } = parseJsonRecord(text, z.object({ specs: z.array(z.string()) }));
-  if (!value)
-    throw new Refusal(
-      'specs-file-invalid',
-      `${file} ${problem?.reason ?? 'has no list of specs'}.`,
-      'It must hold JSON such as {"specs": ["fn-1"]}.',
-    );
-  return value.specs;
 }

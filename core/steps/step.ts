@@ -1,0 +1,80 @@
+/** In the order in which a spec usually meets them. */
+export const STEP_NAMES = [
+  'init',
+  'create-spec',
+  'write-spec',
+  'fix-spec',
+  'answer',
+  'plan',
+  'review-plan',
+  'ready',
+  'branch',
+  'work',
+  'commit',
+  'gate',
+  'prove',
+  'fix-tests',
+  'fix-findings',
+  'review',
+  'qa',
+  'open-pr',
+  'land',
+  'merge',
+  'close',
+  /** Something stands in the way that only a person can judge. */
+  'decide',
+  /** The spec that was asked about is closed, and nothing is left of it. */
+  'done',
+] as const;
+export type StepName = (typeof STEP_NAMES)[number];
+
+/** The one thing to do next. To perform it: make the `edit`, if it has one, then the `call`. */
+export interface Step {
+  readonly name: StepName;
+  readonly who: 'agent' | 'person';
+  /** The `call` as a line for a shell. Words in angle brackets stand for what it `asks`. */
+  readonly command: string;
+  /** Whole sentences. */
+  readonly reason: string;
+  readonly spec: string | null;
+  readonly task: string | null;
+  /** What to change before the call. The path is from the project's root, and lines count from 1. */
+  readonly edit?: { readonly file: string; readonly line: number };
+  readonly call: OperationCall | GitCall;
+}
+
+/** For `dispatch`. */
+export interface OperationCall {
+  readonly kind: 'operation';
+  readonly operation: StepOperation;
+  readonly input: Readonly<Record<string, unknown>>;
+  /** The text that the caller must add to `input`, each under its key. */
+  readonly asks: readonly { readonly key: string; readonly prompt: string }[];
+}
+
+/** The arguments of each git command, to run in order in the project's root. */
+export interface GitCall {
+  readonly kind: 'git';
+  readonly commands: readonly (readonly string[])[];
+}
+
+export type StepOperation =
+  | 'init'
+  | 'check'
+  | 'next'
+  | 'show'
+  | 'spec.create'
+  | 'spec.ready'
+  | 'spec.close'
+  | 'question.answer'
+  | 'task.create'
+  | 'task.unblock'
+  | 'run.open'
+  | 'run.status'
+  | 'gate.run'
+  | 'prove'
+  | 'review'
+  | 'pilot'
+  | 'work'
+  | 'pr.create'
+  | 'land';
