@@ -9,7 +9,7 @@ const LAYERS = [
   ['knowledge', 'trace', 'evidence', 'trackers'],
   ['runs'],
   ['rules'],
-  ['pr', 'lenses', 'prime', 'doctor', 'inbox', 'steps'],
+  ['pr', 'lenses', 'prime', 'doctor', 'inbox', 'steps', 'search'],
   ['language', 'views'],
   ['operations'],
   ['loops'],

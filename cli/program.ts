@@ -21,6 +21,7 @@ import { addProjectCommands } from './commands/project';
 import { addProveCommand } from './commands/prove';
 import { addQueryCommands } from './commands/queries';
 import { addRunCommands } from './commands/runs';
+import { addSearchCommand } from './commands/search';
 import { addSpecCommands } from './commands/specs';
 import { addTaskCommands } from './commands/tasks';
 import { addTraceCommands } from './commands/trace';
@@ -37,7 +38,7 @@ const GROUPS = {
     addTrackerCommands,
     addLspCommand,
   ],
-  'Show and list': [addQueryCommands, addTraceCommands, addContextCommands],
+  'Show and list': [addQueryCommands, addSearchCommand, addTraceCommands, addContextCommands],
   'Plan and work': [
     addSpecCommands,
     addCriterionCommands,

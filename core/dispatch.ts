@@ -36,6 +36,7 @@ const HANDLERS = {
   'ready.specs': async () => (await import('./operations/specs/queries')).readySpecs,
   anchor: async () => (await import('./operations/specs/anchor')).anchor,
   brief: async () => (await import('./operations/specs/brief')).brief,
+  search: async () => (await import('./operations/specs/search')).search,
   'spec.create': async () => (await import('./operations/specs/specs')).create,
   'spec.set-plan': async () => (await import('./operations/specs/specs')).setPlan,
   'spec.renumber': async () => (await import('./operations/specs/specs')).renumber,

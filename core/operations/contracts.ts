@@ -4,6 +4,7 @@ import { KINDS } from '../knowledge/manifest';
 import { ACTIONS } from '../loop-state/pilot-log';
 import { DECISIONS } from '../runs/blockers';
 import { HOSTS } from '../runs/hosts/hook-payload';
+import { SEARCH_KINDS } from '../search/kinds';
 
 const text = () => z.string().optional();
 const flag = () => z.boolean().optional();
@@ -86,6 +87,12 @@ export const CONTRACTS = {
     }),
   anchor: () => forTask({}),
   brief: () => z.object({ full: flag() }),
+  search: () =>
+    z.object({
+      text: z.string().trim().min(1),
+      kind: z.enum(SEARCH_KINDS).optional(),
+      limit: z.int().min(1).optional(),
+    }),
 
   'spec.create': () =>
     z.object({

@@ -69,6 +69,7 @@ function commandRows(small: string, cold: string, large: string): Row[] {
       anchor: { cwd: small, args: [CLI, 'anchor', 'fn-190.4', '--json'] },
       next: { cwd: small, args: [CLI, 'next', '--json'] },
       diff: { cwd: small, args: [CLI, 'diff', '--base', 'HEAD~10', '--json'] },
+      search: { cwd: small, args: [CLI, 'search', 'tracker sync', '--json'] },
       tenfold: { cwd: large, args: [CLI, 'check'] },
     },
     ROUNDS,
@@ -87,6 +88,7 @@ function commandRows(small: string, cold: string, large: string): Row[] {
     row('`anchor`', ms.anchor, 2),
     row('`next`', ms.next, 2),
     row('`diff` over ten commits', ms.diff, 3),
+    row('`search`', ms.search, 3),
     {
       work: '`check`, tenfold corpus',
       value: ms.tenfold,

@@ -107,6 +107,7 @@ export const OPERATIONS: {
   'memory.add': { refused: { track: 'knowledge', category: 'conventions', title: 'Bulbs' } },
   'memory.list': { reads: {} },
   'memory.search': { reads: { query: 'bulbs' } },
+  search: { reads: { text: 'lamp' } },
   'memory.read': { reads: { id: 'bulbs' } },
   'glossary.list': { reads: {} },
   'glossary.read': { reads: { term: 'Dimmer' } },

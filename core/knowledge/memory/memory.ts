@@ -40,7 +40,7 @@ export class MemoryEntry {
   /** `id` is `bug/ui/flicker-2026-03-01`. `flatFile` is the older file of which this is one note. */
   constructor(
     readonly id: string,
-    text: string,
+    readonly text: string,
     readonly flatFile?: MemoryEntry,
   ) {
     const file = flatFile?.id ?? id;

@@ -1,0 +1,104 @@
+import type { MemoryEntry } from '../knowledge/memory/memory';
+import type { Project, Spec } from '../specs/project';
+import {
+  criterionEntries,
+  decisionEntries,
+  memoryEntries,
+  questionEntries,
+  specEntries,
+  standingEntries,
+  taskEntries,
+  topicEntries,
+  type Entry,
+} from './entries';
+import { SEARCH_KINDS, type Kind } from './kinds';
+import { parseQuery, type Query, type Word } from './query';
+import { scoreId, scoreWords, type Match } from './score';
+
+export interface Hit extends Entry, Match {
+  /** What it was matched with. */
+  readonly sought: Pick<Query, 'words' | 'phrase'>;
+}
+
+export interface SearchOptions {
+  /** Memory is no part of a snapshot, so the caller reads it. */
+  readonly memory?: readonly MemoryEntry[];
+  readonly kinds?: readonly Kind[];
+  /** Half of the words are enough. */
+  readonly loose?: boolean;
+}
+
+/** The one search, for the command line, MCP and the editor. Best first. */
+export const search = (project: Project, text: string, options?: SearchOptions): Hit[] =>
+  bestFirst([...searchInSteps(project, text, options)].flat());
+
+/** Equal matches stay in the order given, which has the newest spec first. */
+export const bestFirst = (hits: readonly Hit[]): Hit[] =>
+  hits.toSorted(
+    (a, b) => b.score - a.score || SEARCH_KINDS.indexOf(a.kind) - SEARCH_KINDS.indexOf(b.kind),
+  );
+
+/** The hits of `search` before they are sorted, a spec at a time, so that a server can pause. */
+export function* searchInSteps(
+  project: Project,
+  text: string,
+  { memory = [], kinds = SEARCH_KINDS, loose = false }: SearchOptions = {},
+): Generator<Hit[]> {
+  const query = parseQuery(project, text);
+  if (query.ids.length + query.words.length === 0) return;
+  const spare = loose ? Math.floor(query.words.length / 2) : 0;
+  // Outside the specs that it names, an id is one more word.
+  const elsewhere = { ...query, words: [...query.ids.map((id) => id.mention), ...query.words] };
+  const wanted = (entries: readonly Entry[]) => entries.filter(({ kind }) => kinds.includes(kind));
+  const byWords = (entries: readonly Entry[]) =>
+    wanted(entries).flatMap((entry): Hit[] => {
+      const match = scoreWords(entry, elsewhere, spare);
+      return match ? [{ ...entry, ...match, sought: elsewhere }] : [];
+    });
+
+  for (const spec of project.specs.toReversed()) {
+    const isNamed = query.ids.some(({ specs }) => specs.includes(spec));
+    const parts = isNamed || mayHold(spec, elsewhere.words, spare) ? partsOf(spec) : [];
+    const entries = [...specEntries(spec), ...taskEntries(spec), ...parts];
+    yield withoutEcho(
+      isNamed ? wanted(entries).flatMap((entry) => byId(entry, query, spare)) : byWords(entries),
+    );
+  }
+  yield byWords(standingEntries(project));
+  if (kinds.includes('topic')) yield byWords(topicEntries(project));
+  yield byWords(memoryEntries(memory));
+}
+
+function byId(entry: Entry, query: Query, spare: number): Hit[] {
+  const score = Math.max(...query.ids.map((id) => scoreId(entry, id)));
+  if (score === 0) return [];
+  const match =
+    query.words.length > 0 ? scoreWords(entry, query, spare) : { score: 0, isDirect: true };
+  if (!match) return [];
+  // Beside words, an id only says where to look.
+  const worth = query.words.length > 0 ? 100 : score;
+  return [{ ...entry, ...match, score: worth + match.score, sought: query }];
+}
+
+const partsOf = (spec: Spec): Entry[] => [
+  ...criterionEntries(spec),
+  ...questionEntries(spec),
+  ...decisionEntries(spec),
+];
+
+/** Most specs lack the words, and are never parsed. */
+function mayHold({ body, title }: Spec, words: readonly Word[], spare: number): boolean {
+  let missing = 0;
+  return words.every(
+    ({ start }) => start.test(title) || start.test(body?.text ?? '') || ++missing <= spare,
+  );
+}
+
+/** A spec's text holds its criteria and decisions. Where one of them matches, it says more. */
+function withoutEcho(hits: Hit[]): Hit[] {
+  const isEcho = (hit: Hit) =>
+    hit.kind === 'spec' &&
+    !hit.isDirect &&
+    hits.some((other) => other !== hit && other.file === hit.file && other.score >= hit.score);
+  return hits.filter((hit) => !isEcho(hit));
+}
