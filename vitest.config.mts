@@ -14,6 +14,9 @@ const UNIT = [
 
 const EDITOR = ['test/editor/**/*.test.ts'];
 
+/** The real Claude Code and Codex, against a scripted model. */
+const HOSTS = ['test/hosts/**/*.test.ts'];
+
 /** Races, kills, huge inputs and long random searches. */
 const STRESS = [
   'test/stress/**/*.test.ts',
@@ -42,10 +45,14 @@ export default defineConfig({
           name: 'integration',
           // Whatever no other project takes, so that a new file is never left out.
           include: ALL,
-          exclude: [...defaultExclude, ...UNIT, ...EDITOR, ...STRESS],
+          exclude: [...defaultExclude, ...UNIT, ...EDITOR, ...HOSTS, ...STRESS],
         },
       },
       { extends: true, test: { name: 'stress', include: STRESS } },
+      {
+        extends: true,
+        test: { name: 'hosts', include: HOSTS, globalSetup: ['test/hosts/install.ts'] },
+      },
       {
         extends: true,
         test: {
