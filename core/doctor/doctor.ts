@@ -1,5 +1,4 @@
 import which from 'which';
-import { Refusal } from '../base/errors';
 import { counted, listed, quote } from '../base/prose';
 import { requireApprovalMode } from '../config/approval-mode';
 import { storedConfig } from '../config/flow-config';
@@ -7,11 +6,8 @@ import { readSettingsFile } from '../config/settings';
 import { choose, PROGRAMS } from '../evidence/agents/backend';
 import { literalText } from '../formats/markdown-text';
 import { requireGhVersion } from '../host/gh-version';
-import { GitError } from '../host/git';
-import { openTools, ToolFailure } from '../host/tools';
+import { openTools } from '../host/tools';
 import { knowledgeOf } from '../knowledge/knowledge';
-import { HOSTS } from '../runs/hosts/hook-payload';
-import { hostFiles } from '../runs/hosts/host-files';
 import {
   openSession,
   readProject,
@@ -29,18 +25,9 @@ import { destinationOf, isActive, requireTrackerSettings } from '../trackers/set
 import { sourcesOf } from '../trackers/sync/sync';
 import { TRACKER_NAMES } from '../trackers/tracker';
 import { findRoot, MANIFEST_FILE, SETTINGS_FILE } from '../workspace/layout';
-import { loadFile } from '../workspace/loose-files';
+import { ok, orProblem, problem, unset, type Finding } from './finding';
+import { checkHooks, checkServers } from './hosts';
 import { findRunner } from './runners';
-
-interface Finding {
-  /** `unset` is a feature that is not in use, and `problem` one that is and cannot work. */
-  readonly state: 'ok' | 'unset' | 'problem';
-  readonly text: string;
-}
-
-const ok = (text: string): Finding => ({ state: 'ok', text });
-const unset = (text: string): Finding => ({ state: 'unset', text });
-const problem = (text: string): Finding => ({ state: 'problem', text });
 
 /** Says what is set up and what is missing. It starts no agent, and makes no request. */
 export async function diagnose(caller: Caller, addedToTerminal: boolean) {
@@ -103,7 +90,8 @@ export async function diagnose(caller: Caller, addedToTerminal: boolean) {
       ),
     Worker: () =>
       agent(settings.worker, 'worker', `For loops, set loops.worker in ${SETTINGS_FILE}.`),
-    Hooks: () => hooksOf(project),
+    Hooks: () => checkHooks(session),
+    MCP: () => checkServers(session),
     Knowledge: () => knowledgeIn(project),
     Tracker: () => trackerOf(session, project),
     Lenses: () =>
@@ -123,16 +111,6 @@ export async function diagnose(caller: Caller, addedToTerminal: boolean) {
       ...findings.map(({ state, name, text }) => `| ${state} | ${name} | ${literalText(text)} |`),
     ].join('\n'),
   };
-}
-
-async function orProblem(check: () => Finding | Promise<Finding>): Promise<Finding> {
-  try {
-    return await check();
-  } catch (error) {
-    if (error instanceof Refusal || error instanceof GitError || error instanceof ToolFailure)
-      return problem(error.message);
-    throw error;
-  }
 }
 
 const OLDEST_GIT = [2, 31] as const;
@@ -170,17 +148,6 @@ function proofIn({ settings: { prove }, snapshot }: Project): Finding {
   const first = runner?.needs ? `install ${runner.needs} and ` : '';
   const found = runner ? `Found ${runner.name}.` : 'Found no test runner.';
   return unset(`${found} To see which criteria hold, ${first}add ${lines} to ${SETTINGS_FILE}.`);
-}
-
-function hooksOf({ root }: Project): Finding {
-  const hosts = HOSTS.filter((host) =>
-    Object.keys(hostFiles(host, '')).some((file) =>
-      loadFile(root, file)?.text.includes(` hook ${host}`),
-    ),
-  );
-  return hosts.length > 0
-    ? ok(listed(hosts))
-    : unset('To guard an agent\'s writes, run "specrill setup <host>".');
 }
 
 function knowledgeIn(project: Project): Finding {

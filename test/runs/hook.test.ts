@@ -143,11 +143,9 @@ test.for(['claude', 'codex', 'cursor', 'copilot', 'deepseek'])(
     const installed = repo.files();
     expect([repo.must('setup', host).files, repo.files()]).toEqual([[], installed]);
     const command = JSON.parse(
-      /"command": (".* hook \w+")/.exec(repo.read(files[0] ?? ''))?.[1] ?? '',
+      /"command": (".* hook .*")/.exec(repo.read(files[0] ?? ''))?.[1] ?? '',
     ) as string;
-    expect(command).toBe(
-      `node "${process.env.HOME ?? ''}/.local/share/specrill/cli.js" hook ${host}`,
-    );
+    for (const file of files) expect(repo.read(file)).not.toContain(process.env.HOME);
     repo.must('run', 'open', 'fn-1.1');
     expect(
       execSync(command, {
@@ -172,7 +170,7 @@ test.for([
   ['copilot', 'run_in_terminal'],
   ['deepseek', 'bash'],
 ])('%s: %s reaches the hook, which judges it only under Ralph', ([host = '', tool_name = '']) => {
-  const [[, edit] = []] = Object.entries(hostFiles(host as Host, '/specrill/cli.js'));
+  const [[, edit] = []] = Object.entries(hostFiles(host as Host));
   const matcher = /"matcher": "(.*)"/.exec(edit?.('', true) ?? '')?.[1] ?? '.*';
   expect(tool_name).toMatch(new RegExp(`^(?:${matcher})$`));
   const repo = new Repo();

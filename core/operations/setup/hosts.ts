@@ -1,4 +1,4 @@
-import { installLauncher, refreshLauncher } from '../../runs/hosts/launcher';
+import { installLauncher } from '../../runs/hosts/launcher';
 import { planHostSetup } from '../../runs/hosts/setup-plan';
 import { change } from '../../session/change';
 import { requirePerson } from '../../session/guards';
@@ -12,13 +12,13 @@ export async function setup({ host, remove = false }: Input<'setup'>, caller: Ca
   const plan = ({ root }: Project) => planHostSetup(root, host, remove, caller.env);
   const planned = await change({ ...session, dryRun: true }, plan);
   if (session.dryRun) return planned;
-  // First, since a hook whose launcher is missing fails on every write.
+  // First, so that no hook is written which would find no Specrill to run.
   if (!remove) installLauncher(caller.env);
   return change(session, plan);
 }
 
-/** The editor asks for this when it starts. It touches no project. */
+/** The editor asks for this when it starts, so that hooks which a teammate committed find it. It touches no project. */
 export function refresh(_input: Input<'launcher.refresh'>, { env }: Caller) {
-  refreshLauncher(env);
+  installLauncher(env);
   return {};
 }

@@ -5,114 +5,92 @@ import {
   type JSONPath,
   type ParseError,
 } from 'jsonc-parser';
+import { isRecord } from '../../base/collections';
 import { matchLineEndings } from '../../base/edits';
 import { Refusal } from '../../base/errors';
 import { withValueAt } from '../../formats/json-edits';
 import type { Host } from './hook-payload';
+import { hookEntry, serverEntries, type HookEntry } from './host-entries';
+import { isOurHook } from './start-script';
 
 /** Puts our entry into the text of one of a host's files, or takes it out. All else stays as it is. */
 export type Edit = (text: string, wanted: boolean) => string;
 
-/** By path from the project root. `cli` is the absolute path of the launcher. */
-export function hostFiles(host: Host, cli: string): Record<string, Edit> {
-  const command = `node "${cli.replaceAll('\\', '/').replace(/["$`]/g, '\\$&')}" hook ${host}`;
-  const hook = { type: 'command', command, timeout: 30 };
-  const group = (matcher: string) => inList(['hooks', 'PreToolUse'], { matcher, hooks: [hook] });
-  const server = { command: 'node', args: [cli, 'mcp'] };
-  switch (host) {
-    case 'claude':
-      return {
-        '.claude/settings.local.json': group('Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell'),
-        '.mcp.json': atKey(['mcpServers', 'specrill'], server),
-      };
-    case 'codex':
-      return {
-        '.codex/hooks.json': group('apply_patch|Bash'),
-        '.codex/config.toml': inBlock(
-          `[mcp_servers.specrill]\ncommand = "node"\nargs = ${JSON.stringify(server.args)}`,
-          /^\[mcp_servers\.specrill\]/m,
-        ),
-      };
-    case 'cursor': {
-      const entry = inList(['hooks', 'preToolUse'], {
-        command,
-        matcher: 'Write|Delete|Shell',
-        failClosed: true,
-      });
-      return {
-        '.cursor/hooks.json': (text, wanted) =>
-          entry(text.trim() === '' && wanted ? '{\n  "version": 1\n}\n' : text, wanted),
-        '.cursor/mcp.json': atKey(['mcpServers', 'specrill'], server),
-      };
-    }
-    case 'copilot':
-      return {
-        '.github/hooks/specrill.json': inList(['hooks', 'PreToolUse'], hook),
-        '.vscode/mcp.json': atKey(['servers', 'specrill'], { type: 'stdio', ...server }),
-      };
-    case 'deepseek': {
-      const plugins = [
-        {
-          id: 'specrill-hooks',
-          name: '@deepseek-ai/dsh-hooks-claude-code',
-          config: { configPath: '.dsh/specrill-hooks.json' },
-        },
-        {
-          id: 'specrill-mcp',
-          name: '@deepseek-ai/dsh-mcp-client',
-          config: { serverName: 'specrill', transport: 'stdio', ...server },
-        },
-      ];
-      return {
-        '.dsh/specrill-hooks.json': group('write|edit|str_replace_editor|bash|pwsh'),
-        'cordis.patch.yml': inBlock(
-          `- insert:\n${plugins.map((plugin) => `    - ${JSON.stringify(plugin)}`).join('\n')}`,
-          /^[^\s#-]/m,
-        ),
-      };
-    }
-  }
+/** By path from the project root. */
+export function hostFiles(host: Host): Record<string, Edit> {
+  const hook = hookEntry(host);
+  const edits = { [hook.file]: inList(hook) };
+  if (hook.formerFile) edits[hook.formerFile] = (text) => inList(hook)(text, false);
+  for (const server of serverEntries(host))
+    edits[server.file] =
+      server.format === 'json'
+        ? atKey(server.key, server.value)
+        : inBlock(server.lines, server.clash);
+  return edits;
 }
 
-function valueAt(text: string, path: JSONPath): unknown {
+const invalid = (reason: string) =>
+  new Refusal('host-file-invalid', reason, 'Correct it, then try again.');
+
+/** Refuses text that is not a JSON object. Comments are allowed. */
+export function valueAt(text: string, path: JSONPath): unknown {
   const errors: ParseError[] = [];
   const tree = parseTree(text.trim() === '' ? '{}' : text, errors, { allowTrailingComma: true });
-  if (tree?.type !== 'object' || errors.length > 0)
-    throw new Refusal(
-      'host-file-invalid',
-      'It is not a JSON object.',
-      'Correct it, then try again.',
-    );
+  if (tree?.type !== 'object' || errors.length > 0) throw invalid('It is not a JSON object.');
   const node = findNodeAtLocation(tree, path);
   return node && getNodeValue(node);
 }
 
+/** Our handler in a host's list of hooks. `group` is the list's entry, which may be the handler itself. */
+export function findHook(text: string, { list }: HookEntry) {
+  const groups = valueAt(text, list) ?? [];
+  if (!Array.isArray(groups)) throw invalid(`"${list.join('.')}" is not a list.`);
+  for (const [groupAt, group] of groups.entries()) {
+    if (!isRecord(group)) continue;
+    const handlers: unknown[] = Array.isArray(group.hooks) ? group.hooks : [group];
+    for (const [at, handler] of handlers.entries())
+      if (isRecord(handler) && isOurHook(handler.command))
+        return { group, groupAt, handler, at, command: handler.command, isAlone: !handlers[1] };
+  }
+  return undefined;
+}
+
+export type FoundHook = NonNullable<ReturnType<typeof findHook>>;
+
+const inList =
+  (entry: HookEntry): Edit =>
+  (text, wanted) => {
+    const { list, handler, matcher, needsVersion } = entry;
+    const found = findHook(text, entry);
+    if (!found && !wanted) return text;
+    const versioned =
+      wanted && needsVersion && valueAt(text, ['version']) === undefined
+        ? withValueAt(text, ['version'], 1)
+        : text;
+    const group = matcher === undefined ? handler : { matcher, hooks: [handler] };
+    if (!found) return withValueAt(versioned, [...list, -1], group);
+    return found.isAlone
+      ? put(versioned, [...list, found.groupAt], wanted ? group : undefined)
+      : put(versioned, [...list, found.groupAt, 'hooks', found.at], wanted ? handler : undefined);
+  };
+
+/** What a person has added to our entry, such as `env`, stays. */
 const atKey =
   (path: JSONPath, value: object): Edit =>
   (text, wanted) => {
-    const [now, goal] = [valueAt(text, path), wanted ? value : undefined];
-    return JSON.stringify(now) === JSON.stringify(goal) ? text : withValueAt(text, path, goal);
+    const now = valueAt(text, path);
+    return put(text, path, wanted ? { ...(isRecord(now) && now), ...value } : undefined);
   };
 
-/** Ours is known by its command, wherever the launcher was at the time. */
-const inList =
-  (path: JSONPath, entry: object): Edit =>
-  (text, wanted) => {
-    const list = valueAt(text, path) ?? [];
-    if (!Array.isArray(list))
-      throw new Refusal(
-        'host-file-invalid',
-        `"${path.join('.')}" is not a list.`,
-        'Correct it, then try again.',
-      );
-    const at = list.findIndex((each) => /specrill[^"]*cli\.js\\" hook /.test(JSON.stringify(each)));
-    if (at < 0) return wanted ? withValueAt(text, [...path, list.length], entry) : text;
-    return wanted && JSON.stringify(list[at]) === JSON.stringify(entry)
-      ? text
-      : withValueAt(text, [...path, at], wanted ? entry : undefined);
-  };
+/** A file that held only our entry goes with it. */
+function put(text: string, path: JSONPath, value: object | undefined): string {
+  if (JSON.stringify(valueAt(text, path)) === JSON.stringify(value)) return text;
+  const edited = withValueAt(text, path, value);
+  const scaffold = /"version":\s*1|"(?:hooks|[Pp]reToolUse|mcpServers|servers)":|[\s{}[\],]/g;
+  return edited.replace(scaffold, '') === '' ? '' : edited;
+}
 
-/** For TOML and YAML: lines between two comments. `clash` finds what they could not stand beside. */
+/** For TOML and YAML: lines between two comments. */
 const inBlock =
   (lines: string, clash: RegExp): Edit =>
   (text, wanted) => {

@@ -6,10 +6,11 @@ import { ENTRY_RULE, SKILLS } from './skill-texts';
 
 /** The entry rule and the skills, by path. They name no path of this machine, so they can be committed. */
 export function skillFiles(host: Host, exists: (path: string) => boolean): Record<string, Edit> {
-  const skillsIn = (folder: string, older?: string) =>
+  const has = (folder: string, name: string) => exists(`${folder}/${name}/SKILL.md`);
+  const skillsIn = (folder: string, ...alsoRead: string[]) =>
     Object.fromEntries(
       Object.entries(SKILLS)
-        .filter(([name]) => !(older && exists(`${older}/${name}/SKILL.md`)))
+        .filter(([name]) => has(folder, name) || !alsoRead.some((other) => has(other, name)))
         .map(([name, { description, steps }]) => [
           `${folder}/${name}/SKILL.md`,
           ownFile(
@@ -31,6 +32,12 @@ export function skillFiles(host: Host, exists: (path: string) => boolean): Recor
         ...skillsIn('.cursor/skills', '.agents/skills'),
       };
     case 'copilot':
+      return {
+        '.github/instructions/specrill.instructions.md': ownFile(
+          `---\napplyTo: '**'\n---\n\n${ENTRY_RULE}`,
+        ),
+        ...skillsIn('.github/skills', '.agents/skills', '.claude/skills'),
+      };
     case 'deepseek':
       return {};
   }

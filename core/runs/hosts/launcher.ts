@@ -4,7 +4,8 @@ import path from 'node:path';
 import { replaceFile } from '../../host/replace-file';
 import type { Environment } from '../../workspace/layout';
 
-export const launcherFolder = (env: Environment) =>
+/** `start-script.ts` looks in the same place. */
+const launcherFolder = (env: Environment) =>
   path.join(
     env.XDG_DATA_HOME || path.join(env.HOME || os.homedir(), '.local', 'share'),
     'specrill',
@@ -23,9 +24,4 @@ export function installLauncher(env: Environment): void {
     const copy = path.join(folder, name);
     if (!fs.existsSync(copy) || !bytes.equals(fs.readFileSync(copy))) replaceFile(copy, bytes);
   }
-}
-
-/** After an update of the extension, hosts that were set up get the new build too. */
-export function refreshLauncher(env: Environment): void {
-  if (fs.existsSync(launcherFolder(env))) installLauncher(env);
 }
