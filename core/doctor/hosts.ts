@@ -54,7 +54,8 @@ async function checkHook(session: Session, host: Host): Promise<Finding> {
   const off = (why: string) => problem(`The guard is off. ${why}`);
   const hook = findInstalledHook(root, host);
   const wanted = hookEntry(host);
-  if (!hook) return unset(`${wanted.file} has a hook that setup did not write, which is not tried.`);
+  if (!hook)
+    return unset(`${wanted.file} has a hook that setup did not write, which is not tried.`);
   const whyOff = findWhyOff(root, host, hook, session.env);
   if (whyOff) return off(whyOff);
   const missed = toolsOf(wanted.matcher ?? wanted.handler.matcher).filter(
@@ -64,7 +65,9 @@ async function checkHook(session: Session, host: Host): Promise<Finding> {
     return problem(`The matcher in ${hook.file} leaves out ${listed(missed)}. ${setUpAgain(host)}`);
   if (!session.trusted) return unset(NOT_RUN);
 
-  const ended = await ask(session, hook.command, { FLOW_RALPH: '1' }, [{ ...DENIED_CALL, cwd: root }]);
+  const ended = await ask(session, hook.command, { FLOW_RALPH: '1' }, [
+    { ...DENIED_CALL, cwd: root },
+  ]);
   if (!/"deny".*Ralph/.test(ended.stdout))
     return off(`The hook in ${hook.file} did not answer${causeOf(ended)} ${setUpAgain(host)}`);
   if (host === 'deepseek') return unset(`The hook answers. ${DEEPSEEK_STEP}`);

@@ -95,6 +95,7 @@ test('a hook that was set up under odd names guards a file with one', () => {
   const attempt = (file: string) =>
     execSync(command, {
       cwd: repo.root,
+      env: { ...process.env, HOME: installed().HOME },
       encoding: 'utf8',
       input: JSON.stringify({ tool_name: 'Write', tool_input: { file_path: repo.path(file) } }),
     });

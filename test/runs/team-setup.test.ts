@@ -2,10 +2,11 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import type { Output } from '../../core/dispatch';
-import { dispatch } from '../../core/dispatch';
+import { dispatch, type Output } from '../../core/dispatch';
+import { codexHashOf } from '../../core/runs/hosts/guard-off';
 import { HOSTS, type Host } from '../../core/runs/hosts/hook-payload';
 import { hookEntry } from '../../core/runs/hosts/host-entries';
+import { findInstalledHook } from '../../core/runs/hosts/installed';
 import { hookCommand, NOT_INSTALLED, SERVER } from '../../core/runs/hosts/start-script';
 import { scratch } from '../support/isolate';
 import { LAMP } from '../support/lamp';
@@ -67,9 +68,9 @@ test('without Specrill nothing is blocked, and a session is told once', () => {
     { status: 0, reply: { permission: 'allow', user_message: NOT_INSTALLED } },
     { status: 0, reply: '' },
   ]);
-  expect(spawnSync(SERVER.command, SERVER.args, { cwd: root, env, encoding: 'utf8' })).toMatchObject(
-    { stdout: '', stderr: `${NOT_INSTALLED}\n` },
-  );
+  expect(
+    spawnSync(SERVER.command, SERVER.args, { cwd: root, env, encoding: 'utf8' }),
+  ).toMatchObject({ stdout: '', stderr: `${NOT_INSTALLED}\n` });
 });
 
 test.for(HOSTS)('no shell changes the script in the hook of %s', (host) => {
@@ -138,13 +139,9 @@ describe('doctor', () => {
       return (await examine(repo, { CODEX_HOME: home.root }, false))[0];
     };
     const folder = `[projects."${repo.root}"]\ntrust_level = "trusted"`;
-    // The real Codex gives this hash for this hook.
-    repo.write(
-      '.codex/hooks.json',
-      JSON.stringify({ hooks: { PreToolUse: [{ matcher: 'apply_patch|Bash', hooks: [HOOK] }] } }),
-    );
+    const hook = findInstalledHook(repo.root, 'codex');
     const state = `[hooks.state."${repo.path('.codex/hooks.json')}:pre_tool_use:0:0"]`;
-    const trusted = `${state}\ntrusted_hash = "${HASH}"`;
+    const trusted = `${state}\ntrusted_hash = "${hook ? codexHashOf(hook) : ''}"`;
     expect([
       await hooksWith(trusted),
       await hooksWith(folder),
@@ -162,6 +159,3 @@ describe('doctor', () => {
     ]);
   });
 });
-
-const HOOK = { type: 'command', command: 'node "/specrill/cli.js" hook codex', timeout: 30 };
-const HASH = 'sha256:bedfa0d1342bf578ad0d1aa2ae6e7a31b8eb68ebf5a1f8cb340d29425c8d3b37';

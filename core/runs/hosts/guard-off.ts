@@ -80,7 +80,7 @@ function findWhyOffInCodex(root: string, home: string, hook: InstalledHook): str
 }
 
 /** What Codex records when a person trusts a hook: a hash of its definition, with the keys sorted. */
-function codexHashOf({ group, handler }: InstalledHook): string {
+export function codexHashOf({ group, handler }: InstalledHook): string {
   const { async = false, command, statusMessage, timeout = 600, type } = handler;
   const hooks = [{ async, command, statusMessage, timeout, type }];
   return `sha256:${sha256(JSON.stringify({ event_name: 'pre_tool_use', hooks, matcher: group.matcher }))}`;
