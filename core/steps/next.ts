@@ -26,7 +26,7 @@ export type NextStep =
       readonly task: Task;
     };
 
-/** The first thing to do in these specs. The CLI, the tree and the status bar all show this one answer. */
+/** flowctl's choice among these specs, by tasks and recorded statuses. `findStep` knows the rest of the way. */
 export function findNextStep(specs: readonly Spec[], options: NextOptions): NextStep | undefined {
   for (const spec of specs) {
     const holds = holdsOf(spec);

@@ -32,7 +32,7 @@ export type StepName = (typeof STEP_NAMES)[number];
 export interface Step {
   readonly name: StepName;
   readonly who: 'agent' | 'person';
-  /** The `call` as a line for a shell. Words in angle brackets stand for what it `asks`. */
+  /** The `call` as a line for a shell. Words in angle brackets are for the caller to fill in. During a run it is the run's own next command, and the `call` returns to the run. */
   readonly command: string;
   /** Whole sentences. */
   readonly reason: string;
@@ -49,7 +49,14 @@ export interface OperationCall {
   readonly operation: StepOperation;
   readonly input: Readonly<Record<string, unknown>>;
   /** The text that the caller must add to `input`, each under its key. */
-  readonly asks: readonly { readonly key: string; readonly prompt: string }[];
+  readonly asks: readonly Ask[];
+}
+
+export interface Ask {
+  readonly key: string;
+  readonly prompt: string;
+  /** The input takes it as a list of words: a program and its arguments. */
+  readonly words?: true;
 }
 
 /** The arguments of each git command, to run in order in the project's root. */
@@ -66,6 +73,10 @@ export type StepOperation =
   | 'spec.create'
   | 'spec.ready'
   | 'spec.close'
+  | 'spec.set-branch'
+  | 'criterion.accept'
+  | 'receipts'
+  | 'pr.update'
   | 'question.answer'
   | 'task.create'
   | 'task.unblock'

@@ -1,5 +1,6 @@
 import { Refusal } from '../../base/errors';
 import { roundsOf } from '../../dialects/flow/review-attempts';
+import type { Spec } from '../../specs/project';
 import type { Environment } from '../../workspace/layout';
 import type { Reviewed } from './subject';
 
@@ -11,9 +12,7 @@ export function requireRound(
   force: boolean,
 ): void {
   const { last, rounds } = roundsOf(reviewed);
-  const override = Number(env.MAX_REVIEW_ITERATIONS);
-  const cap = override >= 1 ? override : reviewed.spec.project.config.review.maxIterations;
-  if (rounds >= cap)
+  if (rounds >= roundCapOf(reviewed.spec, env))
     throw new Refusal(
       'review-cap',
       `${reviewed.id} has had ${rounds} rounds of review without a SHIP verdict.`,
@@ -25,4 +24,9 @@ export function requireRound(
       `NOT_RETRYABLE: artifact unchanged since last verdict (${last.verdict}).`,
       'Change the work first, or pass --force.',
     );
+}
+
+export function roundCapOf({ project }: Spec, env: Environment): number {
+  const override = Number(env.MAX_REVIEW_ITERATIONS);
+  return override >= 1 ? override : project.config.review.maxIterations;
 }

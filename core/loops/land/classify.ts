@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { resolveCommits } from '../../history/refs';
 import type { Project, Spec } from '../../specs/project';
 import type { Tick } from '../shared/runner';
-import { qaReceiptPath } from '../shared/spec-steps';
+import { qaReceiptPath } from '../../steps/progress';
 import type { Landing } from './actions';
 import type { Candidate } from './discovery';
 import { fetchBranch, isAncestor, isCheckedOutElsewhere } from './checkout';

@@ -1,15 +1,8 @@
 import { expect, test } from 'vitest';
 import { parseVerdictLine, renderVerdictLine } from '../../loop-state/verdict-line';
 import { triageQuestionId, triage, type BacklogItem } from './backlog';
-import {
-  afterProbe,
-  findSkip,
-  hasAdvanced,
-  stageOf,
-  type Observed,
-  type Probed,
-  type SpecProgress,
-} from './decisions';
+import { afterProbe, stageOf, type Probed, type SpecProgress } from '../../steps/stage';
+import { findSkip, hasAdvanced, type Observed } from './decisions';
 import { judgeQa } from './qa-verdict';
 
 const FINISHED: SpecProgress = {

@@ -4,12 +4,12 @@ import { isGoal } from '../../specs/goals';
 import type { Spec } from '../../specs/project';
 import { waitingIn } from '../../specs/questions/waiting';
 import { specBlockers } from '../../specs/readiness';
-import { isBlank } from '../shared/direct-route';
-import { isCompletionPassed, isPlanPassed } from '../shared/established';
+import { progressOf } from '../../steps/progress';
+import type { SpecProgress } from '../../steps/stage';
 import type { Tick } from '../shared/runner';
-import { qaReceiptPath, reviewsAreOn } from '../shared/spec-steps';
+import { reviewsAreOn } from '../shared/spec-steps';
 import { isResumable } from '../shared/task-steps';
-import type { Candidate, SpecProgress } from './decisions';
+import type { Candidate } from './decisions';
 
 export function candidateOf(spec: Spec, actor: string): Candidate {
   const { snapshot } = spec.project;
@@ -27,21 +27,9 @@ export function candidateOf(spec: Spec, actor: string): Candidate {
   };
 }
 
-export const progressIn = (tick: Tick, spec: Spec, facts: Facts): SpecProgress => ({
-  tasks: spec.tasks.map((task) => (isResumable(tick, task) ? 'resumable' : task.progress.status)),
-  noPlan: spec.skipsPlan || (spec.tasks.length === 0 && !isPlanWanted(tick, spec)),
-  blank: isBlank(spec),
-  planDoubted: spec.planReview !== undefined && !isPlanPassed(spec, facts),
-  reviews: reviewsAreOn(tick, spec),
-  planShipped: isPlanPassed(spec, facts),
-  completionShipped: isCompletionPassed(spec, facts),
-});
-
-const isPlanWanted = ({ options }: Tick, { project }: Spec) =>
-  options.plan ?? project.settings.plans;
-
-export const isQaFresh = ({ id }: Spec, { receipts }: Facts): boolean =>
-  receipts.some(
-    ({ file, record, current }) =>
-      file.path === qaReceiptPath(id) && record.id === id && record.qa_outcome && current,
-  );
+export const progressIn = (tick: Tick, spec: Spec, facts: Facts): SpecProgress =>
+  progressOf(spec, facts, {
+    mayResume: (task) => isResumable(tick, task),
+    plans: tick.options.plan ?? spec.project.settings.plans,
+    reviews: reviewsAreOn(tick, spec),
+  });

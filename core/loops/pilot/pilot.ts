@@ -1,5 +1,4 @@
 import { Refusal, UsageError } from '../../base/errors';
-import { listed } from '../../base/prose';
 import { configOf, loadConfig } from '../../config/flow-config';
 import type { Facts } from '../../evidence/established/facts';
 import { isSamePlace } from '../../host/files';
@@ -13,8 +12,8 @@ import { readProjectForWork } from '../../session/readiness';
 import { findActor, type Caller } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
-import { passesCompletionReview } from '../../specs/review-policy';
-import { isFinished } from '../../specs/status';
+import { isQaFresh, needsQa } from '../../steps/progress';
+import { decideStage, stageOf, type Decision, type Stage } from '../../steps/stage';
 import { isActive } from '../../trackers/settings';
 import { viewOnBranch } from '../shared/branch-view';
 import { factsOf, findBrokenGround } from '../shared/established';
@@ -37,8 +36,8 @@ import {
   switchTo,
 } from '../shared/spec-steps';
 import { isLoopRun } from '../shared/task-steps';
-import { afterProbe, findSkip, hasAdvanced, stageOf, type Decision, type Stage } from './decisions';
-import { candidateOf, isQaFresh, progressIn } from './facts';
+import { findSkip, hasAdvanced } from './decisions';
+import { candidateOf, progressIn } from './facts';
 import { runStage } from './stages';
 import { logTick, triageItem } from './triage';
 
@@ -139,23 +138,16 @@ async function decide(
   facts: Facts,
   tip: string | undefined,
 ): Promise<Decision> {
-  const unmerged = unmergedTasks(tick.session.layout, spec.id);
-  if (unmerged.length > 0)
-    return {
-      next: 'human',
-      why: `${listed(unmerged)} must be merged first: run "specrill work ${spec.id}"`,
-    };
-  const decision = stageOf(progressIn(tick, spec, facts));
-  const broken = findBrokenGround(tick, spec, facts, tip);
-  const own: Decision = broken ? { next: 'human', why: broken } : decision;
-  // Land's fixes make the completion review stale. With a pull request, that is land's concern.
-  const wasOver = decision.next === 'work' && isFinished(spec) && passesCompletionReview(spec);
-  if (decision.next !== 'probe' && !spec.done && !wasOver) return own;
+  const known = {
+    spec,
+    progress: progressIn(tick, spec, facts),
+    unmerged: unmergedTasks(tick.session.layout, spec.id),
+    broken: findBrokenGround(tick, spec, facts, tip),
+  };
+  const decision = decideStage(known);
+  if (decision.next !== 'probe') return decision;
   const prs = await listPrs(tick.tools, requireBranchName(spec.branch));
-  const { qa } = spec.project.config.pipeline;
-  const needsQa = (qa === 'on' || qa === 'auto') && !isQaFresh(spec, facts);
-  const isOwn = prs.length === 0 && (broken !== undefined || (wasOver && !spec.done));
-  return isOwn ? own : afterProbe({ prs, tip, needsQa });
+  return decideStage(known, { prs, tip, needsQa: needsQa(spec, facts) });
 }
 
 async function advance(

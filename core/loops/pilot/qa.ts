@@ -16,13 +16,8 @@ import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import { readAnswer } from '../shared/answers';
 import { qaPrompt, qaSchema, type QaReport } from '../shared/prompts';
 import { requireCleanTree, type Tick } from '../shared/runner';
-import {
-  commitRecords,
-  currentBranch,
-  liveCriteria,
-  qaReceiptPath,
-  readSpec,
-} from '../shared/spec-steps';
+import { liveCriteria, qaReceiptPath } from '../../steps/progress';
+import { commitRecords, currentBranch, readSpec } from '../shared/spec-steps';
 import { judgeQa } from './qa-verdict';
 
 export async function qa(tick: Tick, id: string): Promise<string> {

@@ -11,7 +11,7 @@ import { plan, reviewPlan } from '../shared/plan-steps';
 import type { Tick } from '../shared/runner';
 import { commitRecords, readSpec, reviewsAreOn } from '../shared/spec-steps';
 import { isResumable, workTask } from '../shared/task-steps';
-import type { Stage } from './decisions';
+import type { Stage } from '../../steps/stage';
 import { qa } from './qa';
 
 /** Returns a few words on what happened. Whether that is progress is judged afterwards, from the files. */

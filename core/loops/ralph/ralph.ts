@@ -12,12 +12,8 @@ import type { Spec } from '../../specs/project';
 import { holdsIn } from '../../specs/readiness';
 import { wholeText } from '../../store/write';
 import { loadFile } from '../../workspace/loose-files';
-import {
-  findBrokenGround,
-  isCompletionPassed,
-  isPlanPassed,
-  requireEstablished,
-} from '../shared/established';
+import { isCompletionPassed, isPlanPassed } from '../../steps/progress';
+import { findBrokenGround, requireEstablished } from '../shared/established';
 import { requireCleanTree, runLoop, type LoopResult, type Tick } from '../shared/runner';
 import { findUnapproved, latestReceipt, recordApproval, reviewsAreOn } from '../shared/spec-steps';
 import { isResumable } from '../shared/task-steps';

@@ -5,14 +5,8 @@ import { documentsOf } from '../../runs/documents';
 import type { Spec } from '../../specs/project';
 import { writeTasks } from './plan-steps';
 import type { Tick } from './runner';
-import {
-  commitRecords,
-  feedbackOf,
-  latestReceipt,
-  liveCriteria,
-  readSpec,
-  requireShipOrNeedsWork,
-} from './spec-steps';
+import { liveCriteria } from '../../steps/progress';
+import { commitRecords, feedbackOf, latestReceipt, readSpec, requireShipOrNeedsWork } from './spec-steps';
 
 /** False if it wants more work, for which there is then a task. */
 export async function reviewCompletion(tick: Tick, spec: Spec): Promise<boolean> {

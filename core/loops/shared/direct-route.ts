@@ -3,8 +3,6 @@ import { writeSkipsPlan } from '../../dialects/flow/spec-fields';
 import { planNewTask } from '../../dialects/flow/task-plans';
 import { openProject } from '../../dialects/open';
 import { change } from '../../session/change';
-import { unnumberedOf } from '../../specs/criteria/unnumbered';
-import { goalOf } from '../../specs/handovers';
 import { requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
 import { reviewLock, taskNumberLock } from '../../store/flowctl-locks';
@@ -12,7 +10,6 @@ import { writesBetween } from '../../store/write';
 import { SourceFile } from '../../workspace/source-file';
 import { requireValidSpec } from './plan-steps';
 import type { Tick } from './runner';
-import { liveCriteria } from './spec-steps';
 
 /** The flag and the task are one change, so that a killed tick leaves both or neither. */
 export const addImplicitTask = ({ session }: Tick, id: string) =>
@@ -35,7 +32,3 @@ export const addImplicitTask = ({ session }: Tick, id: string) =>
       result: {},
     };
   });
-
-/** A worker would have nothing to go by. */
-export const isBlank = (spec: Spec): boolean =>
-  liveCriteria(spec).length + unnumberedOf(spec.body).length === 0 && goalOf(spec) === '';

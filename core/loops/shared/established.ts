@@ -2,12 +2,11 @@ import { Refusal } from '../../base/errors';
 import { refusalFor } from '../../evidence/established/decide';
 import { specGaps } from '../../evidence/established/established';
 import { loadFacts, type Facts } from '../../evidence/established/facts';
-import { isContrary, type Gap } from '../../evidence/established/gap';
-import { findReviewGap } from '../../evidence/established/review-gaps';
+import type { Gap } from '../../evidence/established/gap';
 import { runGate } from '../../evidence/gates';
 import { unmergedTasks } from '../../loop-state/task-work-trees';
 import type { Spec } from '../../specs/project';
-import { isFinished } from '../../specs/status';
+import { brokenGround } from '../../steps/progress';
 import { mayFail } from '../../trace/proof/failures';
 import { prove } from '../../trace/proof/prove';
 import { requireCleanTree, type Tick } from './runner';
@@ -30,23 +29,11 @@ export function findBrokenGround(
   tip?: string,
 ): string | undefined {
   const unmerged = unmergedTasks(tick.session.layout, spec.id);
-  const gaps = gapsOf(tick, spec, facts).filter((gap) =>
-    gap.kind === 'work'
-      ? !unmerged.includes(gap.task ?? '')
-      : gap.kind === 'criteria' && isContrary(gap),
-  );
+  const gaps = brokenGround(gapsOf(tick, spec, facts), unmerged);
   const isAway = tip !== undefined && currentBranch(tick) !== spec.branch;
   const where = `HEAD here means ${spec.branch}, where this loop works, so switch to that before you restore anything.`;
   return gaps.length > 0 ? refusalFor(gaps, ...(isAway ? [where] : [])).message : undefined;
 }
-
-/** Once all is built, a change to the plan is for the completion review to judge. */
-export const isPlanPassed = (spec: Spec, facts: Facts): boolean =>
-  (isFinished(spec) && spec.planReview?.status === 'ship') ||
-  !findReviewGap(spec, 'plan_review', facts);
-
-export const isCompletionPassed = (spec: Spec, facts: Facts): boolean =>
-  !findReviewGap(spec, 'completion_review', facts);
 
 /** Comes before a loop closes a spec or opens its pull request. Returns the gaps that it was told to allow. */
 export async function requireEstablished(

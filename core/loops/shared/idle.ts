@@ -1,9 +1,6 @@
 import type { Spec } from '../../specs/project';
 import { holdsIn } from '../../specs/readiness';
-
-/** `task reset` refuses a task that is in progress, as flowctl does. */
-export const handBack = (id: string): string =>
-  `give it to the loop with "specrill block ${id} --reason <why>" and then "specrill task reset ${id}"`;
+import { handBack } from '../../steps/stage';
 
 /** Why a loop that has nothing to resume cannot start any of the unfinished tasks. */
 export function describeIdle(spec: Spec): string {

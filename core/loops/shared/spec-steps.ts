@@ -14,7 +14,7 @@ import { readProjectForWork } from '../../session/readiness';
 import { requireSpec } from '../../specs/lookup';
 import type { Project, Spec, Task } from '../../specs/project';
 import { needsReview } from '../../specs/review-policy';
-import { MEMORY, RECEIPTS, TASKS } from '../../workspace/layout';
+import { MEMORY, TASKS } from '../../workspace/layout';
 import type { Tick } from './runner';
 
 // What every stage does around a spec: read it again, go to its branch, and commit its records.
@@ -159,8 +159,3 @@ export function requireShipOrNeedsWork(id: string, verdict: string): void {
       'An agent cannot fix that. Read the review with "specrill receipts", then decide how to continue.',
     );
 }
-
-export const qaReceiptPath = (id: string): string => `${RECEIPTS}/qa-${id}.json`;
-
-export const liveCriteria = ({ criteria }: Spec) =>
-  unique(criteria.all.filter(({ retired }) => !retired).map(({ id }) => id));

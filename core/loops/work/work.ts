@@ -22,8 +22,10 @@ import { isDone, isFinished } from '../../specs/status';
 import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import { viewOnBranch } from '../shared/branch-view';
 import { reviewCompletion } from '../shared/completion-review';
-import { addImplicitTask, isBlank } from '../shared/direct-route';
-import { factsOf, findBrokenGround, gapsOf, isCompletionPassed } from '../shared/established';
+import { isBlank } from '../../steps/progress';
+import { addImplicitTask } from '../shared/direct-route';
+import { isCompletionPassed } from '../../steps/progress';
+import { factsOf, findBrokenGround, gapsOf } from '../shared/established';
 import { describeIdle } from '../shared/idle';
 import { requireCleanTree, runLoop, type Tick, type TickOutcome } from '../shared/runner';
 import {

@@ -1,72 +1,48 @@
 import path from 'node:path';
 import * as z from 'zod';
-import { Refusal } from '../../base/errors';
+import { Refusal, UsageError } from '../../base/errors';
 import { parseJsonRecord } from '../../formats/json';
-import { readNamedFile } from '../../host/files';
+import { isFolder, readNamedFile } from '../../host/files';
+import { ifGitFails } from '../../host/git';
 import { readProjectForWork } from '../../session/readiness';
 import { findActor, openSession, type Caller } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
+import type { Spec } from '../../specs/project';
 import { holdsIn } from '../../specs/readiness';
-import { findNextStep } from '../../steps/next';
-import type { Step } from '../../steps/step';
+import { loadStep } from '../../steps/load-step';
+import { findNextStep, type NextOptions } from '../../steps/next';
+import { loadPosition } from '../../steps/position';
+import { INIT } from '../../steps/spec-steps';
+import { findRoot } from '../../workspace/layout';
 import type { Input } from '../contracts';
 import { waitingKey } from './queries';
 
 export async function next(input: Input<'next'>, caller: Caller) {
-  const released = await nextTask(input, caller);
-  const { spec, task } = released;
-  const step: Step = task
-    ? {
-        name: 'work',
-        who: 'agent',
-        command: `specrill run open ${task}`,
-        reason: `${task} can start.`,
-        spec,
-        task,
-        call: { kind: 'operation', operation: 'run.open', input: { task }, asks: [] },
-      }
-    : spec
-      ? {
-          name: 'plan',
-          who: 'agent',
-          command: `specrill task create --spec ${spec} --title "<title>"`,
-          reason: `${spec} has no tasks.`,
-          spec,
-          task,
-          call: {
-            kind: 'operation',
-            operation: 'task.create',
-            input: { spec },
-            asks: [{ key: 'title', prompt: 'The title of the task' }],
-          },
-        }
-      : {
-          name: 'create-spec',
-          who: 'person',
-          command: 'specrill spec create --title "<title>"',
-          reason: 'No spec has work that can start.',
-          spec,
-          task,
-          call: {
-            kind: 'operation',
-            operation: 'spec.create',
-            input: {},
-            asks: [{ key: 'title', prompt: 'The title of the spec' }],
-          },
-        };
-  return { ...released, step };
+  if (input.spec !== undefined && input.specsFile !== undefined)
+    throw new UsageError('Name a spec or pass --specs-file, not both.');
+  const cwd = path.resolve(caller.cwd);
+  if (input.spec === undefined && isFolder(cwd) && !findRoot(cwd))
+    return { ...nextTask([], { actor: undefined }), step: INIT };
+  const session = openSession(caller);
+  // Git works while the files are read.
+  const asked = Promise.all([findActor(session), loadPosition(session.layout, session.git).catch(ifGitFails(undefined))]);
+  const [[actor, position], project] = await Promise.all([asked, readProjectForWork(session)]);
+  const named = input.spec === undefined ? undefined : requireSpec(project, input.spec);
+  const file = input.specsFile ?? caller.env.SPECS_FILE;
+  const chosen = named
+    ? [named]
+    : file
+      ? readSpecList(path.resolve(cwd, file)).map((id) => requireSpec(project, id))
+      : project.specs;
+  return {
+    ...nextTask(chosen, { ...input, actor }),
+    step: await loadStep(session, project, { actor, position, from: named ?? chosen }),
+  };
 }
 
-async function nextTask(input: Input<'next'>, caller: Caller) {
-  const session = openSession(caller);
-  const project = await readProjectForWork(session);
-  const file = input.specsFile ?? caller.env.SPECS_FILE;
-  const chosen = file
-    ? readSpecList(path.resolve(caller.cwd, file)).map((id) => requireSpec(project, id))
-    : input.spec
-      ? [requireSpec(project, input.spec)]
-      : project.specs;
-  const step = findNextStep(chosen, { ...input, actor: await findActor(session) });
+/** flowctl's answer, which knows only tasks and recorded statuses. */
+function nextTask(chosen: readonly Spec[], options: NextOptions) {
+  const step = findNextStep(chosen, options);
   if (step)
     return {
       status: step.status,

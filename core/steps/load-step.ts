@@ -1,0 +1,53 @@
+import { findUnlanded } from '../dialects/flow/branches/unlanded';
+import { openProject } from '../dialects/open';
+import { isSamePlace } from '../host/files';
+import { isOvertaken, loadLiveRuns } from '../runs/record';
+import type { Session } from '../session/session';
+import type { Project, Spec } from '../specs/project';
+import { META_FILE } from '../workspace/layout';
+import { findStep } from './find-step';
+import { firstAwaited, pickSpec } from './pick';
+import type { Position } from './position';
+import { CREATE_SPEC, GIT_INIT, INIT } from './spec-steps';
+import { loadStanding } from './standing';
+import type { Step } from './step';
+
+export interface StepRequest {
+  readonly actor: string;
+  readonly position: Position | undefined;
+  /** The one spec that was asked about, or those to pick from. */
+  readonly from: Spec | readonly Spec[];
+}
+
+/** Picks a spec from the files, and loads the facts of that one alone. */
+export async function loadStep(
+  session: Session,
+  project: Project,
+  { actor, position, from }: StepRequest,
+): Promise<Step> {
+  const { layout } = session;
+  if (project.specs.length === 0 && !project.snapshot.file(META_FILE)) return INIT;
+  const runs = loadLiveRuns(layout).filter((run) => !isOvertaken(project, run));
+  const running = runs.find(({ root }) => isSamePlace(root, layout.root))?.task;
+  const here = {
+    actor,
+    position,
+    running: running !== undefined && project.task(running) ? running : undefined,
+    runsElsewhere: new Map(runs.flatMap(({ task, root }) => (task === running ? [] : [[task, root]]))),
+  };
+  const picked = 'id' in from ? from : pickSpec(from, here);
+  if (!picked) return CREATE_SPEC;
+  const spec = here.running?.startsWith(`${picked.id}.`) ? picked : firstAwaited(picked);
+  const step = findStep(await loadStanding(session, await withLanding(session, spec), here));
+  if (step.name === 'done' && !('id' in from))
+    return loadStep(session, project, { actor, position, from: from.filter((each) => each !== picked) });
+  if (!layout.git && /^(?:review|work|gate)/.test(step.name)) return { ...GIT_INIT, spec: spec.id };
+  return spec === picked ? step : { ...step, reason: `${picked.id} waits for ${spec.id}. ${step.reason}` };
+}
+
+/** A project knows whether a close has landed only where another spec depends on it. */
+async function withLanding({ git }: Session, spec: Spec): Promise<Spec> {
+  if (!spec.done) return spec;
+  const { project } = spec;
+  return openProject(project.snapshot, await findUnlanded(project, git, [spec])).spec(spec.id) ?? spec;
+}
