@@ -123,21 +123,18 @@ export const renderReadySpecs = ({ specs }: Output<'ready.specs'>): string =>
 
 const MAX_HOLDS = 10;
 
-export function renderNext({ status, spec, task, reason, waiting = [] }: Output<'next'>): string {
-  const more = waiting.length - MAX_HOLDS;
+export function renderNext({ step, waiting = [] }: Output<'next'>): string {
+  const { name, who, spec, task, reason, command, edit } = step;
+  const holds = waiting.filter(({ text }) => !reason.includes(text));
+  const more = holds.length - MAX_HOLDS;
+  const lead = `Next, for ${who === 'agent' ? 'an agent' : 'a person'}: ${name}`;
   return [
-    spec ? `${status} ${task ?? spec} (${reason.replaceAll('_', ' ')})` : 'Nothing to do.',
-    ...(spec ? adviceOn(reason, spec) : []),
-    ...waiting.slice(0, MAX_HOLDS).map(({ text }) => `  ${text}`),
+    name === 'done' ? 'Nothing to do.' : [lead, task ?? spec ?? []].flat().join(' '),
+    `  ${reason}`,
+    ...(edit ? [`  Edit: ${edit.file}:${edit.line}`] : []),
+    `  Run: ${command}`,
+    ...(holds.length > 0 ? ['Waiting:'] : []),
+    ...holds.slice(0, MAX_HOLDS).map(({ text }) => `  ${text}`),
     ...(more > 0 ? [`  And ${more} more: see "specrill brief --full".`] : []),
-    ...(reason === 'open_question' ? ['See "specrill inbox".'] : []),
   ].join('\n');
-}
-
-function adviceOn(reason: string, spec: string): string[] {
-  const create = `specrill task create --spec ${spec} --title <title>`;
-  if (reason === 'needs_implicit_task') return [`  Run: ${create} --require-empty-spec`];
-  return reason === 'needs_tasks'
-    ? [`  Add a task: ${create}`, `  Or skip the plan: specrill spec set-no-plan ${spec}`]
-    : [];
 }

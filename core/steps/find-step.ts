@@ -10,14 +10,20 @@ import { brokenGround, needsQa, progressOf } from './progress';
 import { holdStep, planStep, releaseStep, writingStep } from './spec-steps';
 import { decideStage, type Decision } from './stage';
 import type { Standing } from './standing';
-import type { Step } from './step';
+import type { Step, StepName } from './step';
 import { brokenStep, idleStep, runStep, taskStep } from './work-steps';
 
 /** The one thing to do next for a spec: the first command of the stage that the pilot would run. */
 export function findStep(standing: Standing): Step {
-  const step = firstStep(standing);
-  return { ...step, spec: step.spec ?? standing.spec.id };
+  const own = firstStep(standing);
+  const { run, spec } = standing;
+  // Another spec's run has the work tree, so only this one's files can be written meanwhile.
+  const isTaken = run !== undefined && !run.task.startsWith(`${spec.id}.`) && !ON_PAPER.has(own.name);
+  const step = (isTaken ? runStep(standing) : undefined) ?? own;
+  return { ...step, spec: step.spec ?? spec.id };
 }
+
+const ON_PAPER = new Set<StepName>(['write-spec', 'fix-spec', 'answer', 'plan', 'review-plan', 'ready', 'done']);
 
 function firstStep(standing: Standing): Step {
   const { spec, run, position } = standing;

@@ -51,7 +51,7 @@ export const isQaFresh = ({ id }: Spec, { receipts }: Facts): boolean =>
   );
 
 export const needsQa = (spec: Spec, facts: Facts): boolean =>
-  /^(?:on|auto)$/.test(spec.project.config.pipeline.qa) && !isQaFresh(spec, facts);
+  /^(?:on|auto)$/.test(spec.project.config.pipeline.qa ?? '') && !isQaFresh(spec, facts);
 
 /** A worker would have nothing to go by. */
 export const isBlank = (spec: Spec): boolean =>
