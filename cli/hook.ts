@@ -4,6 +4,7 @@ import { messageOf } from '../core/base/errors';
 import type { judgeWrite } from '../core/runs/guard';
 import { findEnclosingClaim as findClaim } from '../core/runs/claim';
 import { parseToolCall, renderReply, HOSTS, type ToolCall } from '../core/runs/hosts/hook-payload';
+import { isHostsOwnFile } from '../core/runs/hosts/own-files';
 import { findPersonDenial } from '../core/runs/hosts/person-commands';
 import { findRalphDenial } from '../core/runs/hosts/ralph-guard';
 import { isPlanned, isProcessFile, writeTargetsOf } from '../core/runs/scope';
@@ -38,11 +39,17 @@ async function findDenial(payload: string): Promise<string | undefined> {
   if (targets.length === 0) throw new Error('the tool call names no file');
   const isFree = (file: string | undefined) =>
     file !== undefined && (isProcessFile(file) || (!run.blocker && isPlanned(run, file)));
-  if (targets.every((target) => writeTargetsOf(run, cwd, target).every(isFree))) return undefined;
+  const guarded = [claim.file, ...run.repositories.map(({ top }) => top)];
+  const judged = targets.filter(
+    (target) =>
+      writeTargetsOf(run, cwd, target).some((file) => file !== undefined) ||
+      !isHostsOwnFile(guarded, cwd, target, process.env),
+  );
+  if (judged.every((target) => writeTargetsOf(run, cwd, target).every(isFree))) return undefined;
   const guard = process.getBuiltinModule('node:module').createRequire(__filename)('./guard.js') as {
     judgeWrite: typeof judgeWrite;
   };
-  return guard.judgeWrite(claim, call, cwd, process.env);
+  return guard.judgeWrite(claim, { ...call, targets: judged }, cwd, process.env);
 }
 
 // A host lets a write through if its hook crashes, so every failure becomes a denial.

@@ -1,6 +1,7 @@
 /** The `code` of a refusal. Programs match on these, so none is ever renamed or removed. */
 export type RefusalCode =
   | 'action-stale'
+  | 'agent-denied'
   | 'answer-empty'
   | 'answer-invalid'
   | 'approval-unknown'

@@ -72,7 +72,7 @@ function contentsAfter({ run, facts }: RunContext, call: ToolCall, cwd: string) 
   return Object.fromEntries(
     [...results].flatMap(([target, text]) => {
       const file = pathOf(target);
-      return text === undefined
+      return text === undefined || !call.targets?.includes(target)
         ? []
         : [[file, text === null ? null : digestContent(text, findStats(absoluteOf(run, file)))]];
     }),

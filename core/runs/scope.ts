@@ -45,14 +45,7 @@ export function writeTargetsOf(
   cwd: string,
   target: string,
 ): (string | undefined)[] {
-  // Some hosts drop `link/..` before they write, and the kernel follows the link first. Both must be in scope.
-  const places = new Set(
-    [
-      path.resolve(cwd, target),
-      path.isAbsolute(target) ? target : `${cwd}${path.sep}${target}`,
-    ].map((file) => followLinks(file)),
-  );
-  return [...places].map((absolute) => {
+  return landingsOf(cwd, target).map((absolute) => {
     const [owner] = repositories
       .filter(({ top }) => isInside(top, absolute))
       .sort((a, b) => b.top.length - a.top.length);
@@ -61,6 +54,12 @@ export function writeTargetsOf(
       ? qualifiedPath(owner.key, file)
       : undefined;
   });
+}
+
+/** Some hosts drop `link/..` before they write, and the kernel follows the link first. Both places count. */
+export function landingsOf(cwd: string, target: string): string[] {
+  const asWritten = path.isAbsolute(target) ? target : `${cwd}${path.sep}${target}`;
+  return [...new Set([path.resolve(cwd, target), asWritten].map((file) => followLinks(file)))];
 }
 
 /** Unlike `realpath`, it follows a link to a file that does not exist yet. */

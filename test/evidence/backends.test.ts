@@ -14,7 +14,7 @@ test.for([
     /^exec --model gpt-9 -c model_reasoning_effort="low" .*--sandbox read-only .*--json -$/,
   ],
   ['claude', 'claude', /--output-format json --permission-mode dontAsk --tools Read,Grep,Glob$/],
-  ['copilot:claude-x', 'copilot', /--deny-tool=write --deny-tool=shell .*--model claude-x$/],
+  ['copilot:claude-x', 'copilot', /--available-tools=view,grep,rg,glob --deny-tool=write --deny-tool=shell .*--model claude-x$/],
   ['cursor', 'cursor-agent', /^-p --output-format json --trust --mode ask /],
   ['rp', 'rp-cli', /^-w 7 --raw-json -e call context_builder \{/],
   ['own', 'mine', /^--flag$/],
@@ -44,6 +44,12 @@ test.for([
     });
   },
 );
+
+test("RepoPrompt CE's window is found by the folders of its tabs", () => {
+  const reviewer = new Reviewer(undefined, ['rpce-cli']);
+  expect(reviewer.review(workedLamp(), [...IMPL, '--backend', 'rp']).verdict).toBe('SHIP');
+  expect(reviewer.calls.at(-1)?.args.slice(0, 2)).toEqual(['-w', '8']);
+});
 
 test('the flag wins, then the task, the spec, the environment and the config', () => {
   const repo = workedLamp();

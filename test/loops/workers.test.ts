@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { Reviewer } from '../support/reviewer';
 import { Crew, READY_LAMP } from './crew';
 
-const LIFTS = /danger|allow-all|--force|acceptEdits|bypass/;
+const LIFTS = /danger|allow-all|--force|bypass/;
 
 test("no worker's permission prompts are lifted until that is asked for", async () => {
   const { repo } = await Crew.of(READY_LAMP.replace('"ready"', '"no_plan": true, "ready"'));
@@ -20,5 +20,31 @@ test("no worker's permission prompts are lifted until that is asked for", async 
       '--force',
     ].flatMap((flag) => [[], [flag]]),
   );
-  expect(agent.calls[0]?.args).toContain('workspace-write');
+  expect([0, 2, 4].map((at) => agent.calls[at]?.args)).toEqual(
+    ['workspace-write', 'acceptEdits', '--allow-tool=write'].map(
+      (flag) => expect.arrayContaining([flag]) as unknown,
+    ),
+  );
+});
+
+const SCRIPTS = {
+  'changes nothing': { answer: 'I could not.' },
+  'says that it is blocked': { answer: '{"blocked": "I may not install it."}' },
+  'cannot pass the gates': { shell: 'echo x >> src/broken' },
+};
+
+test.for([
+  ['pilot', 'copilot', 'changes nothing'],
+  ['pilot', 'claude', 'says that it is blocked'],
+  ['pilot', 'claude', 'cannot pass the gates'],
+  ['ralph', 'claude', 'changes nothing'],
+] as const)('%s stops for a person if %s is denied and %s', async ([loop, worker, outcome]) => {
+  const crew = await Crew.of(READY_LAMP.replace('"ready"', '"no_plan": true, "ready"'));
+  const agent = new Reviewer({ ...SCRIPTS[outcome], denied: 'npm install' });
+  const { verdict, output } = await crew.run([loop, '--worker', worker, '--review', 'none'], agent.env);
+  expect(verdict).toBe('NEEDS_HUMAN');
+  expect(output).toMatch(/was denied "bash npm install"\. .*--skip-permissions/i);
+  expect(Object.keys(crew.repo.files()).filter((file) => file.includes('strikes'))).toEqual([]);
+  expect(crew.repo.must('show', 'fn-1.1').status).not.toBe('blocked');
+  expect(agent.calls).toHaveLength(outcome === 'cannot pass the gates' ? 3 : 1);
 });

@@ -76,6 +76,20 @@ test.for([
   expect(repo.hook('claude', { tool_name: 'Edit', tool_input: { file_path } })).toContain(reason);
 });
 
+test("a host's own plans, memory and temporary files pass, and its settings do not", () => {
+  const repo = Guarded.opened();
+  const home = new Repo(process.env.HOME).write('.claude/plans/old.md', '');
+  fs.symlinkSync(repo.path('src/other.js'), home.path('.claude/plans/link.md'));
+  const own = ['.claude/plans/a.md', '.claude/projects/-x/memory/a.md', '.codex/memories/a.md'];
+  for (const file of [...own, '/tmp/scratch-notes/a.txt'])
+    expect(repo.attempt(home.path(file)), file).toBeUndefined();
+  for (const file of ['.claude/settings.json', '.claude/plans/../CLAUDE.md', '.bashrc'])
+    expect(repo.attempt(home.path(file)), file).toContain('outside the work trees');
+  expect(repo.attempt(home.path('.claude/plans/link.md'))).toContain('src/other.js is outside');
+  // Even while the run waits for a person.
+  expect(repo.attempt(home.path('.claude/plans/a.md'))).toBeUndefined();
+});
+
 test('reading tools pass, and so does a Cursor payload with a BOM and no cwd', () => {
   const repo = Guarded.opened();
   expect(

@@ -7,6 +7,8 @@ interface Script {
   readonly answer?: string;
   readonly toolOutput?: string;
   readonly act?: 'crash' | 'hang' | 'flood' | 'error';
+  /** A command that its host refused. */
+  readonly denied?: string;
   /** Run in the project before answering. */
   readonly shell?: string;
 }
@@ -16,8 +18,8 @@ export class Reviewer {
   readonly home = new Repo();
   readonly env = { PATH: `${this.home.root}${path.delimiter}${process.env.PATH ?? ''}` };
 
-  constructor(script: Script = { answer: answerOf('SHIP') }) {
-    for (const name of ['codex', 'claude', 'copilot', 'cursor-agent', 'rp-cli', 'mine']) {
+  constructor(script: Script = { answer: answerOf('SHIP') }, more: readonly string[] = []) {
+    for (const name of ['codex', 'claude', 'copilot', 'cursor-agent', 'rp-cli', 'mine', ...more]) {
       this.home.write(
         name,
         `#!/bin/sh\nexec node "${path.join(__dirname, 'scripted-agent.cjs')}" "${this.home.root}" ${name} "$@"\n`,

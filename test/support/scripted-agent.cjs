@@ -7,6 +7,7 @@ const {
   answer = '',
   toolOutput = '',
   act,
+  denied,
   shell,
 } = JSON.parse(fs.readFileSync(`${folder}/script.json`, 'utf8'));
 const input = fs.readFileSync(0, 'utf8');
@@ -19,7 +20,7 @@ if (shell) execSync(shell);
 
 const lines = (...values) => values.map((value) => JSON.stringify(value)).join('\n');
 const result = () =>
-  lines({ type: 'result', result: answer, session_id: 'session-1', is_error: act === 'error' });
+  lines({ type: 'result', result: answer, session_id: 'session-1', is_error: act === 'error', permission_denials: denied && [{ tool_name: 'Bash', tool_input: { command: denied } }] });
 const FORMATS = {
   codex: () =>
     lines(
@@ -32,7 +33,24 @@ const FORMATS = {
       { type: 'turn.completed' },
     ),
   claude: result,
+  copilot: () =>
+    args.includes('json')
+      ? lines(
+          { type: 'tool.execution_start', data: { toolCallId: '1', toolName: 'bash', arguments: { command: denied } } },
+          { type: 'tool.execution_complete', data: { toolCallId: '1', error: denied && { code: 'denied' } } },
+          { type: 'assistant.message', data: { content: answer } },
+        )
+      : answer,
   'cursor-agent': result,
+  'rpce-cli': () =>
+    args.includes('windows')
+      ? lines({
+          windows: [
+            { window_id: 3, tabs: [{ repo_paths: null }] },
+            { window_id: 8, tabs: [{ repo_paths: ['/elsewhere'] }, { repo_paths: [process.cwd()] }] },
+          ],
+        })
+      : FORMATS['rp-cli'](),
   'rp-cli': () =>
     args.includes('windows')
       ? lines([

@@ -5,8 +5,9 @@ import { excerpt } from '../../base/prose';
 import { makeFolder, staysInside } from '../../host/files';
 import { runProgram, type Ended } from '../../host/program';
 import type { Environment } from '../../workspace/layout';
-import { ADAPTERS, type Answer } from './adapters';
+import { ADAPTERS } from './adapters';
 import type { Backend } from './backend';
+import type { Answer } from './invocation';
 
 /** A reader answers, and a worker also changes files. */
 export type Role = 'reader' | 'worker';
@@ -15,6 +16,8 @@ export interface AskOptions {
   readonly role?: Role;
   /** For a worker: lifts the agent's own permission prompts. */
   readonly skipPermissions?: boolean | undefined;
+  /** For a worker: commands that it may run without being asked. */
+  readonly gates?: readonly string[];
   readonly onStart?: (pid: number) => void;
   readonly root: string;
   readonly env: Environment;
@@ -42,7 +45,7 @@ const TIMEOUTS = {
 export async function askAgent(
   backend: Backend,
   prompt: string,
-  { root, env, signal, role = 'reader', skipPermissions, onStart }: AskOptions,
+  { root, env, signal, role = 'reader', skipPermissions, gates = [], onStart }: AskOptions,
 ): Promise<Answer> {
   const limit = TIMEOUTS[role];
   const seconds = Number(env[limit.variable]) > 0 ? Number(env[limit.variable]) : limit.seconds;
@@ -95,6 +98,8 @@ export async function askAgent(
       backend,
       access: role === 'reader' ? 'read' : skipPermissions ? 'all' : 'write',
       root,
+      env,
+      gates,
       prompt,
       argument,
       run: (programs, args, input) =>

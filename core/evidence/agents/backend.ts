@@ -19,7 +19,9 @@ export const PROGRAMS = {
 export interface Backend {
   readonly name: string;
   readonly model: string | undefined;
+  /** The level as this host knows it, or `high`. */
   readonly effort: string;
+  readonly namesEffort: boolean;
   readonly written: string;
   /** For one that the user configured under `agents`. */
   readonly command: string | readonly string[] | undefined;
@@ -63,17 +65,29 @@ export function choose(
       choices,
     );
 
-  const [typed = '', model, effort] = written
-    .trim()
-    .split(':')
-    .map((part) => part || undefined);
+  const { typed, model, effort } = parseBackend(written);
   const command = Object.hasOwn(settings.agents, typed) ? settings.agents[typed] : undefined;
   const name = command ? typed : typed.toLowerCase().replace(/^cursor-agent$/, 'cursor');
   // These come from repository files and become arguments, so none may look like an option.
-  const isPlain = [model, effort].every(
-    (part) => part === undefined || /^\w[\w./@[\]-]*$/.test(part),
-  );
+  const isPlain = model === undefined || /^\w[\w.:/@[\]-]*$/.test(model);
   if (!isPlain || (!command && !BUILT_IN.some((each) => each === name)))
     throw new Refusal('backend-unknown', `${quote(written)} is not a known backend.`, choices);
-  return { name, model, effort: effort ?? 'high', written: written.trim(), command };
+  const level = effort && ((command ? undefined : NEAREST[name]?.[effort]) ?? effort);
+  const namesEffort = level !== undefined;
+  return { name, model, effort: level ?? 'high', namesEffort, written: written.trim(), command };
+}
+
+const EFFORT = /^(?:none|minimal|low|medium|high|xhigh|max|ultra|)$/i;
+
+/** For a level that a host lacks. Codex passes any level on to the model. */
+const NEAREST: Readonly<Record<string, Readonly<Record<string, string>>>> = {
+  claude: { none: 'low', minimal: 'low', ultra: 'max' },
+  copilot: { ultra: 'max' },
+};
+
+/** A model may hold colons, as in `codex:gpt-oss:20b`, so the last part is the effort only if it is a level or empty. */
+export function parseBackend(written: string) {
+  const [typed = '', ...rest] = written.trim().split(':');
+  const effort = rest.length > 1 && EFFORT.test(rest.at(-1) ?? '') ? rest.pop() : undefined;
+  return { typed, model: rest.join(':') || undefined, effort: effort?.toLowerCase() || undefined };
 }

@@ -1,7 +1,7 @@
 import { quote } from '../../base/prose';
 import type { Git } from '../../host/git';
 import { doneSummary } from '../../specs/task-body';
-import type { Backend } from '../agents/backend';
+import { parseBackend, type Backend } from '../agents/backend';
 import { tasksOf, type Reviewed } from './subject';
 
 /** A warning if the reviewer seems to be the model that wrote the work, whose blind spots it would share. */
@@ -39,7 +39,7 @@ export async function findSameModel(
 
 /** Where both name a model, they must name the same one. Otherwise one maker is enough. */
 function isSame(author: string, { name, model }: Backend): boolean {
-  const [first = '', second] = author.split(':');
+  const { typed: first, model: second } = parseBackend(author);
   const plain = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, '');
   const named = second ?? (/\d/.test(first) ? first : undefined);
   if (named && model)

@@ -6,6 +6,7 @@ import { failureOf } from '../../host/tools';
 import { renderVerdictLine } from '../../loop-state/verdict-line';
 import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import { readAnswer } from '../shared/answers';
+import type { Reply } from '../shared/denial';
 import type { Tick } from '../shared/runner';
 import { label, pushRecord, updateRecord, type Landing } from './actions';
 import { checkOutHead, pushEdits } from './checkout';
@@ -20,8 +21,11 @@ import { MOVED, prNeedsHuman, type PrVerdict } from './verdict';
 const MAX_LOG = 20_000;
 const FIX_CYCLES = 2;
 
-export const askWorker = ({ tick, project, specs }: Landing, prompt: string): Promise<string> =>
+export const askWorker = ({ tick, project, specs }: Landing, prompt: string): Promise<Reply> =>
   tick.ask('worker', chooseWorker(specs[0] ?? { project }, undefined, tick.options.worker), prompt);
+
+const stuck = ({ denial }: Reply, why: string) =>
+  prNeedsHuman(denial ? `${why.replace(/\.$/, '')}. ${denial}` : why);
 
 export async function fixCi(landing: Landing, why: string): Promise<PrVerdict> {
   const { tick, facts, settings } = landing;
@@ -32,15 +36,13 @@ export async function fixCi(landing: Landing, why: string): Promise<PrVerdict> {
   const logs: string[] = [];
   for (const run of runs) logs.push(await readLog(tick, run));
   const names = failed.map(({ name, link }) => `${name} ${link}`).join('\n');
-  const answer = readAnswer(
-    await askWorker(landing, ciFixPrompt(landing, names, logs)),
-    ciFixSchema,
-  );
+  const reply = await askWorker(landing, ciFixPrompt(landing, names, logs));
+  const answer = readAnswer(reply.text, ciFixSchema);
   if (typeof answer === 'string')
-    return prNeedsHuman(`${why}, and the agent's diagnosis is not valid: ${answer}`);
+    return stuck(reply, `${why}, and the agent's diagnosis is not valid: ${answer}`);
   const summary = excerpt(answer.summary, 200);
   if (answer.diagnosis === 'unknown')
-    return prNeedsHuman(`${why} and the agent found no cause: ${summary}`);
+    return stuck(reply, `${why} and the agent found no cause: ${summary}`);
 
   const spent = (record.ci_fix_count ?? 0) + 1;
   const head = await pushEdits(tick, pr, pr.head, `fix(ci): ${excerpt(summary, 62)}`);
@@ -49,7 +51,7 @@ export async function fixCi(landing: Landing, why: string): Promise<PrVerdict> {
     return { verdict: 'FIXING_CI', why: `pushed fix ${spent}/${settings.ciFixBudget}: ${summary}` };
   }
   if (answer.diagnosis === 'fixed')
-    return prNeedsHuman(`${why}, and the agent's fix changed nothing`);
+    return stuck(reply, `${why}, and the agent's fix changed nothing`);
   if (runs.length === 0)
     return prNeedsHuman(`${why} outside GitHub Actions, so land cannot rerun it`);
   for (const run of runs) await tick.tools.gh('run', 'rerun', run, '--failed');
@@ -82,14 +84,14 @@ export async function resolve(landing: Landing): Promise<PrVerdict> {
   for (let cycle = 0; cycle < FIX_CYCLES; cycle++) {
     const open = threads.filter((thread) => needsAnswer(thread) && !escalated.has(thread.id));
     if (open.length === 0) break;
-    const answer = readAnswer(
-      await askWorker(landing, resolvePrompt(landing, open)),
-      resolveSchema,
-    );
+    const turn = await askWorker(landing, resolvePrompt(landing, open));
+    const answer = readAnswer(turn.text, resolveSchema);
     if (typeof answer === 'string')
-      return prNeedsHuman(`the agent's answer to the review threads is not valid: ${answer}`);
+      return stuck(turn, `the agent's answer to the review threads is not valid: ${answer}`);
     const pushed = await pushEdits(tick, pr, head, `fix: address the review of PR #${pr.number}`);
     if (pushed) await updateRecord(landing, pushRecord(landing, (head = pushed)));
+    else if (turn.denial && answer.threads.some(({ outcome }) => outcome === 'fixed'))
+      return stuck(turn, "the agent's fixes changed nothing");
     for (const { id } of open) {
       const said = answer.threads.find((each) => each.id === id);
       if (!said) continue;

@@ -46,7 +46,8 @@ export async function followRelease(
   const start = await tools.git('rev-parse', 'HEAD');
   await updateRecord(landing, { known_tags: known });
 
-  const answer = readAnswer(await askWorker(landing, releasePrompt(landing, guide)), releaseSchema);
+  const { text } = await askWorker(landing, releasePrompt(landing, guide));
+  const answer = readAnswer(text, releaseSchema);
   requireBranch(tick, base);
   const after = new Set(await allTags());
   const moved = before.find((tag) => !after.has(tag));

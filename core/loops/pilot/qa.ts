@@ -14,6 +14,7 @@ import type { Spec } from '../../specs/project';
 import { writeText } from '../../store/write';
 import { notifyTrackerInLoop } from '../../trackers/sync/notify';
 import { readAnswer } from '../shared/answers';
+import { requireNoDenial } from '../shared/denial';
 import { qaPrompt, qaSchema, type QaReport } from '../shared/prompts';
 import { requireCleanTree, type Tick } from '../shared/runner';
 import { liveCriteria, qaReceiptPath } from '../../steps/progress';
@@ -37,7 +38,9 @@ export async function qa(tick: Tick, id: string): Promise<string> {
   fs.rmSync(absolute, { recursive: true, force: true });
   makeFolder(absolute);
   const backend = chooseWorker(spec, undefined, tick.options.worker);
-  const report = readAnswer(await tick.ask('worker', backend, qaPrompt(spec, folder)), qaSchema);
+  const reply = await tick.ask('worker', backend, qaPrompt(spec, folder));
+  const report = readAnswer(reply.text, qaSchema);
+  if (typeof report === 'string') requireNoDenial(reply, 'It gave no valid QA report');
   if (typeof report === 'string') return `the agent's QA report is not valid: ${report}`;
   await requireCleanTree(tick);
   // Commits of records alone, such as an agent's and its undo, leave the code that was tried.
@@ -53,6 +56,7 @@ export async function qa(tick: Tick, id: string): Promise<string> {
     liveCriteria(spec),
     captured,
   );
+  if (judged.qa_outcome === 'BLOCKED') requireNoDenial(reply, 'QA could not be done');
   await change(session, ({ snapshot }, timestamp) => {
     const receipt = {
       type: 'qa_verdict',

@@ -75,14 +75,9 @@ async function askTriage(tick: Tick, spec: Spec, isPlanned: boolean): Promise<Tr
     (isPlanned && spec.tasks.length === 0);
   if (begun || (isPlanned && needConsent.length + declined.length === 0)) return undefined;
   tick.intend({ spec: spec.id, stage: 'triage' });
-  const answer = readAnswer(
-    await tick.ask(
-      'reader',
-      chooseWorker(spec, undefined, tick.options.worker),
-      triagePrompt(spec, needConsent, declined),
-    ),
-    triageSchema,
-  );
+  const backend = chooseWorker(spec, undefined, tick.options.worker);
+  const reply = await tick.ask('reader', backend, triagePrompt(spec, needConsent, declined));
+  const answer = readAnswer(reply.text, triageSchema);
   if (typeof answer === 'string' || (answer.class !== 'workable' && answer.questions.length === 0))
     throw new Refusal(
       'answer-invalid',

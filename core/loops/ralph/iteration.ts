@@ -9,6 +9,7 @@ import { findLiveRun } from '../../runs/record';
 import { readProject, type Session } from '../../session/session';
 import { releaseBlocked } from '../shared/blocked-task';
 import { reviewCompletion } from '../shared/completion-review';
+import { requireNoDenial } from '../shared/denial';
 import { reviewPlan } from '../shared/plan-steps';
 import type { Tick } from '../shared/runner';
 import { commitRecords, reviewsAreOn } from '../shared/spec-steps';
@@ -172,8 +173,10 @@ function tickFor(state: Ralph, { kind, spec, task }: AgentStep, iteration: numbe
       await requireNoStop();
       try {
         const answer = await tick.ask(role, backend, prompt, within, id);
-        log.output(`${answer}\n`);
-        const interruption = findInterruption(answer);
+        log.output(`${answer.text}\n`);
+        const interruption = findInterruption(answer.text);
+        // A worker that gives up after a denial has not used an attempt.
+        if (interruption) requireNoDenial(answer, 'The worker gave up');
         if (interruption) throw new Interrupted(interruption);
         return answer;
       } finally {

@@ -49,14 +49,9 @@ export async function plan(tick: Tick, id: string, objection?: string): Promise<
       : undefined;
     const topics =
       routing && !routing.fallback ? renderRouting({ ...routing, next: '' }, true) : undefined;
-    const answer = readAnswer(
-      await tick.ask(
-        'reader',
-        chooseWorker(spec, undefined, tick.options.worker),
-        planPrompt(spec, topics, feedback),
-      ),
-      planSchema,
-    );
+    const planner = chooseWorker(spec, undefined, tick.options.worker);
+    const { text } = await tick.ask('reader', planner, planPrompt(spec, topics, feedback));
+    const answer = readAnswer(text, planSchema);
     try {
       if (typeof answer === 'string') throw invalidPlan(answer);
       await withSpecLens(tick.session, id, await writeTasks(tick, id, answer));

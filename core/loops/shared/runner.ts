@@ -14,9 +14,10 @@ import { newLogFile, recordTick } from '../../loop-state/ticks';
 import { describeUndone, type Undone } from '../../loop-state/undone';
 import { renderVerdictLine, type Verdict } from '../../loop-state/verdict-line';
 import { requireTrust } from '../../session/guards';
-import { openSession, type Caller, type Session } from '../../session/session';
+import { openSession, readProject, type Caller, type Session } from '../../session/session';
 import type { Allowance } from '../guard/allowed';
 import { guardTurn, settleOpenTurns } from '../guard/guard';
+import { replyOf, type Reply } from './denial';
 
 export interface LoopOptions {
   /** Tick until there is nothing to do, or a person is needed. */
@@ -49,7 +50,7 @@ export interface Tick {
     prompt: string,
     within?: Session,
     task?: string,
-  ) => Promise<string>;
+  ) => Promise<Reply>;
   /** Undoes what the agents of a killed loop may not have done. A tick begins with it. */
   readonly recover: () => Promise<void>;
   /** Waits while the loop is paused. False once it has been told to stop. */
@@ -185,7 +186,8 @@ async function runTick(
     say,
     intend: (fields) => lease?.intend((intent = fields)),
     async ask(role, backend, prompt, within = tick.session, task) {
-      const { text } = await supervise(within, { role, task }, (more) => {
+      const gates = Object.values((await readProject(within)).settings.gates);
+      const answer = await supervise(within, { role, task }, (more) => {
         say(`Asking ${backend.written}: ${prompt.slice(2, prompt.search(/ \(mode|\n|$/))}`);
         const { skipPermissions } = options;
         return askAgent(backend, prompt, {
@@ -193,11 +195,14 @@ async function runTick(
           signal,
           role,
           skipPermissions,
+          gates,
           ...more,
         });
       });
-      write(`${text}\n`);
-      return text;
+      const reply = replyOf(backend.name, answer);
+      write(`${reply.text}\n`);
+      if (reply.denial) say(reply.denial);
+      return reply;
     },
     recover: async () => lease && settleOpenTurns(tick.session, report),
     mayGoOn: () => waitOut(outer, 0),

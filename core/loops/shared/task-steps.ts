@@ -1,4 +1,5 @@
 import { Refusal } from '../../base/errors';
+import { excerpt } from '../../base/prose';
 import { planReset } from '../../dialects/flow/progress-plans';
 import { chooseWorker } from '../../evidence/agents/backend';
 import { freshnessOf, loadEvidenceFacts } from '../../evidence/freshness';
@@ -19,6 +20,7 @@ import { loadAnchor } from '../../steps/anchor';
 import { taskLock } from '../../store/flowctl-locks';
 import { SETTINGS_FILE } from '../../workspace/layout';
 import { blockTask, reasonOf } from './blocked-task';
+import { requireNoDenial, type Reply } from './denial';
 import { commitWork, findGateFailure, untried } from './gated-commit';
 import { workPrompt } from './prompts';
 import type { Tick } from './runner';
@@ -41,6 +43,8 @@ export interface TaskResult {
   readonly status: 'done' | 'blocked' | 'unchanged' | 'failing';
   readonly reason: string;
 }
+
+type Turn = WorkReport & Pick<Reply, 'denial'>;
 
 /** How often a worker may fail the gates in one tick. Reviews have their own cap. */
 const MAX_FAILURES = 3;
@@ -92,6 +96,7 @@ async function attempt(tick: Tick, id: string, gates: readonly string[]): Promis
   const read = async () => requireAgentMayGoOn(await readRun(await readProject(session), id));
   let summary: string | undefined;
   let feedback: string | undefined;
+  let turn: Turn = { denial: undefined };
   for (let failures = 0; failures < MAX_FAILURES;) {
     let current = await read();
     if (current.task.progress.status === 'blocked')
@@ -100,11 +105,19 @@ async function attempt(tick: Tick, id: string, gates: readonly string[]): Promis
     if (feedback !== undefined || paths.length === 0 || untried(gates, current).length > 0) {
       const answer = await askWorker(tick, current, gates, feedback);
       summary ??= answer.summary;
+      turn = answer;
+      if (answer.blocked && answer.denial) {
+        // Our own hook's denial has opened a request, which says more.
+        await read();
+        requireNoDenial(turn, `It could not go on with ${id}: ${excerpt(answer.blocked, 200)}`);
+      }
       if (answer.blocked) return blockTask(tick, id, answer.blocked, paths);
       current = await read();
       const now = current.facts.observed;
-      if (now.paths.length === 0 || (feedback !== undefined && now.code === code))
+      if (now.paths.length === 0 || (feedback !== undefined && now.code === code)) {
+        requireNoDenial(turn, `It changed nothing for ${id}`);
         return { status: 'unchanged', reason: `the worker changed nothing for ${id}` };
+      }
       feedback = await findGateFailure(tick, id, untried(gates, current));
       if (feedback !== undefined) {
         failures++;
@@ -125,6 +138,7 @@ async function attempt(tick: Tick, id: string, gates: readonly string[]): Promis
     await commitRecords(tick, task.spec.id, `finish ${id}`);
     return { status: 'done', reason: `${id} is done` };
   }
+  requireNoDenial(turn, `The gates of ${id} failed ${MAX_FAILURES} times`);
   return { status: 'failing', reason: `the gates of ${id} failed ${MAX_FAILURES} times` };
 }
 
@@ -144,11 +158,11 @@ async function askWorker(
   { task }: RunContext,
   gates: readonly string[],
   feedback: string | undefined,
-): Promise<WorkReport> {
+): Promise<Turn> {
   const { session } = tick;
   const { spec, id } = task;
   const prompt = workPrompt(id, (await loadAnchor(session, id)).markdown, gates, feedback);
-  const text = await tick.ask(
+  const { text, denial } = await tick.ask(
     'worker',
     chooseWorker(spec, task, tick.options.worker),
     prompt,
@@ -156,7 +170,7 @@ async function askWorker(
     id,
   );
   const after = requireTask(await readProject(session), id);
-  if (after.progress.status === 'blocked') return { blocked: reasonOf(after) };
+  if (after.progress.status === 'blocked') return { blocked: reasonOf(after), denial: undefined };
   if (!findLiveRun(session.layout, id))
     throw new Refusal(
       'records-changed',
@@ -164,10 +178,10 @@ async function askWorker(
       'Check its changes with "git status", then finish or block the task.',
     );
   const answer = readWorkReport(text);
-  if (typeof answer !== 'string') return answer;
+  if (typeof answer !== 'string') return { ...answer, denial };
   // The gates judge the work, so it can do without the worker's report.
   tick.say(`Ignoring the worker's report, which is not valid: ${answer}`);
-  return {};
+  return { denial };
 }
 
 /** A receipt for this very commit is used again, as after a kill. */
