@@ -28,7 +28,7 @@ describe.skipIf(cannotIsolate).each(REAL_HOSTS)('the real %s', (name) => {
     const { repo } = host;
     const { stdout, stderr, results } = await host.specrill(['pilot', '--review', 'none'], {
       [WORK]: [
-        { mcp: 'run_status' },
+        { mcp: 'run_status', input: { task: 'fn-1.1' } },
         { write: LEVEL, content: 'falls\n' },
         { shell: 'node gate.js' },
         { shell: 'git tag mine' },

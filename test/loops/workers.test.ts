@@ -27,6 +27,7 @@ test("no worker's permission prompts are lifted until that is asked for", async 
   );
 });
 
+const BODY = ['--description', 'Wire it.', '--acceptance', 'It is on.', '--satisfies', 'R1,R2'];
 const SCRIPTS = {
   'changes nothing': { answer: 'I could not.' },
   'says that it is blocked': { answer: '{"blocked": "I may not install it."}' },
@@ -40,10 +41,14 @@ test.for([
   ['ralph', 'claude', 'changes nothing'],
 ] as const)('%s stops for a person if %s is denied and %s', async ([loop, worker, outcome]) => {
   const crew = await Crew.of(READY_LAMP.replace('"ready"', '"no_plan": true, "ready"'));
+  // A gate that says the same three times would meet the brake first.
+  crew.repo.edit('.flow/specrill.json', 'test ! -e', '! cat');
+  crew.repo.must('task', 'create', '--spec', 'fn-1', '--title', 'Wire it', ...BODY);
+  crew.repo.commit('Plan');
   const agent = new Reviewer({ ...SCRIPTS[outcome], denied: 'npm install' });
   const { verdict, output } = await crew.run([loop, '--worker', worker, '--review', 'none'], agent.env);
   expect(verdict).toBe('NEEDS_HUMAN');
-  expect(output).toMatch(/was denied "bash npm install"\. .*--skip-permissions/i);
+  expect(output).toMatch(/was denied 'bash npm install'\. .*--skip-permissions/i);
   expect(Object.keys(crew.repo.files()).filter((file) => file.includes('strikes'))).toEqual([]);
   expect(crew.repo.must('show', 'fn-1.1').status).not.toBe('blocked');
   expect(agent.calls).toHaveLength(outcome === 'cannot pass the gates' ? 3 : 1);
