@@ -25,12 +25,16 @@ export const isDiskFault = (error: unknown): boolean =>
 export function writeFailureOf(error: unknown, file: string): unknown {
   const found = causeOf(error);
   // Codex's sandbox makes `.git` read-only, and its MCP servers run outside it.
-  const maybeSandbox = /^E(?:ROFS|PERM)$/.test(String(codeOf(error))) && /(?:^|[\\/])\.git[\\/]/.test(file);
+  const maybeSandbox =
+    /^E(?:ROFS|PERM)$/.test(String(codeOf(error))) && /(?:^|[\\/])\.git[\\/]/.test(file);
   const hint = maybeSandbox ? " In an agent's sandbox, use Specrill's MCP tools instead." : '';
   return found
-    ? new WriteFailure(`${file} cannot be written: ${found[0]}. ${found[1]}, then try again.${hint}`, {
-        cause: error,
-      })
+    ? new WriteFailure(
+        `${file} cannot be written: ${found[0]}. ${found[1]}, then try again.${hint}`,
+        {
+          cause: error,
+        },
+      )
     : error;
 }
 

@@ -14,7 +14,11 @@ test.for([
     /^exec --model gpt-9 -c model_reasoning_effort="low" .*--sandbox read-only .*--json -$/,
   ],
   ['claude', 'claude', /--output-format json --permission-mode dontAsk --tools Read,Grep,Glob$/],
-  ['copilot:claude-x', 'copilot', /--available-tools=view,grep,rg,glob --deny-tool=write --deny-tool=shell .*--model claude-x$/],
+  [
+    'copilot:claude-x',
+    'copilot',
+    /--available-tools=view,grep,rg,glob --deny-tool=write --deny-tool=shell .*--model claude-x$/,
+  ],
   ['cursor', 'cursor-agent', /^-p --output-format json --trust --mode ask /],
   ['rp', 'rp-cli', /^-w 7 --raw-json -e call context_builder \{/],
   ['own', 'mine', /^--flag$/],

@@ -46,7 +46,10 @@ test.for([
   crew.repo.must('task', 'create', '--spec', 'fn-1', '--title', 'Wire it', ...BODY);
   crew.repo.commit('Plan');
   const agent = new Reviewer({ ...SCRIPTS[outcome], denied: 'npm install' });
-  const { verdict, output } = await crew.run([loop, '--worker', worker, '--review', 'none'], agent.env);
+  const { verdict, output } = await crew.run(
+    [loop, '--worker', worker, '--review', 'none'],
+    agent.env,
+  );
   expect(verdict).toBe('NEEDS_HUMAN');
   expect(output).toMatch(/was denied 'bash npm install'\. .*--skip-permissions/i);
   expect(Object.keys(crew.repo.files()).filter((file) => file.includes('strikes'))).toEqual([]);

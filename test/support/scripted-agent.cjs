@@ -20,7 +20,13 @@ if (shell) execSync(shell);
 
 const lines = (...values) => values.map((value) => JSON.stringify(value)).join('\n');
 const result = () =>
-  lines({ type: 'result', result: answer, session_id: 'session-1', is_error: act === 'error', permission_denials: denied && [{ tool_name: 'Bash', tool_input: { command: denied } }] });
+  lines({
+    type: 'result',
+    result: answer,
+    session_id: 'session-1',
+    is_error: act === 'error',
+    permission_denials: denied && [{ tool_name: 'Bash', tool_input: { command: denied } }],
+  });
 const FORMATS = {
   codex: () =>
     lines(
@@ -36,8 +42,14 @@ const FORMATS = {
   copilot: () =>
     args.includes('json')
       ? lines(
-          { type: 'tool.execution_start', data: { toolCallId: '1', toolName: 'bash', arguments: { command: denied } } },
-          { type: 'tool.execution_complete', data: { toolCallId: '1', error: denied && { code: 'denied' } } },
+          {
+            type: 'tool.execution_start',
+            data: { toolCallId: '1', toolName: 'bash', arguments: { command: denied } },
+          },
+          {
+            type: 'tool.execution_complete',
+            data: { toolCallId: '1', error: denied && { code: 'denied' } },
+          },
           { type: 'assistant.message', data: { content: answer } },
         )
       : answer,
@@ -47,7 +59,10 @@ const FORMATS = {
       ? lines({
           windows: [
             { window_id: 3, tabs: [{ repo_paths: null }] },
-            { window_id: 8, tabs: [{ repo_paths: ['/elsewhere'] }, { repo_paths: [process.cwd()] }] },
+            {
+              window_id: 8,
+              tabs: [{ repo_paths: ['/elsewhere'] }, { repo_paths: [process.cwd()] }],
+            },
           ],
         })
       : FORMATS['rp-cli'](),

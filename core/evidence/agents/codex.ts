@@ -3,13 +3,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { parseJsonRecord } from '../../formats/json';
 import { PROGRAMS } from './backend';
-import {
-  describeCall,
-  flag,
-  WORKER_TOOLS,
-  type AgentInvocation,
-  type Answer,
-} from './invocation';
+import { describeCall, flag, WORKER_TOOLS, type AgentInvocation, type Answer } from './invocation';
 
 const failure = z.object({ message: z.string() }).nullish();
 const itemSchema = z.object({

@@ -56,7 +56,9 @@ export async function askCopilot(call: AgentInvocation): Promise<Answer> {
 }
 
 function readEvents(stdout: string, root: string): Answer {
-  const events = stdout.split('\n').flatMap((line) => parseJsonRecord(line, eventSchema).value ?? []);
+  const events = stdout
+    .split('\n')
+    .flatMap((line) => parseJsonRecord(line, eventSchema).value ?? []);
   const all = (kind: string) => events.flatMap(({ type, data }) => (type === kind ? data : []));
   const refused = all('tool.execution_complete').flatMap(({ error, toolCallId }) =>
     error?.code === 'denied' ? toolCallId : [],
