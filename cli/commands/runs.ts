@@ -22,9 +22,9 @@ export function addRunCommands(program: Command): void {
       .option('--allow-manual', 'allow asking a person to check something by hand');
 
   withBudget(
-    addQuery(run, 'open <task>', 'claim a task and start or resume its run', 'run.open', {
+    addQuery(run, 'open <task>', 'claim a task, start or resume its run and print its anchor', 'run.open', {
       prepare: renameRepeatedOptions,
-      render,
+      render: ({ message, anchor }) => render({ message, text: anchor }),
     }),
   )
     .option('--request <text>', 'what the user asked for (default: taken from the task)')
@@ -51,7 +51,7 @@ export function addRunCommands(program: Command): void {
     .option('--action <id>', 'also show whether this action took effect')
     .option(
       '--operation <name>',
-      'the command that --action was used with: advance, check or resolve',
+      'the command that --action was used with: advance, check, finish or resolve',
     );
 
   addQuery(
@@ -91,7 +91,16 @@ export function addRunCommands(program: Command): void {
       parseList,
     )
     .option('--full', 'count the command as a whole test suite')
-    .option('--manual <text>', 'ask a person to check this instead of running a command');
+    .option('--manual <text>', 'ask a person to check this instead of running a command')
+    .option('--reason <text>', 'why a check that the budget does not cover is necessary');
+
+  addQuery(run, 'finish [task]', 'run the gates and finish a checked task', 'run.finish', {
+    render,
+    exitCode: ({ blocker }) => (blocker?.kind === 'scope' ? 1 : 0),
+    long: true,
+  })
+    .requiredOption('--summary <text>', "what changed and why, for the task's Done summary")
+    .option(...ACTION);
 
   withBudget(
     addQuery(

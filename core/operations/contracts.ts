@@ -207,7 +207,9 @@ export const CONTRACTS = {
       criteria: list(),
       full: flag(),
       manual: note().optional(),
+      reason: note().optional(),
     }),
+  'run.finish': () => z.object({ task: text(), action: text(), summary: note() }),
   'run.resolve': () =>
     z.object({
       task: text(),

@@ -9,9 +9,9 @@ import { findActor, type Session } from '../session/session';
 import { changeRun, type RunChange, type RunContext, type RunOperation } from './change-run';
 import { dueGates, passGates } from './delivery-gates';
 import { loadCommits } from './git/own-commits';
-import { advance as move, forward, requireUnblocked, type MovedRun } from './moves';
+import { advance as move, forward, requireUnblocked, settle, type MovedRun } from './moves';
 import { scopeOf } from './open-run';
-import type { Check } from './record';
+import type { Check, Run } from './record';
 import { findSavedResult, isRunning } from './recovery';
 import { reportOf } from './report';
 import { absoluteOf } from './scope';
@@ -27,21 +27,47 @@ export interface Advance {
 
 export function advanceRun(session: Session, task: string, { action, ...payload }: Advance) {
   const request = { operation: 'advance', action, payload };
-  return deliverIfDone(session, task, request, { summary: payload.summary }, (current) => {
-    const { run, facts } = current;
-    if (isRunning(run) || findSavedResult(session.layout, run))
-      throw new Refusal(
-        'check-pending',
-        'A check is running, or its result is not recorded yet.',
-        `See "specrill run status ${task}".`,
-      );
-    // A run that opened without paths takes them from the task once they are written. After that only a person widens it.
-    const scoped =
-      run.scope.paths.length === 0
-        ? { ...run, scope: scopeOf(session.layout, facts.documents.paths) }
-        : run;
-    return { ...move(scoped, payload, facts), note: payload.reason };
+  return deliverIfDone(session, task, request, { summary: payload.summary }, (current) => ({
+    ...move(readyToMove(session, current), payload, current.facts),
+    note: payload.reason,
+  }));
+}
+
+/** Takes every step that is left. Where a person must confirm the change, the summary is what they read. */
+export function runToEnd(
+  session: Session,
+  task: string,
+  { action, summary }: { readonly action?: string; readonly summary: string },
+) {
+  const request = { operation: 'finish', action, payload: { summary } };
+  return deliverIfDone(session, task, request, { summary }, (current) => {
+    const { facts } = current;
+    const start = readyToMove(session, current);
+    requireUnblocked(start, facts);
+    let moved = settle({ run: start, steps: [] }, facts);
+    while (moved.run.stage !== 'DONE' && !moved.run.blocker) moved = forward(moved, facts, summary);
+    const { blocker } = moved.run;
+    return blocker?.kind === 'comprehension'
+      ? {
+          ...moved,
+          run: { ...moved.run, blocker: { ...blocker, finishes: true } },
+          note: `${task} will be done when a person confirms the summary.`,
+        }
+      : moved;
   });
+}
+
+function readyToMove({ layout }: Session, { run, facts }: RunContext): Run {
+  if (isRunning(run) || findSavedResult(layout, run))
+    throw new Refusal(
+      'check-pending',
+      'A check is running, or its result is not recorded yet.',
+      `See "specrill run status ${run.task}".`,
+    );
+  // A run that opened without paths takes them from the task once they are written. After that only a person widens it.
+  return run.scope.paths.length === 0
+    ? { ...run, scope: scopeOf(layout, facts.documents.paths) }
+    : run;
 }
 
 /** Plain `done` on a task with a live run. It has the same conditions as the run's last step, and takes no other step. */
@@ -75,6 +101,10 @@ export async function finishRun(
 /** Leaves a change before it has written anything: a gate may take long, and must not run under a lock. */
 class GatesDue extends Error {}
 
+/** A person is not asked to confirm a change that the gates would then turn down. */
+const isEnding = ({ stage, blocker }: Run) =>
+  stage === 'DONE' || (blocker?.kind === 'comprehension' && blocker.finishes === true);
+
 /** Takes the step. If that ends the run, the gates must have passed on its code. */
 async function deliverIfDone(
   session: Session,
@@ -89,7 +119,7 @@ async function deliverIfDone(
       return await changeRun(session, task, request, (read, now) => {
         const current = { ...read, run: { ...read.run, checks: [...read.run.checks, ...gates] } };
         const applied = step(current);
-        if (applied.run.stage === 'DONE' && !session.dryRun && dueGates(current).length > 0)
+        if (isEnding(applied.run) && !session.dryRun && dueGates(current).length > 0)
           throw new GatesDue();
         return delivered(session, applied, current, finishing, { now, actor });
       });

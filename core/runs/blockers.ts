@@ -17,6 +17,7 @@ export const CHOICES: Readonly<Record<Blocker['kind'], readonly Decision[]>> = {
   scope: ['allow-once', 'expand', 'reject'],
   brake: ['release'],
   comprehension: ['confirm', 'simplify', 'reject'],
+  budget: ['confirm', 'reject'],
   manual: ['confirm', 'reject'],
 };
 
@@ -28,6 +29,8 @@ export function describeBlocker(blocker: Blocker): string {
       return `${excerpt(blocker.check)} gave the same result three times (${blocker.pattern}). Continue?`;
     case 'comprehension':
       return `Do you understand this change? ${blocker.explanation}`;
+    case 'budget':
+      return `Allow ${excerpt(blocker.check)}, ${blocker.fullSuite ? 'a full test suite' : 'beyond the budget of commands'}? The agent's reason: ${excerpt(blocker.reason, 400)}`;
     case 'manual':
       return `Check by hand: ${blocker.instruction}`;
   }

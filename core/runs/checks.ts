@@ -23,32 +23,6 @@ export function enterTest(run: Run, facts: RunFacts): MovedRun {
   return forward(moved, facts);
 }
 
-/** A test runner with nothing to narrow it. */
-const WHOLE_SUITE =
-  /^(?:(?:npm|pnpm|yarn|bun)(?: run)? test|(?:npx )?(?:jest|vitest(?: run)?)|(?:python3? -m )?pytest|(?:cargo|dotnet|mvn|gradle|make) test|go test \.\/\.\.\.)$/;
-
-export function requireBudget(
-  { budget, task }: Run,
-  line: string,
-  declaredFull: boolean,
-  gates: readonly string[],
-): void {
-  const ask = (flag: string) =>
-    `A person can allow it with "specrill run resolve ${task} ${flag}".`;
-  if (budget.used >= budget.maxCommands)
-    throw new Refusal(
-      'budget-spent',
-      `The run has used all ${budget.maxCommands} of its commands.`,
-      ask('--max-commands N'),
-    );
-  if (!budget.allowFullSuite && (declaredFull || WHOLE_SUITE.test(line) || gates.includes(line)))
-    throw new Refusal(
-      'full-suite-denied',
-      `${quote(line)} runs the full test suite, which this run does not allow.`,
-      `Run only the relevant tests. ${ask('--allow-full-suite')}`,
-    );
-}
-
 /** All of the task's, unless some are named. */
 export function chosenCriteria(
   { documents: { criteria } }: RunFacts,

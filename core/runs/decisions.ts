@@ -1,6 +1,7 @@
 import { Refusal } from '../base/errors';
 import { listed } from '../base/prose';
 import { CHOICES, type Decision } from './blockers';
+import { granted } from './budget';
 import { checkBasis, recordCheck } from './checks';
 import { settle, takeTransition, type MovedRun } from './moves';
 import type { Blocker, Run } from './record';
@@ -42,6 +43,10 @@ export function decide(run: Run, resolution: Resolution, facts: RunFacts): Moved
 
   const freed = { run: { ...run, blocker: undefined }, steps: [] };
   if (blocker.kind === 'brake') return freed;
+  if (blocker.kind === 'budget')
+    return decision === 'confirm'
+      ? { ...freed, run: { ...freed.run, budget: granted(run.budget, blocker) } }
+      : freed;
   if (blocker.kind === 'scope')
     return decideScope(
       freed.run,

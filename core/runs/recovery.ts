@@ -56,7 +56,7 @@ export function classify(
   const event = run.events.find((each) => each.action === action);
   const isOwn = operation
     ? event?.operation === operation
-    : event?.operation === 'advance' || event?.operation === 'check';
+    : ['advance', 'check', 'finish'].includes(event?.operation ?? '');
   if (event && isOwn)
     return {
       class: 'completed_and_recorded',

@@ -1,12 +1,10 @@
 import { excerpt } from '../base/prose';
 import { CHOICES, describeBlocker } from './blockers';
-import { findDocumentGap } from './moves';
+import { nextMove } from './next-move';
 import type { Run } from './record';
 import { actionOf, type Recovery } from './recovery';
 import { absoluteOf } from './scope';
 import {
-  currentChecks,
-  findTestGap,
   proofsOf,
   staleRecords,
   unexplainedPaths,
@@ -59,69 +57,17 @@ function fieldsOf(run: Run, facts: RunFacts, recovery: Recovery | undefined) {
       : null,
     conflict: facts.observed.conflict ?? null,
     transitions: Object.keys(TRANSITIONS[stage]),
-    next: nextStep(run, facts),
+    next: nextMove(run, facts),
     events: run.events.slice(-5).map(({ operation, time, note }) => ({ operation, time, note })),
     recovery,
   };
 }
 
-function nextStep(
-  run: Run,
-  facts: RunFacts,
-): { who: 'agent' | 'person'; why: string; command: string } | null {
-  const { task, stage, blocker, budget } = run;
-  const person = (why: string, flags: string) => ({
-    who: 'person' as const,
-    why,
-    command: `specrill run resolve ${task} ${flags} --reason <why>`,
-  });
-  const agent = (why: string, verb: string, rest = '') => ({
-    who: 'agent' as const,
-    why,
-    command: `specrill run ${verb} ${task} --action ${actionOf(run)}${rest}`,
-  });
-  if (!isLive(run)) return null;
-  if (facts.observed.isBaseLost)
-    return {
-      who: 'person',
-      why: facts.observed.conflict ?? '',
-      command: `specrill run cancel ${task} --reason <why>`,
-    };
-  if (facts.observed.conflict) return person(facts.observed.conflict, '--decision accept-history');
-  if (blocker)
-    return person(describeBlocker(blocker), `--decision <${CHOICES[blocker.kind].join('|')}>`);
-  if (run.pending)
-    return agent(
-      'a check was started, and its result is not recorded',
-      'check',
-      ` -- ${run.pending.name}`,
-    );
-  const [stale] = staleRecords(run, facts);
-  if (stale) return agent(`${stale.reason}, so the run must return to an earlier stage`, 'advance');
-  const gap = findDocumentGap(run, facts);
-  if (gap) return agent(`${gap}: write that first`, 'advance');
-  const untested =
-    stage === 'IMPLEMENT' || stage === 'REFACTOR'
-      ? 'make the change, then check it'
-      : stage === 'TEST' && findTestGap(run, facts);
-  if (untested && (stage === 'TEST' || findTestGap(run, facts)))
-    return budget.used < budget.maxCommands
-      ? agent(untested, 'check', ' -- <command>')
-      : person('the run has used all of its commands', '--max-commands <n>');
-  if (stage === 'COMPREHENSION_REVIEW')
-    return agent('explain the change to a person', 'advance', ' --explain <text>');
-  const gate = currentChecks(run, facts.observed).find(({ passed }) => !passed);
-  if (gate && stage === 'DELIVERY')
-    return agent(`the gate ${gate.name} failed on this code: fix that first`, 'advance');
-  return stage === 'DELIVERY'
-    ? agent('finish the task with a summary', 'advance', ' --summary <text>')
-    : agent(`${stage} is complete`, 'advance');
-}
+const line = (label: string, items: readonly string[]) =>
+  items.length > 0 ? [`${label}: ${items.map((item) => excerpt(item, 400)).join('; ')}`] : [];
 
 function render(report: ReturnType<typeof fieldsOf>): string {
-  const { intent, budget, next, recovery } = report;
-  const line = (label: string, items: readonly string[]) =>
-    items.length > 0 ? [`${label}: ${items.map((item) => excerpt(item, 400)).join('; ')}`] : [];
+  const { intent } = report;
   return [
     `Run of ${report.task}: ${report.stage}${report.blocker ? ', blocked' : ''}${report.unverified ? ', not verified' : ''} (${report.profile} profile, revision ${report.revision})`,
     ...line('Request', [intent.request]),
@@ -143,6 +89,15 @@ function render(report: ReturnType<typeof fieldsOf>): string {
         )
         .map(({ id, text }) => `${id} ${text}`),
     ),
+    ...standingOf(report),
+  ].join('\n');
+}
+
+/** The lines of a report that repeat nothing of the task or its spec. */
+export function standingOf(report: ReturnType<typeof fieldsOf>): string[] {
+  const { budget, next, recovery } = report;
+  const allowed = (is: boolean) => (is ? 'allowed' : 'only with --reason');
+  return [
     ...line('Scope', report.scope),
     ...line(
       'Decided',
@@ -159,7 +114,7 @@ function render(report: ReturnType<typeof fieldsOf>): string {
     ),
     ...line('Changed', report.changed),
     ...line('Changed outside the scope', report.unexplained),
-    `Budget: ${budget.remaining} of ${budget.maxCommands} commands left; full suite ${budget.allowFullSuite ? 'allowed' : 'not allowed'}; manual checks ${budget.allowManual ? 'allowed' : 'not allowed'}`,
+    `Budget: ${budget.remaining} of ${budget.maxCommands} commands left; full suite ${allowed(budget.allowFullSuite)}; manual checks ${allowed(budget.allowManual)}`,
     ...(recovery ? [`Recovery: ${recovery.class}. ${recovery.advice}`] : []),
     ...(next
       ? [
@@ -167,5 +122,5 @@ function render(report: ReturnType<typeof fieldsOf>): string {
           `  ${next.command}`,
         ]
       : []),
-  ].join('\n');
+  ];
 }

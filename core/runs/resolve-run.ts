@@ -1,10 +1,12 @@
-import { UsageError } from '../base/errors';
-import { findActor, type Caller } from '../session/session';
+import { Refusal, UsageError } from '../base/errors';
+import { findActor, type Caller, type Session } from '../session/session';
+import { runToEnd } from './advance-run';
 import type { DECISIONS } from './blockers';
-import { changeRun, locateRun } from './change-run';
+import { changeRun, locateRun, type RunResult } from './change-run';
 import { decide } from './decisions';
 import { acceptHistory } from './git/accept-history';
 import { scopeOf } from './open-run';
+import { loadRun } from './record';
 
 export interface Resolution {
   readonly task?: string;
@@ -24,7 +26,8 @@ export async function resolveRun({ task: typed, action, ...payload }: Resolution
     throw new UsageError('Pass --decision, --max-commands, --allow-full-suite or --allow-manual.');
   const { session, task } = await locateRun(caller, typed);
   const by = await findActor(session);
-  return changeRun(
+  const asked = loadRun(session.layout, task)?.blocker;
+  const result = await changeRun(
     session,
     task,
     { operation: 'resolve', action, payload },
@@ -39,10 +42,28 @@ export async function resolveRun({ task: typed, action, ...payload }: Resolution
       const note = `${by} decided: ${decision ?? 'a new budget'} (${reason}).`;
       if (decision === 'accept-history')
         return { run: await acceptHistory({ ...run, budget }, facts.observed), steps: [], note };
+      // A new budget answers a request for one.
+      const blocker = run.blocker?.kind === 'budget' ? undefined : run.blocker;
       const moved = decision
         ? decide({ ...run, budget }, { decision, reason, paths: globs, by, time }, facts)
-        : { run: { ...run, budget }, steps: [] };
+        : { run: { ...run, budget, blocker }, steps: [] };
       return { ...moved, note };
     },
   );
+  const isConfirmed = asked?.kind === 'comprehension' && result.stage === 'DELIVERY';
+  return isConfirmed && asked.finishes && !session.dryRun
+    ? deliver(session, result, asked.explanation)
+    : result;
+}
+
+/** A step of its own, so that the confirmation stands even if the task cannot be done yet. */
+async function deliver(session: Session, confirmed: RunResult, summary: string) {
+  const { task, action, message } = confirmed;
+  try {
+    const done = await runToEnd(session, task, { action, summary });
+    return { ...done, message: `${message} ${done.message}` };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { ...confirmed, message: `${message} ${task} is not done yet. ${error.message}` };
+  }
 }

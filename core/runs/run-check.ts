@@ -5,6 +5,7 @@ import { replaceFile } from '../host/replace-file';
 import { readProject, type Caller, type Session } from '../session/session';
 import type { TestRun } from '../trace/proof/record';
 import { withTestsRecorded } from '../trace/proof/watch-command';
+import { admitCheck } from './budget';
 import {
   changeRun,
   digestOf,
@@ -19,7 +20,6 @@ import {
   digestOutput,
   enterTest,
   recordCheck,
-  requireBudget,
 } from './checks';
 import type { Check, Run } from './record';
 import { actionOf, findSavedResult, isRunning, RESULT_VERSION, resultFile } from './recovery';
@@ -31,6 +31,8 @@ export interface CheckRequest {
   readonly criteria?: string[];
   readonly full?: boolean;
   readonly manual?: string;
+  /** Why a check that the budget does not cover is necessary. */
+  readonly reason?: string;
 }
 
 const TIMEOUT_MS = 30 * 60 * 1000;
@@ -52,7 +54,7 @@ export const checkGate = (task: string, line: string, caller: Caller): Promise<R
   runCheck({ task }, line, line, caller);
 
 async function runCheck(
-  { task: typed, action, manual, criteria, full = false }: CheckRequest,
+  { task: typed, action, manual, criteria, full = false, reason }: CheckRequest,
   command: Launch['command'],
   name: string,
   caller: Caller,
@@ -76,16 +78,11 @@ async function runCheck(
         'Repeat that check first: it will not run again.',
       );
     const chosen = chosenCriteria(facts, criteria);
-    if (manual !== undefined && !run.budget.allowManual)
-      throw new Refusal(
-        'manual-denied',
-        'This run does not allow manual checks.',
-        `A person can allow it with "specrill run resolve ${task} --allow-manual".`,
-      );
-    if (manual === undefined && !isCounted)
-      requireBudget(run, name, full, Object.values(spec.project.settings.gates));
+    const wanted = { line: manual === undefined ? name : undefined, full, reason };
+    const asked = isCounted ? undefined : admitCheck(run, wanted, spec.project);
     const moved = enterTest(run, facts);
     if (moved.run.blocker) return { ...moved, note: 'Nothing was run.' };
+    if (asked) return { ...moved, run: { ...moved.run, blocker: asked }, note: 'Nothing was run.' };
     if (manual !== undefined)
       return {
         ...moved,
@@ -115,7 +112,7 @@ async function runCheck(
   // If a hook or a person has moved the run meanwhile, the result is still a fact about the code that it ran on.
   return changeRun(session, task, { ...request, action: undefined }, (current) => ({
     ...recordCheck(current.run, result, current.facts),
-    note: `${name} ${result.passed ? 'passed' : 'failed'}${result.code === current.facts.observed.code ? '' : ', but the code changed while it ran, so the result does not count'}.`,
+    note: `${name} ${result.passed ? 'passed' : 'failed'}${result.code === current.facts.observed.code ? '' : ', but the code changed while it ran, so the result does not count'}.${reason ? ` The reason for it: ${reason}` : ''}`,
   }));
 }
 

@@ -2,14 +2,14 @@ import { messageOf } from '../base/errors';
 import { once } from '../base/memo';
 import { recordedStatus } from '../dialects/flow/progress';
 import { showSpec, showTask } from '../dialects/flow/show';
-import { fenced } from '../formats/markdown-text';
 import { loadBranchLog } from '../history/branch-log';
 import { findStats } from '../host/files';
 import { branchOf } from '../host/git-folders';
 import { glossariesFor, renderTerm, termsOf } from '../knowledge/glossary/glossary';
-import { recall } from '../knowledge/memory/recall';
-import { loadMemory, type MemoryEntry } from '../knowledge/memory/memory';
+import { recall, type Recalled } from '../knowledge/memory/recall';
+import { loadMemory } from '../knowledge/memory/memory';
 import { workOf } from '../knowledge/task-work';
+import type { RunReport } from '../runs/report';
 import { readTask, type Session } from '../session/session';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
 import type { Spec, Task } from '../specs/project';
@@ -18,18 +18,13 @@ import { doneSummary } from '../specs/task-body';
 import { MANIFEST_FILE, runsFolder } from '../workspace/layout';
 import { renderGaps } from './anchor-gaps';
 import { renderAtRisk } from './anchor-impact';
+import { renderAnchor, type AnchorSection } from './anchor-markdown';
 import { renderTestsWanted } from './anchor-tests';
 
-export interface AnchorSection {
-  readonly name: string;
-  /** The command that gives the same. */
-  readonly command: string;
-  readonly output: string | null;
-  readonly error: string | null;
-}
+export type { AnchorSection };
 
-/** Everything that an agent reads again before it starts a task. Nothing is cut short. */
-export async function loadAnchor(session: Session, typed: string) {
+/** What an agent reads before it starts a task. `sections` has each source whole, and `markdown` what the task needs of them. */
+export async function loadAnchor(session: Session, typed: string, known?: RunReport) {
   const { git, layout } = session;
   const requireGit = () =>
     git ?? fail(layout.git ? 'the workspace is not trusted' : 'this is not a git repository');
@@ -55,6 +50,7 @@ export async function loadAnchor(session: Session, typed: string) {
   );
   const remembers = project.config.memory.enabled;
   const memory = once(() => (remembers ? loadMemory(project.root) : []));
+  const recalled = once(() => recall(memory(), workOf(task)));
   const [own, context] = await Promise.all([
     Promise.all([
       section('task_show', `specrill show ${task.id} --json`, () =>
@@ -83,21 +79,20 @@ export async function loadAnchor(session: Session, typed: string) {
     ]),
   ]);
   const hasRun = git && findStats(`${runsFolder(layout)}/${task.id}.json`);
+  let report = known;
   const run = hasRun
     ? [
-        await section(
-          'run',
-          `specrill run status ${task.id}`,
-          async () =>
-            (await (await import('../runs/run-status')).loadRunStatus({ task: task.id }, session))
-              .text,
-        ),
+        await section('run', `specrill run status ${task.id}`, async () => {
+          const { loadRunStatus } = await import('../runs/run-status');
+          report ??= await loadRunStatus({ task: task.id }, session);
+          return report.text;
+        }),
       ]
     : [];
   const unnumbered = await section('unnumbered_criteria', `specrill coverage ${spec.id}`, () =>
     renderUnnumbered(spec),
   );
-  const routed = await Promise.all(routedSections(task, memory));
+  const routed = await Promise.all(routedSections(task, recalled));
   const gaps = await section('not_established', 'specrill receipts', () => renderGaps(task, git));
   const leading = gaps.output === '' ? [] : [gaps];
   const rest = [
@@ -116,19 +111,13 @@ export async function loadAnchor(session: Session, typed: string) {
       done_summary: doneSummary(other.body),
     }),
   );
-  const summaries = dependencies.map(({ id, title, effective_status, done_summary }) =>
-    `${id} (${effective_status}): ${title}\n${done_summary}`.trimEnd(),
-  );
-  const tests = renderTestsWanted(task);
-  const markdown = [
-    `# Anchor for ${task.id}`,
-    ...leading.map(renderSection),
-    ...(tests ? [tests] : []),
-    ...[...rest, { name: 'dependencies', output: summaries.join('\n\n'), error: null }].map(
-      renderSection,
-    ),
-  ].join('\n\n');
   const sections = [...leading, ...rest];
+  const markdown = renderAnchor(task, {
+    sections,
+    recalled: recalled(),
+    run: report && (await import('./anchor-run')).renderRun(task, report),
+  });
+  const tests = renderTestsWanted(task);
   return { task: task.id, spec: spec.id, sections, dependencies, tests_wanted: tests, markdown };
 }
 
@@ -144,7 +133,7 @@ function renderUnnumbered({ body }: Spec): string {
 }
 
 /** The topics, the memory entries and the feature slices that bear on this task. */
-function routedSections(task: Task, memory: () => MemoryEntry[]): Promise<AnchorSection>[] {
+function routedSections(task: Task, recalled: () => Recalled[]): Promise<AnchorSection>[] {
   const { project } = task.spec;
   return [
     section('knowledge', 'specrill knowledge route <the task> --read', async () => {
@@ -152,7 +141,7 @@ function routedSections(task: Task, memory: () => MemoryEntry[]): Promise<Anchor
       return (await import('../knowledge/affected')).renderTaskRouting(task);
     }),
     section('memory_matches', 'specrill memory read <id>', () =>
-      recall(memory(), workOf(task))
+      recalled()
         .map(
           ({ entry, reason }) => `--- ${entry.id}: ${reason} ---\n${entry.title}\n\n${entry.body}`,
         )
@@ -185,9 +174,4 @@ const textOf = ({ body }: Spec | Task) =>
 
 function fail(reason: string): never {
   throw new Error(reason);
-}
-
-function renderSection({ name, output, error }: Omit<AnchorSection, 'command'>): string {
-  if (!output?.trim()) return `## ${name}\n\n${error ? `Not available: ${error}` : 'None.'}`;
-  return `## ${name}\n\n${fenced(output)}`;
 }

@@ -51,7 +51,7 @@ test('the anchor has the task, its context, and the log since the branch base', 
   expect(sections.git_log?.match(/Step|On main/g)).toEqual(Array(7).fill('Step'));
   expect(sections.memory_index).toContain('Use LEDs');
   expect(repo.run(['anchor', 'fn-1.2', '--md']).stdout).toContain(
-    '`````\nfn-1-lamp.1 (done): Wire the switch\nWired.\n````\ncode\n````\n`````',
+    '### fn-1-lamp.1 (done): Wire the switch\n\nWired.\n````\ncode\n````\n',
   );
 });
 
@@ -107,12 +107,12 @@ test("an anchor names the feature slices that own the task's paths, and when the
     '# Wire the switch\n\n**Touches:** [src/switch/**]\n',
   );
   const anchor = () => repo.run(['anchor', 'fn-1.1']).stdout;
-  expect(anchor()).not.toContain('features_anchored');
+  expect(anchor()).not.toContain('## Features');
   repo
     .write('.clawpatch/features/a.json', slice('switching', 'src/switch/on.ts'))
     .write('.clawpatch/features/b.json', slice('billing', 'src/bill/pay.ts'));
   expect(anchor()).toMatch(
-    /## features_anchored\s+```\nswitching: .*last_mapped 2026-01-02.*\n {2}src\/switch\/on.ts\n```/,
+    /## Features\s+```\nswitching: .*last_mapped 2026-01-02.*\n {2}src\/switch\/on.ts\n```/,
   );
 });
 

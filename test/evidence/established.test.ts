@@ -23,7 +23,7 @@ test('an open P0 leads the anchor and the body, makes a draft, and stops all but
   repo.commit('Keep the receipt');
   const said = 'says NEEDS.?_WORK: P0 Level goes negative';
   expect(repo.run(['anchor', 'fn-1.2']).stdout).toMatch(
-    new RegExp(`^# Anchor.*\n\n## not_established\n\n\`+\n.*${said}.*\n  Nothing stops it`),
+    new RegExp(`^# Anchor.*\n\n## Open findings\n\n- .*${said}.*\n  Nothing stops it`),
   );
   const { body, draft } = bodyOf(repo);
   expect([draft, /^## .*\n\n.*/m.exec(body)?.[0]]).toEqual([

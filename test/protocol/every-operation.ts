@@ -77,6 +77,7 @@ export const OPERATIONS: {
   'run.status': { refused: {} },
   'run.advance': { refused: {} },
   'run.check': { refused: { command: ['npm', 'test'] } },
+  'run.finish': { refused: { summary: 'Dimmed.' } },
   'run.resolve': { refused: { reason: 'Seen.', allowManual: true } },
   'run.cancel': { refused: { reason: 'Enough.' } },
   'launcher.refresh': { reads: {} },

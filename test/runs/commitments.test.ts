@@ -26,7 +26,7 @@ test('a run is stored and resumed, with its request, scope, stage and budget', (
     replayed: true,
   });
   expect(repo.run(['anchor', 'fn-1.1']).stdout).toContain(
-    `\n  specrill run advance fn-1-lamp.1 --action ${repo.status().action}\n`,
+    `\n  specrill run finish fn-1-lamp.1 --action ${repo.status().action} --summary <text>\n`,
   );
 });
 

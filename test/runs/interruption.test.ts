@@ -19,7 +19,7 @@ function nextCommand(repo: Guarded): string[] | undefined {
     .slice(1);
 }
 
-test.for([0, 1, 2, 3])(
+test.for([0, 1, 2])(
   'killed during step %i, an agent resumes with nothing lost or repeated',
   { timeout: 600_000 },
   (victim) => {
@@ -49,7 +49,7 @@ test.for([0, 1, 2, 3])(
         expect(repo.run(again), again.join(' ')).toMatchObject({ code: 0 });
       expect(repo.status('fn-1.1'), `point ${point}`).toMatchObject({
         stage: 'DONE',
-        revision: 4,
+        revision: 3,
         budget: { used: 1 },
       });
       expect(repo.checksRun).toBe(1 + lost);

@@ -1,4 +1,4 @@
-import { advanceRun } from '../../runs/advance-run';
+import { advanceRun, runToEnd } from '../../runs/advance-run';
 import { locateRun, type RunResult } from '../../runs/change-run';
 import { endRun } from '../../runs/end-run';
 import { openRun } from '../../runs/open-run';
@@ -19,6 +19,14 @@ export async function open(input: Input<'run.open'>, caller: Caller): Promise<Ru
     : withEvent(session, { name: 'work.firstClaim', id: opened.task }, opened);
 }
 
+/** For an agent, which then needs no other call before it starts. A loop reads the anchor later, for each turn. */
+export async function openWithAnchor(input: Input<'run.open'>, caller: Caller) {
+  const opened = await open(input, caller);
+  const { loadAnchor } = await import('../../steps/anchor');
+  const { markdown } = await loadAnchor(openSession(caller), opened.task, opened);
+  return { anchor: markdown, ...opened };
+}
+
 export const status = (input: Input<'run.status'>, caller: Caller) => loadRunStatus(input, caller);
 
 export const check = (input: Input<'run.check'>, caller: Caller) => checkInRun(input, caller);
@@ -29,9 +37,17 @@ export async function advance({ task: typed, ...input }: Input<'run.advance'>, c
   return report.stage === 'DONE' ? afterDone(session, task, report) : report;
 }
 
-export function resolve(input: Input<'run.resolve'>, caller: Caller) {
+export async function finish({ task: typed, ...input }: Input<'run.finish'>, caller: Caller) {
+  const { session, task } = await locateRun(caller, typed);
+  const report = await runToEnd(session, task, input);
+  return report.stage === 'DONE' ? afterDone(session, task, report) : report;
+}
+
+export async function resolve(input: Input<'run.resolve'>, caller: Caller) {
   requirePerson(caller);
-  return resolveRun(input, caller);
+  const report = await resolveRun(input, caller);
+  if (report.stage !== 'DONE' || report.replayed) return report;
+  return afterDone((await locateRun(caller, report.task)).session, report.task, report);
 }
 
 /** Frees the work trees, and touches no file in them. It reads nothing but the run, so it works when all else is broken. */

@@ -35,7 +35,19 @@ const blockerSchema = z.discriminatedUnion('kind', [
     contents: changesSchema.optional(),
   }),
   z.object({ kind: z.literal('brake'), pattern: z.string(), check: z.string() }),
-  z.object({ kind: z.literal('comprehension'), explanation: z.string() }),
+  /** With `finishes`, the explanation is also the Done summary, and confirming it delivers the task. */
+  z.object({
+    kind: z.literal('comprehension'),
+    explanation: z.string(),
+    finishes: z.boolean().optional(),
+  }),
+  /** A check that the budget does not cover, and why the agent wants it. */
+  z.object({
+    kind: z.literal('budget'),
+    check: z.string(),
+    reason: z.string(),
+    fullSuite: z.boolean(),
+  }),
   z.object({
     kind: z.literal('manual'),
     instruction: z.string(),
