@@ -80,6 +80,7 @@ const HANDLERS = {
   'run.status': async () => (await import('./operations/runs/runs')).status,
   'run.advance': async () => (await import('./operations/runs/runs')).advance,
   'run.finish': async () => (await import('./operations/runs/runs')).finish,
+  'step.git': async () => (await import('./operations/runs/git-step')).runGitStep,
   'run.resolve': async () => (await import('./operations/runs/runs')).resolve,
   'run.cancel': async () => (await import('./operations/runs/runs')).cancel,
   lens: async () => (await import('./operations/specs/lenses')).lens,

@@ -125,6 +125,7 @@ export type RefusalCode =
   | 'spec-unknown'
   | 'specs-file-invalid'
   | 'stage-incomplete'
+  | 'step-not-due'
   | 'status-unknown'
   | 'store-busy'
   | 'task-blocked'

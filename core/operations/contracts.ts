@@ -210,6 +210,7 @@ export const CONTRACTS = {
       reason: note().optional(),
     }),
   'run.finish': () => z.object({ task: text(), action: text(), summary: note() }),
+  'step.git': () => z.object({ name: z.string(), spec: text() }),
   'run.resolve': () =>
     z.object({
       task: text(),

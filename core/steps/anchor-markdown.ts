@@ -46,15 +46,7 @@ export function renderAnchor(task: Task, { sections, recalled, run }: Sources): 
     'Tasks that this builds on': renderDependencies(task),
     'Criteria at risk': source('criteria_at_risk'),
     Topics: source('knowledge', fenced),
-    Memory: paragraphs(
-      ...recalled.map(({ entry, reason }) =>
-        paragraphs(
-          `### ${markdownText(entry.title)}`,
-          `${codeSpan(entry.id)}, because ${markdownText(reason)}.`,
-          nested(entry.body, 3),
-        ),
-      ),
-    ),
+    Memory: renderMemory(recalled),
     Glossary: renderTerms(task),
     Features: source('features_anchored', fenced),
     Git: source('git_status', (status) => paragraphs(fenced(status), source('git_log', fenced))),
@@ -72,6 +64,7 @@ const paragraphs = (...parts: (string | false | undefined)[]) => parts.filter(Bo
 function criteriaToShow({ spec, satisfies, body }: Task) {
   const all = [...spec.criteria.byId.values()]
     .filter(({ id, retired }) => !retired || satisfies.includes(id))
+    .sort((a, b) => parseInt(a.id.slice(1)) - parseInt(b.id.slice(1)))
     .map(({ id, text, span }) => {
       const written = slice(spec.body?.text ?? '', span).replace(/\r\n?/g, '\n');
       // As written where that keeps its sub-bullets. A heading or a table's row cannot stand in a list.
@@ -125,14 +118,32 @@ const renderDependencies = ({ edges }: Task) =>
     ),
   );
 
-/** The terms that the task or its criteria use, by their name or by a word to avoid. The nearest glossary wins. */
+const MEMORY_SHOWN = 4000;
+
+/** The best entries whole, and of the rest where to read them. */
+function renderMemory(recalled: readonly Recalled[]): string {
+  let length = 0;
+  return paragraphs(
+    ...recalled.map(({ entry, reason }, index) => {
+      length += entry.body.length;
+      const isShown = index === 0 || length <= MEMORY_SHOWN;
+      return paragraphs(
+        `### ${markdownText(entry.title)}`,
+        `${isShown ? 'From' : 'See'} ${codeSpan(entry.path)}: ${markdownText(reason)}.`,
+        isShown && nested(entry.body, 3),
+      );
+    }),
+  );
+}
+
+/** The terms that the task or its criteria use. The nearest glossary wins. */
 function renderTerms(task: Task): string {
   const terms = glossariesFor(task.spec.project.snapshot, task.body?.path ?? '').flatMap(termsOf);
   if (terms.length === 0) return '';
   const find = phraseFinder(requestOf(task));
   return paragraphs(
     ...terms
-      .filter(({ name, avoid }) => [name, ...avoid].some(find))
+      .filter(({ name }) => find(name))
       .filter(
         (term, _, used) => used.find(({ name }) => termKey(name) === termKey(term.name)) === term,
       )

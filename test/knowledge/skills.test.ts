@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { buildProgram } from '../../cli/program';
+import { TOOLS } from '../../cli/mcp-tools';
 import { ENTRY_RULE, SKILLS } from '../../core/runs/hosts/skill-texts';
 import { expectRefusal } from '../support/refusals';
 import { shop } from './shop';
@@ -58,18 +58,21 @@ test('the switches become instructions', () => {
   );
 });
 
-test('every command and option that they quote exists', () => {
+test('they use tools and arguments that exist, and never the command', () => {
   const texts = [ENTRY_RULE, ...Object.values(SKILLS).map(({ steps }) => steps)].join('\n');
-  const quoted = [...texts.matchAll(/`specrill ([^`]+)`/g)].map(([, line = '']) => line);
-  expect(quoted.length).toBeGreaterThan(20);
-  for (const line of quoted) {
-    let command = buildProgram();
-    for (const word of line.split(' '))
-      command = command.commands.find((each) => each.name() === word) ?? command;
-    expect(command.commands, line).toHaveLength(0);
+  expect(texts).not.toMatch(/`specrill /);
+  const calls = [...texts.matchAll(/`(\w+)\(([^)]*)\)`/g)];
+  expect(calls.length).toBeGreaterThan(20);
+  for (const [call, name = '', list = ''] of calls) {
+    expect(Object.keys(TOOLS), call).toContain(name);
+    const given: string[] = list.match(/\w+/g) ?? [];
+    const input = Object.entries(TOOLS[name]?.input ?? {});
     expect(
-      command.options.map(({ long }) => long),
-      line,
-    ).toEqual(expect.arrayContaining(line.match(/--[a-z-]+/g) ?? []));
+      input
+        .filter(([key, schema]) => given.includes(key) || !schema.safeParse(undefined).success)
+        .map(([key]) => key)
+        .sort(),
+      call,
+    ).toEqual(given.sort());
   }
 });

@@ -78,6 +78,7 @@ export const OPERATIONS: {
   'run.advance': { refused: {} },
   'run.check': { refused: { command: ['npm', 'test'] } },
   'run.finish': { refused: { summary: 'Dimmed.' } },
+  'step.git': { refused: { name: 'branch' } },
   'run.resolve': { refused: { reason: 'Seen.', allowManual: true } },
   'run.cancel': { refused: { reason: 'Enough.' } },
   'launcher.refresh': { reads: {} },
