@@ -29,7 +29,12 @@ serveStdio(() => {
       async (given, { mcpReq: { signal } }) => {
         const env = { ...process.env, SPECRILL_AGENT: '1' };
         try {
-          const text = await answer(tool, given, { cwd: process.cwd(), env, trusted: true, signal });
+          const text = await answer(tool, given, {
+            cwd: process.cwd(),
+            env,
+            trusted: true,
+            signal,
+          });
           return { content: [{ type: 'text', text }] };
         } catch (error) {
           const text = JSON.stringify(failureOf(error));
@@ -41,7 +46,11 @@ serveStdio(() => {
   return server;
 });
 
-async function answer({ operation, readOnly }: Tool, given: object, caller: Caller): Promise<string> {
+async function answer(
+  { operation, readOnly }: Tool,
+  given: object,
+  caller: Caller,
+): Promise<string> {
   if (operation === 'next') {
     const result = await dispatch('next', given, caller);
     return JSON.stringify({ ...result, step: withTool(result.step) });

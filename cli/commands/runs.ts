@@ -22,10 +22,16 @@ export function addRunCommands(program: Command): void {
       .option('--allow-manual', 'allow asking a person to check something by hand');
 
   withBudget(
-    addQuery(run, 'open <task>', 'claim a task, start or resume its run and print its anchor', 'run.open', {
-      prepare: renameRepeatedOptions,
-      render: ({ message, anchor }) => render({ message, text: anchor }),
-    }),
+    addQuery(
+      run,
+      'open <task>',
+      'claim a task, start or resume its run and print its anchor',
+      'run.open',
+      {
+        prepare: renameRepeatedOptions,
+        render: ({ message, anchor }) => render({ message, text: anchor }),
+      },
+    ),
   )
     .option('--request <text>', 'what the user asked for (default: taken from the task)')
     .option(

@@ -41,7 +41,8 @@ export const KNOWLEDGE_TOOLS: Tools = {
   knowledge_remind: {
     operation: 'knowledge.remind',
     readOnly: true,
-    description: 'List the topics that the changed files may have made out of date. Call it before a commit.',
+    description:
+      'List the topics that the changed files may have made out of date. Call it before a commit.',
     input: {},
   },
   list_topics: {
@@ -54,23 +55,35 @@ export const KNOWLEDGE_TOOLS: Tools = {
     operation: 'knowledge.add',
     description: 'Add a topic, and the phrases that route a request to it.',
     input: {
-id: text('A name in kebab case.'), phrases: z.array(z.string()), summary: text('One line.'), body: text('Markdown.').optional(), doc: text('The path of the document that it is drawn from.').optional()},
+      id: text('A name in kebab case.'),
+      phrases: z.array(z.string()),
+      summary: text('One line.'),
+      body: text('Markdown.').optional(),
+      doc: text('The path of the document that it is drawn from.').optional(),
+    },
   },
   plan_topics: {
     operation: 'knowledge.plan',
     readOnly: true,
-    description: 'Preview changes to topics. Returns an outline, a diff and a token, and writes nothing.',
-    input: {delta},
+    description:
+      'Preview changes to topics. Returns an outline, a diff and a token, and writes nothing.',
+    input: { delta },
   },
   apply_topics: {
     operation: 'knowledge.apply',
     description: 'Make the changes that plan_topics showed, once the user has agreed to them.',
-    input: {delta, confirm: text('The token from plan_topics.')},
+    input: { delta, confirm: text('The token from plan_topics.') },
   },
   add_memory: {
     operation: 'memory.add',
     description: 'Record a one-off lesson: a bug and its cause, or something learnt.',
     input: {
-track: z.enum(['bug', 'knowledge']), category: text('Such as runtime-errors for a bug, or conventions for knowledge.'), title: text('One line.'), body: text('Markdown.'), module: text('The path that it is about.').optional(), tags: z.array(z.string()).optional()},
+      track: z.enum(['bug', 'knowledge']),
+      category: text('Such as runtime-errors for a bug, or conventions for knowledge.'),
+      title: text('One line.'),
+      body: text('Markdown.'),
+      module: text('The path that it is about.').optional(),
+      tags: z.array(z.string()).optional(),
+    },
   },
 };

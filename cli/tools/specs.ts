@@ -2,27 +2,33 @@ import * as z from 'zod';
 import { SEARCH_KINDS } from '../../core/search/kinds';
 import { spec, task, text, type Tools } from './tool';
 
-const specText = text('Markdown with a title, "## Goal & Context", "## Acceptance Criteria" and "## Boundaries". Write each criterion as "- **R1:** text".');
+const specText = text(
+  'Markdown with a title, "## Goal & Context", "## Acceptance Criteria" and "## Boundaries". Write each criterion as "- **R1:** text".',
+);
 
 export const SPEC_TOOLS: Tools = {
   next: {
     operation: 'next',
     readOnly: true,
-    description: 'Get the one step to take now, from an empty repository to a closed spec: why, who takes it, and the tool with its arguments. If it is for a person, stop and tell the user.',
-    input: {spec: spec.optional()},
+    description:
+      'Get the one step to take now, from an empty repository to a closed spec: why, who takes it, and the tool with its arguments. If it is for a person, stop and tell the user.',
+    input: { spec: spec.optional() },
   },
   search: {
     operation: 'search',
     readOnly: true,
-    description: 'Find specs, criteria, tasks, decisions, answers, memory and topics, best first. Call it before you write a spec or ask a question.',
+    description:
+      'Find specs, criteria, tasks, decisions, answers, memory and topics, best first. Call it before you write a spec or ask a question.',
     input: {
-text: text('Words, or an id in any spelling.'), kind: z.enum(SEARCH_KINDS).optional()},
+      text: text('Words, or an id in any spelling.'),
+      kind: z.enum(SEARCH_KINDS).optional(),
+    },
   },
   read: {
     operation: 'cat',
     readOnly: true,
     description: 'Get the whole Markdown of a spec or a task.',
-    input: {id: text('A spec or task id.')},
+    input: { id: text('A spec or task id.') },
   },
   init: {
     operation: 'init',
@@ -31,19 +37,26 @@ text: text('Words, or an id in any spelling.'), kind: z.enum(SEARCH_KINDS).optio
   },
   create_spec: {
     operation: 'spec.create',
-    description: 'Create a spec. Give its text here, or add criteria with add_criterion. Marking it ready is for a person.',
+    description:
+      'Create a spec. Give its text here, or add criteria with add_criterion. Marking it ready is for a person.',
     input: {
-title: text('A one-line title.'), plan: specText.optional()},
+      title: text('A one-line title.'),
+      plan: specText.optional(),
+    },
   },
   write_spec: {
     operation: 'spec.set-plan',
-    description: "Replace a spec's whole text. Keep each R-ID with its criterion, and give a new one the next number.",
-    input: {spec, text: specText},
+    description:
+      "Replace a spec's whole text. Keep each R-ID with its criterion, and give a new one the next number.",
+    input: { spec, text: specText },
   },
   add_criterion: {
     operation: 'spec.add-criterion',
     description: 'Add an acceptance criterion to a spec. It takes the next R-ID.',
-    input: {spec, text: text('One statement that a test or a person can confirm, without an R-ID.')},
+    input: {
+      spec,
+      text: text('One statement that a test or a person can confirm, without an R-ID.'),
+    },
   },
   ask_question: {
     operation: 'question.ask',
@@ -86,7 +99,10 @@ title: text('A one-line title.'), plan: specText.optional()},
     operation: 'task.set-section',
     description: "Replace a task's Description or Acceptance.",
     input: {
-task, section: z.enum(['Description', 'Acceptance']), text: text('Markdown. A Description ends with a line such as "**Touches:** [src/cart/**]".')},
+      task,
+      section: z.enum(['Description', 'Acceptance']),
+      text: text('Markdown. A Description ends with a line such as "**Touches:** [src/cart/**]".'),
+    },
   },
   list_tasks: {
     operation: 'tasks',
@@ -120,6 +136,6 @@ task, section: z.enum(['Description', 'Acceptance']), text: text('Markdown. A De
   render_spec: {
     operation: 'lens',
     description: 'Write a spec, its task graph and its coverage as an HTML page for the user.',
-    input: {spec, kind: z.enum(['spec', 'pr']).default('spec')},
+    input: { spec, kind: z.enum(['spec', 'pr']).default('spec') },
   },
 };

@@ -56,7 +56,8 @@ function callOf(
   input: Readonly<Record<string, unknown>>,
   asked: readonly string[],
 ): ToolCall {
-  const [tool, found] = Object.entries(TOOLS).find(([, each]) => each.operation === operation) ?? [];
+  const [tool, found] =
+    Object.entries(TOOLS).find(([, each]) => each.operation === operation) ?? [];
   if (!tool || !found) return { tool: null };
   const needs = Object.entries(found.input)
     .filter(([key, schema]) => asked.includes(key) || !schema.safeParse(input[key]).success)

@@ -1,13 +1,16 @@
 import * as z from 'zod';
 import { spec, task, text, type Tools } from './tool';
 
-const action = text('The "action" value from the previous run_* result, so that a retry is not applied twice.').optional();
+const action = text(
+  'The "action" value from the previous run_* result, so that a retry is not applied twice.',
+).optional();
 
 export const WORK_TOOLS: Tools = {
   run_open: {
     operation: 'run.open',
-    description: "Claim a task, start or resume its guarded run, and get its anchor: all that you need to read first. Then edit, call run_check, and call run_finish. The run may change only the paths on the task's Touches line.",
-    input: {task, request: text("The user's request, in their words.").optional()},
+    description:
+      "Claim a task, start or resume its guarded run, and get its anchor: all that you need to read first. Then edit, call run_check, and call run_finish. The run may change only the paths on the task's Touches line.",
+    input: { task, request: text("The user's request, in their words.").optional() },
   },
   run_check: {
     operation: 'run.check',
@@ -24,14 +27,17 @@ export const WORK_TOOLS: Tools = {
         .array(z.string())
         .optional()
         .describe("The criteria that it proves. By default, all of the task's."),
-      reason: text('Why this check is necessary. Needed for a full suite that is no gate, a manual check, or a command beyond the budget.').optional(),
+      reason: text(
+        'Why this check is necessary. Needed for a full suite that is no gate, a manual check, or a command beyond the budget.',
+      ).optional(),
       manual: text('Instead of a command: what a person should check by hand.').optional(),
     },
   },
   run_finish: {
     operation: 'run.finish',
-    description: 'Finish a task whose checks have passed: it runs the gates and marks the task as done. If the project wants a person to confirm the change, the summary is what they read, and their answer finishes the task.',
-    input: {task, action, summary: text('What each changed part does, and why.')},
+    description:
+      'Finish a task whose checks have passed: it runs the gates and marks the task as done. If the project wants a person to confirm the change, the summary is what they read, and their answer finishes the task.',
+    input: { task, action, summary: text('What each changed part does, and why.') },
   },
   run_status: {
     operation: 'run.status',
@@ -60,8 +66,9 @@ export const WORK_TOOLS: Tools = {
   anchor: {
     operation: 'anchor',
     readOnly: true,
-    description: 'Get what a task needs: open findings, its criteria, its text, its spec, topics, memory and its run. run_open returns the same, so call this only to read a task without claiming it.',
-    input: {task},
+    description:
+      'Get what a task needs: open findings, its criteria, its text, its spec, topics, memory and its run. run_open returns the same, so call this only to read a task without claiming it.',
+    input: { task },
   },
   resume: {
     operation: 'resume',
@@ -92,8 +99,9 @@ export const WORK_TOOLS: Tools = {
   },
   git_step: {
     operation: 'step.git',
-    description: 'Run the git commands of the next step, such as making the branch or a commit. It runs nothing else, and works where your shell cannot write to .git.',
-    input: {name: text('The name of the step, as next gave it.'), spec: spec.optional()},
+    description:
+      'Run the git commands of the next step, such as making the branch or a commit. It runs nothing else, and works where your shell cannot write to .git.',
+    input: { name: text('The name of the step, as next gave it.'), spec: spec.optional() },
   },
   prove: {
     operation: 'prove',
@@ -109,20 +117,29 @@ export const WORK_TOOLS: Tools = {
   },
   review: {
     operation: 'review',
-    description: "Ask the project's reviewer to judge a spec's plan, a task's implementation, or whether a spec is complete. Returns the verdict and the findings. It can take minutes.",
+    description:
+      "Ask the project's reviewer to judge a spec's plan, a task's implementation, or whether a spec is complete. Returns the verdict and the findings. It can take minutes.",
     input: {
-kind: z.enum(['plan', 'impl', 'completion']), id: text('A spec id, or for impl a task id.'), base: text('For impl: the commit that the work started from.').optional()},
+      kind: z.enum(['plan', 'impl', 'completion']),
+      id: text('A spec id, or for impl a task id.'),
+      base: text('For impl: the commit that the work started from.').optional(),
+    },
   },
   receipts: {
     operation: 'receipts',
     readOnly: true,
-    description: 'List the recorded reviews and gates, each with its verdict, its open findings and whether it is still current.',
-    input: {spec: spec.optional()},
+    description:
+      'List the recorded reviews and gates, each with its verdict, its open findings and whether it is still current.',
+    input: { spec: spec.optional() },
   },
   pr_body: {
     operation: 'pr.body',
     readOnly: true,
-    description: "Get the title and body of a spec's pull request, and whether it would be a draft. Nothing is sent.",
-    input: {spec, base: text('The branch to merge into. Without it, the default branch.').optional()},
+    description:
+      "Get the title and body of a spec's pull request, and whether it would be a draft. Nothing is sent.",
+    input: {
+      spec,
+      base: text('The branch to merge into. Without it, the default branch.').optional(),
+    },
   },
 };

@@ -59,7 +59,11 @@ export function nextMove(run: Run, facts: RunFacts): NextMove | null {
   const isSentBack = /^(?:IMPLEMENT|REFACTOR)$/.test(run.stage) && budget.used < budget.maxCommands;
   if (untested || isSentBack) {
     const why = (run.checks.length > 0 && untested) || 'make the change, then check it';
-    return agent(failing ?? (stale ? `${stale.reason}, so check again` : why), 'check', ' -- <command>');
+    return agent(
+      failing ?? (stale ? `${stale.reason}, so check again` : why),
+      'check',
+      ' -- <command>',
+    );
   }
 
   const finish =

@@ -4,12 +4,7 @@ import { nextMove } from './next-move';
 import type { Run } from './record';
 import { actionOf, type Recovery } from './recovery';
 import { absoluteOf } from './scope';
-import {
-  proofsOf,
-  staleRecords,
-  unexplainedPaths,
-  type RunFacts,
-} from './standing';
+import { proofsOf, staleRecords, unexplainedPaths, type RunFacts } from './standing';
 import { isLive, RECORDS, TRANSITIONS } from './transitions';
 
 /** All that a new session needs to go on. The CLI, MCP, the anchor and the views all show this one answer. */

@@ -14,13 +14,7 @@ import {
   type RunOperation,
   type RunResult,
 } from './change-run';
-import {
-  checkBasis,
-  chosenCriteria,
-  digestOutput,
-  enterTest,
-  recordCheck,
-} from './checks';
+import { checkBasis, chosenCriteria, digestOutput, enterTest, recordCheck } from './checks';
 import type { Check, Run } from './record';
 import { actionOf, findSavedResult, isRunning, RESULT_VERSION, resultFile } from './recovery';
 

@@ -84,7 +84,13 @@ function renderTask(task: Task): string {
   const { body } = task;
   if (!body) return '';
   const unwritten = (['Done summary', 'Evidence'] as const)
-    .filter((name) => isPlaceholder(sectionText(body, name).replace(/^- \w+:$/gm, '').trim()))
+    .filter((name) =>
+      isPlaceholder(
+        sectionText(body, name)
+          .replace(/^- \w+:$/gm, '')
+          .trim(),
+      ),
+    )
     .flatMap((name) => findTaskSection(body, name) ?? [])
     .map(({ heading, end }) => ({ start: heading.start, end }));
   return paragraphs(

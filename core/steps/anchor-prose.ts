@@ -25,7 +25,8 @@ export function nested(text: string, level: number): string {
   const hasCode = blocks.some(({ kind }) => kind === 'fence' || kind === 'indented');
   const spaced = hasCode ? tidy : tidy.replace(/\n{3,}/g, '\n\n');
   const last = blocks.at(-1);
-  const closer = last && !last.item && !last.quoted ? closerOf(last.kind, slice(file.text, last)) : '';
+  const closer =
+    last && !last.item && !last.quoted ? closerOf(last.kind, slice(file.text, last)) : '';
   return spaced.replace(/^\s*\n/, '').trimEnd() + closer;
 }
 

@@ -13,7 +13,9 @@ export function renderRun({ title, spec }: Task, report: RunReport): string {
   const lines = [
     `Stage: ${stage}`,
     // A run that was opened without a request has the task's own text as one.
-    ...(intent.request.startsWith(`${title}: `) ? [] : [`Request: ${excerpt(intent.request, 2000)}`]),
+    ...(intent.request.startsWith(`${title}: `)
+      ? []
+      : [`Request: ${excerpt(intent.request, 2000)}`]),
     ...criteria
       .filter(({ proof }) => proof !== 'none')
       .map(({ id, proof, reason }) => `${id} is ${proof}: ${excerpt(reason, 120)}`),

@@ -28,7 +28,9 @@ test('unnumbered criteria show in coverage, the anchor, the lens and the sidebar
     ],
   });
   expect(repo.run(['coverage']).stdout).toMatch(/\(2 unnumbered\)[^]*unnumbered +Lamp dims\./);
-  expect(repo.run(['anchor', 'fn-1.1']).stdout).toMatch(/## Criteria[^#]*no R-ID[^#]*- Lamp dims\./);
+  expect(repo.run(['anchor', 'fn-1.1']).stdout).toMatch(
+    /## Criteria[^#]*no R-ID[^#]*- Lamp dims\./,
+  );
 
   const { path } = repo.must('lens', 'spec', 'fn-1') as { path: string };
   expect(repo.read(path).match(/Lamp dims\.|>unnumbered</g)).toEqual([

@@ -134,10 +134,15 @@ test('the README lists every page', () => {
 
 test('the manual lists the MCP tools', async () => {
   await expectGeneratedPart(
-    'docs/runs.md',
-    Object.keys(TOOLS)
-      .map((name) => `\`${name}\``)
-      .join(', '),
+    'docs/mcp.md',
+    [
+      '| Tool | Arguments | What it does |',
+      '| --- | --- | --- |',
+      ...Object.entries(TOOLS).map(([name, { input, description }]) => {
+        const keys = Object.keys(input).map((key) => `\`${key}\``);
+        return `| \`${name}\` | ${keys.join(', ')} | ${description} |`;
+      }),
+    ].join('\n'),
   );
 });
 

@@ -1,8 +1,8 @@
 import { Refusal } from '../../base/errors';
 import { quote } from '../../base/prose';
+import { openTools } from '../../host/tools';
 import { requireTrust } from '../../session/guards';
 import { openSession, type Caller } from '../../session/session';
-import { openGit } from '../../host/git';
 import type { Input } from '../contracts';
 import { next } from '../specs/next';
 
@@ -17,7 +17,7 @@ export async function runGitStep({ name, spec }: Input<'step.git'>, caller: Call
       `${quote(name)} is not a git step that an agent can take now. ${step.reason}`,
       `The next step is ${step.name}${step.who === 'person' ? ', for a person' : ''}: "${step.command}".`,
     );
-  const git = openGit(session.layout.root);
-  for (const command of step.call.commands) await git.text([...command]);
+  const tools = openTools(session.layout.root, session.env, session.signal);
+  for (const command of step.call.commands) await tools.git(...command);
   return { spec: step.spec, message: `Ran ${step.command}` };
 }

@@ -12,12 +12,12 @@ Use the tools of the \`specrill\` MCP server. If you have none, say so once, and
 - Outside a task, if there is a \`.Knowledge\` folder, call \`route_knowledge(request)\` before you read source, and do what its last step says. Before a commit, call \`knowledge_remind()\`.
 - After you answer from source what the topics should have said, end by offering specrill-record. If they did say it, say so.
 - After editing \`.flow\` or \`.Knowledge\` by hand, call \`check()\`.
-- If there is a \`flow2spec.config.json\`, \`knowledge_switches()\` says when to start a skill, delegate or track work here.`;
+- \`knowledge_switches()\` says when to start a skill, delegate or track work here.`;
 
 const skill = (description: string, ...steps: string[]) => ({
   description,
   steps: [
-    'Use the tools of the `specrill` MCP server. If there is a `flow2spec.config.json`, call `knowledge_switches()`, and follow each line.',
+    'Use the tools of the `specrill` MCP server. Once in a session, call `knowledge_switches()`, and follow each line.',
     ...steps,
   ]
     .map((step, index) => `${index + 1}. ${step}`)
