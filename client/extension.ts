@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Row } from '../core/views/row';
-import { agentCommands } from './commands/agent';
+import { agentCommands, handOverWith } from './commands/agent';
 import { KNOWLEDGE_COMMANDS } from './commands/knowledge';
 import { loopCommands } from './commands/loops';
 import { prCommands } from './commands/pr';
@@ -10,6 +10,7 @@ import { REVIEW_COMMANDS } from './commands/review';
 import { RUN_COMMANDS } from './commands/runs';
 import { setupCommands } from './commands/setup';
 import { SPEC_COMMANDS } from './commands/specs';
+import { stepCommands } from './commands/step';
 import { TASK_COMMANDS } from './commands/tasks';
 import { trackerCommands } from './commands/tracker';
 import { whyCommands } from './commands/why';
@@ -53,6 +54,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       ...lensCommands(context),
       ...loopCommands(context.asAbsolutePath('dist/cli.js')),
       ...agentCommands(context, terminalPath),
+      ...stepCommands(context.asAbsolutePath('dist/cli.js'), handOverWith(terminalPath)),
     }),
     vscode.commands.registerCommand('specrill.open', (row: Row) => reveal(row.destination)),
     vscode.commands.registerCommand('specrill.showLog', () => started.showLog()),

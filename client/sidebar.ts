@@ -1,6 +1,7 @@
+import path from 'node:path';
 import * as vscode from 'vscode';
 import { SUMMARY } from '../core/protocol';
-import type { Filter } from '../core/views/row';
+import type { Filter, Summary } from '../core/views/row';
 import { withoutIcons } from './prompts';
 import { ScopeMarks } from './scope-marks';
 import type { Server } from './server';
@@ -16,7 +17,7 @@ const FILTER_LABELS: Record<NonNullable<Filter['show']>, string> = {
 
 const LOOP_POLL_MS = 5000;
 
-/** The views and the status bar item, kept up with the server. */
+/** The views and the status bar items, kept up with the server. */
 export function showSidebar(server: Server): vscode.Disposable {
   const specs = new Tree('specs', server);
   const inbox = new Tree('inbox', server);
@@ -24,17 +25,20 @@ export function showSidebar(server: Server): vscode.Disposable {
   const marks = new ScopeMarks();
   const item = vscode.window.createStatusBarItem('specrill.status', vscode.StatusBarAlignment.Left);
   item.name = 'Specrill';
+  const next = vscode.window.createStatusBarItem('specrill.step', vscode.StatusBarAlignment.Left);
+  next.name = 'Specrill: Next Step';
 
   let timer: NodeJS.Timeout | undefined;
   const refresh = () =>
     void redraw().catch((error: unknown) => {
       item.hide();
+      next.hide();
       server.logError('Updating the sidebar failed.', error);
     });
 
   async function redraw(): Promise<void> {
     for (const tree of trees) tree.refresh();
-    const { uses, waiting, status, outOfScope } = await server.request(SUMMARY, {});
+    const { uses, waiting, status, steps, outOfScope } = await server.request(SUMMARY, {});
     marks.show(outOfScope);
     // A loop that is killed changes no file, so nothing else would stop the spinner.
     clearTimeout(timer);
@@ -42,16 +46,16 @@ export function showSidebar(server: Server): vscode.Disposable {
     for (const [name, value] of Object.entries(uses)) await setContext(name, value);
     inbox.view.badge =
       waiting > 0 ? { value: waiting, tooltip: `${waiting} waiting for you` } : undefined;
-    if (!status) return item.hide();
-    item.text = `$(${status.icon}) ${withoutIcons(status.label)}`;
-    item.tooltip = status.tooltip;
-    item.backgroundColor = status.attention
-      ? new vscode.ThemeColor('statusBarItem.warningBackground')
-      : undefined;
-    item.command = status.subject
-      ? { command: 'specrill.goTo', title: 'Open', arguments: [status] }
-      : 'specrill.showVerdicts';
-    item.show();
+    specs.setLead(
+      steps.length > 1
+        ? steps.map((row) => ({ ...row, description: path.basename(row.subject?.root ?? '') }))
+        : steps,
+    );
+    show(item, status, status?.subject ? 'specrill.goTo' : 'specrill.showVerdicts');
+    const step = steps.find(({ attention }) => attention) ?? steps[0];
+    // One highlight is enough.
+    const calm = step && status?.attention ? { ...step, attention: false } : step;
+    show(next, calm, 'specrill.doNextStep');
   }
 
   async function setFilter(change: Filter): Promise<void> {
@@ -66,6 +70,7 @@ export function showSidebar(server: Server): vscode.Disposable {
   return vscode.Disposable.from(
     ...trees,
     item,
+    next,
     marks,
     server.onChange(refresh),
     { dispose: () => clearTimeout(timer) },
@@ -89,6 +94,17 @@ export function showSidebar(server: Server): vscode.Disposable {
       setFilter({ search: '', show: 'all' }),
     ),
   );
+}
+
+function show(item: vscode.StatusBarItem, status: Summary['status'], command: string): void {
+  if (!status) return item.hide();
+  item.text = `$(${status.icon}) ${withoutIcons(status.label)}`;
+  item.tooltip = status.tooltip;
+  item.backgroundColor = status.attention
+    ? new vscode.ThemeColor('statusBarItem.warningBackground')
+    : undefined;
+  item.command = { command, title: status.label, arguments: [status] };
+  item.show();
 }
 
 const setContext = (name: string, value: boolean) =>

@@ -11,6 +11,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   readonly view: vscode.TreeView<Row>;
   filter: Filter = {};
 
+  private lead: readonly Row[] = [];
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
 
@@ -28,13 +29,22 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
     this.changed.fire(undefined);
   }
 
+  /** Rows that stand above the server's, unless those are filtered, or there are none: an empty view has its own welcome. */
+  setLead(rows: readonly Row[]): void {
+    if (JSON.stringify(rows) === JSON.stringify(this.lead)) return;
+    this.lead = rows;
+    this.refresh();
+  }
+
   async getChildren(parent?: Row): Promise<Row[]> {
     if (!(await this.server.isInUse())) return [];
-    return this.server.request(ROWS, {
+    const rows = await this.server.request(ROWS, {
       view: this.name,
       path: parent?.path ?? [],
       filter: this.filter,
     });
+    const { search, show = 'all' } = this.filter;
+    return parent || search || show !== 'all' || rows.length === 0 ? rows : [...this.lead, ...rows];
   }
 
   getTreeItem(row: Row): vscode.TreeItem {

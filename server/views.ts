@@ -30,6 +30,7 @@ import { specsToTest, testingView } from '../core/views/testing';
 import { usesOf } from '../core/views/uses';
 import { KNOWLEDGE } from '../core/workspace/layout';
 import type { LiveProject } from './live-project';
+import { followSteps } from './live-step';
 import { serveOperations } from './operations';
 import { onRequest, sendNotification } from './own-messages';
 import { loadPlaced } from './review-findings';
@@ -136,6 +137,7 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
       waiting: all.reduce((sum, { project }) => sum + countWaiting(project), 0),
       outOfScope: all.flatMap(({ runs }) => runs.flatMap((run) => run.outOfScopeFiles)),
       status: statusOf(all),
+      steps: all.flatMap(({ live }) => steps.rowOf(live) ?? []),
       gates: all.flatMap(({ project: { root, settings } }) =>
         Object.keys(settings.gates).map((gate) => ({ root, gate })),
       ),
@@ -171,6 +173,10 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
     REDRAW_DELAY_MS,
   ).unref();
   workspace.onChange(() => redraw.refresh());
+  const steps = followSteps(workspace, {
+    changed: () => redraw.refresh(),
+    failed: (error) => connection.console.warn(`Finding the next step failed: ${String(error)}`),
+  });
   return {};
 }
 

@@ -35,9 +35,7 @@ export const agentCommands = (
     const { root, task } = subject;
     // A refusal comes first. It also covers a workspace that is not trusted.
     await invocation.dryRun(subject, 'task.start', { task, resume: true });
-    const [program, ...args] = await chooseAgent(root);
-    if (!program && !(await vscode.commands.getCommands()).includes(CHAT))
-      throw new Error('This editor has no chat. Set "specrill.agent.command" to an agent CLI.');
+    const agent = await chooseAgent(root);
     await invocation.change(subject, 'task.start', { task, resume: true });
 
     let { markdown: anchor } = await invocation.run(subject, 'anchor', { task });
@@ -47,26 +45,51 @@ export const agentCommands = (
       anchor = `Read all of ${file.fsPath} first. It holds the task, its spec and the state of the repository.`;
     }
     const prompt = `Carry out task ${task}, which is already claimed for you. Change only what the task covers. When its Acceptance section is met, commit, then mark it done with "specrill done ${task}" or flowctl's "done", giving a summary and evidence.${MAX_INLINE > 0 ? '\n\n' : ' '}${anchor}`;
-    if (!program)
-      return vscode.commands.executeCommand(CHAT, { query: prompt, isPartialQuery: true });
-    // The agent is the terminal's own process, so no shell reads the prompt.
-    return vscode.window
-      .createTerminal({
-        name: task,
-        cwd: root,
-        env: terminalPath.environment(),
-        shellPath: program,
-        shellArgs: [...args, prompt],
-        iconPath: new vscode.ThemeIcon('hubot'),
-      })
-      .show();
+    await start(agent, terminalPath, root, task, prompt);
   },
 });
 
+/** Starts the user's agent on a prompt, in a terminal of this name. */
+export type HandOver = (root: string, name: string, prompt: string) => Promise<void>;
+
+export const handOverWith =
+  (terminalPath: TerminalPath): HandOver =>
+  async (root, name, prompt) =>
+    start(await chooseAgent(root), terminalPath, root, name, prompt.replace(/\s+/g, ' '));
+
+async function start(
+  [program, ...args]: readonly string[],
+  terminalPath: TerminalPath,
+  root: string,
+  name: string,
+  prompt: string,
+): Promise<void> {
+  if (!program)
+    return vscode.commands.executeCommand(CHAT, { query: prompt, isPartialQuery: true });
+  // The agent is the terminal's own process, so no shell reads the prompt.
+  vscode.window
+    .createTerminal({
+      name,
+      cwd: root,
+      env: terminalPath.environment(),
+      shellPath: program,
+      shellArgs: [...args, prompt],
+      iconPath: new vscode.ThemeIcon('hubot'),
+    })
+    .show();
+}
+
 const CHAT = 'workbench.action.chat.open';
 
-/** Asks once, and keeps the answer in the user's settings. */
 async function chooseAgent(root: string): Promise<readonly string[]> {
+  const command = await askOnce(root);
+  if (command.length === 0 && !(await vscode.commands.getCommands()).includes(CHAT))
+    throw new Error('This editor has no chat. Set "specrill.agent.command" to an agent CLI.');
+  return command;
+}
+
+/** The answer is kept in the user's settings. */
+async function askOnce(root: string): Promise<readonly string[]> {
   const settings = vscode.workspace.getConfiguration('specrill', vscode.Uri.file(root));
   const configured = settings.get<string[] | null>('agent.command');
   if (configured) return configured;

@@ -41,17 +41,11 @@ export function loopCommands(cli: string): Commands {
         title: invocation.title,
       }),
     );
-    const isOn = (name: string) =>
-      vscode.workspace.getConfiguration('specrill.loops').get(name) === true;
-    const args = [
+    await runLoop(cli, root, [
       ...choice.args,
       ...(flag && choice !== RALPH ? [flag] : []),
-      ...(isOn('skipPermissions') ? ['--skip-permissions'] : []),
       ...(isOn('merge') && choice.args[0] === 'land' ? ['--merge'] : []),
-    ];
-    await vscode.tasks.executeTask(
-      cliTask(cli, { type: 'specrill-loop', command: args.join(' ') }, root, args),
-    );
+    ]);
   }
   const control = (action: 'pause' | 'resume' | 'stop') => async (invocation: Invocation) =>
     invocation.change({ root: await invocation.root() }, 'loop.control', { action });
@@ -64,3 +58,13 @@ export function loopCommands(cli: string): Commands {
     stopLoop: control('stop'),
   };
 }
+
+export async function runLoop(cli: string, root: string, words: readonly string[]): Promise<void> {
+  const args = [...words, ...(isOn('skipPermissions') ? ['--skip-permissions'] : [])];
+  await vscode.tasks.executeTask(
+    cliTask(cli, { type: 'specrill-loop', command: args.join(' ') }, root, args),
+  );
+}
+
+const isOn = (name: string) =>
+  vscode.workspace.getConfiguration('specrill.loops').get(name) === true;

@@ -29,7 +29,7 @@ const BACKENDS = {
   rp: 'RepoPrompt',
 };
 
-async function review(
+export async function review(
   invocation: Invocation,
   subject: Subject,
   input: Input<'review'>,

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Decision } from '../../core/runs/blockers';
 import type { Invocation } from '../invocation';
-import { askText, orCancel } from '../prompts';
+import { askText, orCancel, withoutLinks } from '../prompts';
 import { hasFields, subjectOfRow } from '../subject';
 import type { Commands } from './register';
 
@@ -39,12 +39,16 @@ export const RUN_COMMANDS: Commands = {
       { host: 'claude', label: 'Claude Code' },
       { host: 'codex', label: 'Codex' },
       { host: 'cursor', label: 'Cursor' },
-      { host: 'copilot', label: 'GitHub Copilot in VS Code' },
+      { host: 'copilot', label: 'GitHub Copilot' },
       { host: 'deepseek', label: 'DeepSeek Harness' },
     ] as const;
-    await invocation.change({ root }, 'setup', {
+    const { message } = await invocation.run({ root }, 'setup', {
       host: orCancel(await vscode.window.showQuickPick(hosts, { title: invocation.title })).host,
     });
+    // It may name a step without which the guard stays off, so it must not fade.
+    const warning = /^The guard is not on.*/m.exec(message)?.[0];
+    if (warning) void vscode.window.showWarningMessage(withoutLinks(warning), { modal: true });
+    void vscode.window.showInformationMessage(withoutLinks(message.replace(warning ?? '', '')));
   },
 };
 

@@ -10,6 +10,8 @@ export interface Subject {
   readonly topic?: string;
   /** The action of the run whose request is shown. */
   readonly action?: string;
+  /** The name of the next step that is shown. */
+  readonly step?: string;
 }
 
 /** A place to open. Positions are zero-based. */
@@ -48,6 +50,9 @@ export interface Row extends Appearance {
   readonly destination?: Destination;
 }
 
+/** `attention` means that work is blocked on the user. */
+export type StepRow = Row & { readonly attention: boolean };
+
 export interface Summary {
   readonly roots: readonly string[];
   /** What the projects use. Each is a context key, which hides what does not apply. */
@@ -56,6 +61,8 @@ export interface Summary {
   /** Absolute paths. */
   readonly outOfScope: readonly string[];
   readonly gates: readonly { readonly root: string; readonly gate: string }[];
+  /** The next step of each project, once it is known. None in an untrusted workspace, or where a loop is running. */
+  readonly steps: readonly StepRow[];
   /** Absent when there is nothing to say. `attention` means that work is blocked on the user. */
   readonly status?: Appearance & { readonly attention: boolean };
 }

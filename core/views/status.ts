@@ -4,16 +4,15 @@ import { loadRalphRuns } from '../loop-state/ralph-runs';
 import { loadTicks, type Tick } from '../loop-state/ticks';
 import type { RunReport } from '../runs/report';
 import { handleOf } from '../specs/ids';
-import type { Project, Spec } from '../specs/project';
+import type { Project } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
-import { holdsIn, holdsOf } from '../specs/readiness';
+import { holdsOf } from '../specs/readiness';
 import { findSpec } from '../specs/resolve';
-import { describeEmptySpec, findNextStep } from '../steps/next';
 import { facts, topOf, type Node } from './node';
 import type { Summary } from './row';
 import { describeStage } from './runs';
 
-/** A loop at work, else a live run, else the latest verdict of any project, else the user's current task, else the next one, else what holds work back. */
+/** A loop at work, else a live run, else the latest verdict of any project, else the user's current task. */
 export function statusOf(
   projects: readonly { project: Project; actor: string | undefined; runs: readonly RunReport[] }[],
 ): Summary['status'] {
@@ -47,56 +46,23 @@ export function statusOf(
       .filter((task) => task.progress.status === 'in_progress' && task.assignee === actor)
       .filter((task) => holdsOf(task).length === 0),
   );
-  const [next] = own
-    ? []
-    : projects.flatMap(({ project, actor }) => findNextStep(project.specs, { actor }) ?? []);
-  const task = own ?? next?.task;
-  const aboutTask = task && `${own ? 'In progress' : 'Next'}: ${task.id} ${excerpt(task.title)}`;
-  const [otherwise] = task
-    ? []
-    : next
-      ? [emptySpec(next.spec)]
-      : projects.flatMap(({ project }) => heldIn(project) ?? []);
+  const aboutTask = own && `In progress: ${own.id} ${excerpt(own.title)}`;
   if (latest) {
     const { label, icon, tooltip } = tickNode(latest.project, latest.tick, 0);
     return {
       label,
       icon,
-      tooltip: [tooltip, aboutTask ?? otherwise?.tooltip].filter(Boolean).join('\n\n'),
+      tooltip: [tooltip, aboutTask].filter(Boolean).join('\n\n'),
       attention: needsPerson(latest.project, latest.tick),
     };
   }
-  if (!task) return otherwise;
+  if (!own) return undefined;
   return {
-    label: own ? `${task.shortId} ${excerpt(task.title, 30)}` : `Next: ${task.shortId}`,
-    icon: own ? 'play-circle' : 'arrow-circle-right',
+    label: `${own.shortId} ${excerpt(own.title, 30)}`,
+    icon: 'play-circle',
     tooltip: aboutTask,
     attention: false,
-    subject: { root: task.spec.project.root, spec: task.spec.id, task: task.id },
-  };
-}
-
-const emptySpec = (spec: Spec): Summary['status'] => ({
-  label: `Next: ${handleOf(spec.id)}`,
-  icon: 'arrow-circle-right',
-  tooltip: `${spec.id} has no tasks: ${describeEmptySpec(spec)}.`,
-  attention: false,
-  subject: { root: spec.project.root, spec: spec.id },
-});
-
-/** The first question or block, which only a person can lift. */
-function heldIn({ specs, root }: Project): Summary['status'] {
-  const hold = holdsIn(specs).find(({ kind }) => kind === 'question' || kind === 'blocked');
-  if (!hold) return undefined;
-  const { spec, task, text } = hold;
-  return {
-    label: task
-      ? `${handleOf(spec)}${task.slice(spec.length)}: blocked`
-      : `${handleOf(spec)}: open question`,
-    icon: task ? 'stop-circle' : 'question',
-    tooltip: text,
-    attention: true,
-    subject: { root, spec, ...(task && { task }) },
+    subject: { root: own.spec.project.root, spec: own.spec.id, task: own.id },
   };
 }
 

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import type { Output } from '../../core/dispatch';
 import type { Filter, Row, Summary, ViewName } from '../../core/views/row';
 import { EditorClient } from '../support/editor-client';
 import { parseFixture } from '../support/fixture';
-import { anchor, LAMP, SPEC, stateFile } from '../support/lamp';
+import { anchor, LAMP, LAMP_SPEC, SPEC, stateFile } from '../support/lamp';
 import { Repo } from '../support/repo';
 import { openWorkshop } from './workshop';
 
@@ -136,11 +137,29 @@ test('Receipts shows verdicts, counts and findings that open at their line', asy
   expect(finding?.destination).toEqual({ uri: client.uri('src/a.ts'), line: 6, character: 0 });
 });
 
-test('the status is the next task, then the current one, then the latest verdict', async () => {
+test('the step is the one that next gives, and follows the saved files', async () => {
+  const repo = Repo.of(LAMP_SPEC);
+  repo.commit();
+  const options = { initializationOptions: { ownClient: true } };
+  const client = await EditorClient.start(repo, { initialize: options });
+  const steps = async () => (await summary(client)).steps;
+  const { step } = repo.must('next') as Output<'next'>;
+  await expect.poll(steps).toMatchObject([
+    {
+      label: 'Next: plan fn-1',
+      tooltip: expect.stringContaining(step.command) as string,
+      attention: false,
+    },
+  ]);
+  repo.must('question', 'ask', 'fn-1', 'How bright?');
+  await expect.poll(steps).toMatchObject([{ label: 'Next: answer in fn-1', attention: true }]);
+});
+
+test('the status is the current task, then the latest verdict', async () => {
   const client = await EditorClient.start(Repo.of(LAMP), {
     initialize: { initializationOptions: { ownClient: true } },
   });
-  expect((await summary(client)).status?.label).toBe('Next: fn-1.1');
+  expect((await summary(client)).status).toBeUndefined();
   client.repo.must('start', 'fn-1.2');
   await expect
     .poll(async () => (await summary(client)).status?.label)
