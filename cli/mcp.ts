@@ -13,7 +13,7 @@ import type { Tool } from './tools/tool';
 
 const INSTRUCTIONS = [
   'Specrill keeps work on specs scoped and proven. Call next, and take its "step": make its "edit" if it has one, then call its "tool" with its "arguments" and whatever it "needs".',
-  'Each tool that changes something returns the following step. If a step is for a person, stop and tell the user its "command".',
+  'Each tool that changes something returns the following step; after any other, call next. If a step is for a person or has no tool, stop and tell the user its "command".',
   'A task takes three calls: run_open, which returns all that you need to read; run_check, after your edits; and run_finish.',
   'Where a text quotes a specrill command, use the tool for it. An option such as --reason is its argument of that name.',
 ].join(' ');
@@ -59,7 +59,7 @@ async function answer(
   if (readOnly && 'markdown' in result) return result.markdown;
   if (readOnly && operation !== 'run.status') return JSON.stringify(result);
   // The change is made, so a step that cannot be worked out must not report it as failed.
-  const step = await stepAfter(result, given, caller).then(
+  const step = await stepAfter(operation, given, result, caller).then(
     (found) => ({ step: found }),
     (error: unknown) => ({ step: null, step_error: messageOf(error) }),
   );

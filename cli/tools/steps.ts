@@ -1,54 +1,33 @@
-import { isRecord } from '../../core/base/collections';
 import { dispatch } from '../../core/dispatch';
-import type { RunReport } from '../../core/runs/report';
+import type { OperationName } from '../../core/operations/contracts';
 import type { Caller } from '../../core/session/session';
 import type { Step } from '../../core/steps/step';
 import { TOOLS } from '../mcp-tools';
 
 /** How an agent takes a step: make the `edit`, if any, then call `tool` with `arguments` and whatever it `needs`. */
 export interface ToolCall {
-  /** Null for a person's step. */
+  /** Null for a person's step, and for one that only the `command` can take, such as the pilot's QA. */
   readonly tool: string | null;
   readonly arguments?: Readonly<Record<string, unknown>>;
   readonly needs?: readonly string[];
 }
 
-/** The step that follows a tool's result. While a run is live, that is the run's own. */
-export async function stepAfter(result: object, input: object, caller: Caller) {
-  if (isRunReport(result) && result.next) return stepOfRun(result, result.next);
-  const { step } = await dispatch('next', { spec: findSpec(input) ?? findSpec(result) }, caller);
+/** The step that follows a tool's result. */
+export async function stepAfter(operation: OperationName, input: object, result: object, caller: Caller) {
+  const { step } = await dispatch('next', { spec: findSpec(operation, input, result) }, caller);
   return withTool(step);
 }
 
-export function withTool(step: Step): Step & ToolCall {
-  const { who, name, spec, call } = step;
-  if (who === 'person') return { ...step, tool: null };
-  return {
-    ...step,
-    ...(call.kind === 'git'
-      ? callOf('step.git', { name, ...(spec && { spec }) }, [])
-      : callOf(
-          call.operation,
-          call.input,
-          call.asks.map(({ key }) => key),
-        )),
-  };
-}
+export const withTool = (step: Step): Step & ToolCall => ({ ...step, ...toolFor(step) });
 
-function stepOfRun({ task, action }: RunReport, next: NonNullable<RunReport['next']>) {
-  const { who, why, command } = next;
-  const verb = command.split(' ')[2] ?? '';
-  return {
-    name: who === 'agent' ? 'work' : 'decide',
-    who,
-    command,
-    reason: why,
-    spec: specOf(task),
-    task,
-    ...(who === 'agent'
-      ? callOf(`run.${verb}`, { task, action }, verb === 'check' ? ['command'] : [])
-      : { tool: null }),
-  };
+function toolFor({ who, name, spec, task, command, call }: Step): ToolCall {
+  if (who === 'person') return { tool: null };
+  if (call.kind === 'git') return callOf('step.git', { name, ...(spec && { spec }) }, []);
+  // In a live run, `call` only opens it again, as an editor does. The command is the run's own next move.
+  const [, verb, action] = /^specrill run (\w+) \S+ --action (\S+)/.exec(command) ?? [];
+  if (verb) return callOf(`run.${verb}`, { task, action }, verb === 'check' ? ['command'] : []);
+  const asked = call.asks.map(({ key }) => key);
+  return callOf(call.operation, call.input, asked);
 }
 
 function callOf(
@@ -58,7 +37,8 @@ function callOf(
 ): ToolCall {
   const [tool, found] =
     Object.entries(TOOLS).find(([, each]) => each.operation === operation) ?? [];
-  if (!tool || !found) return { tool: null };
+  if (!tool || !found || [...Object.keys(input), ...asked].some((key) => !(key in found.input)))
+    return { tool: null };
   const needs = Object.entries(found.input)
     .filter(([key, schema]) => asked.includes(key) || !schema.safeParse(input[key]).success)
     .map(([key]) => key);
@@ -73,13 +53,11 @@ export function toolsNamedIn(advice: string): string[] {
   return Object.keys(TOOLS).filter((name) => operations.includes(TOOLS[name]?.operation ?? ''));
 }
 
-const isRunReport = (result: object): result is RunReport =>
-  'stage' in result && 'action' in result && 'next' in result;
-
-const specOf = (id: string) => id.replace(/\.\d+$/, '');
-
 /** The spec that a call was about, so that its step is not one of another spec. */
-function findSpec(value: object): string | undefined {
-  const id = isRecord(value) ? (value.spec ?? value.task) : undefined;
-  return typeof id === 'string' ? specOf(id) : undefined;
+function findSpec(operation: OperationName, input: object, result: object): string | undefined {
+  const fields: Record<string, unknown> = { ...result, ...input };
+  // Elsewhere `id` is that of a topic or a question.
+  const hasId = operation === 'spec.create' || operation === 'review';
+  const id = hasId ? fields.id : (fields.spec ?? fields.task);
+  return typeof id === 'string' ? id.replace(/\.\d+$/, '') : undefined;
 }

@@ -142,4 +142,23 @@ export const WORK_TOOLS: Tools = {
       base: text('The branch to merge into. Without it, the default branch.').optional(),
     },
   },
+  pr_create: {
+    operation: 'pr.create',
+    description:
+      "Push a spec's branch and open its pull request on GitHub, with the body that pr_body shows. Merging it is for a person.",
+    input: {
+      spec,
+      close: z.boolean().optional().describe('Close the spec on its branch first. Pass it only if the step does.'),
+    },
+  },
+  pr_update: {
+    operation: 'pr.update',
+    description: "Push a spec's new commits, and bring its pull request's body up to date.",
+    input: { spec },
+  },
+  set_branch: {
+    operation: 'spec.set-branch',
+    description: 'Record the branch that a spec is built on.',
+    input: { spec, branch: text('The name of the branch.') },
+  },
 };

@@ -1,36 +1,8 @@
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { expect, onTestFinished, test } from 'vitest';
-import type { RunResult } from '../../core/runs/change-run';
-import { CLI, type Repo } from '../support/repo';
+import { expect, test } from 'vitest';
+import { CLI } from '../support/repo';
 import { testedShop } from '../trace/proving';
 import { DIM, Guarded } from './guarded';
-
-async function connect(repo: Repo) {
-  const client = new Client({ name: 'scripted', version: '1' });
-  await client.connect(
-    new StdioClientTransport({
-      command: process.execPath,
-      args: [CLI, 'mcp'],
-      cwd: repo.root,
-      env: process.env as Record<string, string>,
-    }),
-  );
-  onTestFinished(() => client.close());
-  const ask = async (name: string, args: object = {}) => {
-    const { content, isError = false } = await client.callTool({ name, arguments: { ...args } });
-    return {
-      isError,
-      text: content.map((part) => (part.type === 'text' ? part.text : '')).join(''),
-    };
-  };
-  return {
-    client,
-    ask,
-    call: async (name: string, args: object = {}) =>
-      JSON.parse((await ask(name, args)).text) as RunResult & { code?: string },
-  };
-}
+import { connect } from './mcp-client';
 
 test('the official client completes a task, and cannot approve its own scope request', async () => {
   const repo = Guarded.planned();
@@ -130,4 +102,52 @@ test('why and impact are tools', async () => {
     links: [{ task: 'fn-1-lamp.1', criterion: 'R1', via: 'message' }, { criterion: 'R2' }],
   });
   expect((await ask('impact', { paths: ['src'] })).text).toContain('"id":"R1"');
+});
+
+test('a spec is written, extended and found with tools alone', async () => {
+  const repo = Guarded.planned();
+  const { ask } = await connect(repo);
+  const plan = '# Fan\n\n## Acceptance Criteria\n- **R1:** It spins.\n';
+  const [spec, task] = ['fn-2', 'fn-2.1'];
+  const paint = { title: 'Paint', description: 'd', acceptance: 'a', satisfies: ['R1'] };
+  const delta = JSON.stringify({
+    baseRevisions: {},
+    changes: [
+      { type: 'createTopic', targetTopic: 'air', summary: 'Air', content: '# Air', matcher: { includeAny: ['air'] } },
+    ],
+  });
+  repo.must('knowledge', 'init');
+  for (const [name, args, reply] of [
+    ['create_spec', { title: 'Fan', plan }, /"spec":"fn-2-fan".*"tool":"create_task"/],
+    ['write_spec', { spec, text: plan.replace('spins', 'turns') }, /"step":\{/],
+    ['add_criterion', { spec, text: 'It is quiet.' }, /R2/],
+    ['read', { id: spec }, /It turns.*R2:\*\* It is quiet/s],
+    ['search', { text: 'quiet' }, /"kind":"criterion"/],
+    ['create_task', { spec, ...paint }, /No task satisfies R2/],
+    ['write_task', { task, section: 'Description', text: 'Use blue.' }, /"step":\{/],
+    ['anchor', { task }, /^# Anchor.*Use blue/s],
+    ['set_branch', { spec, branch: 'fan' }, /"step":\{/],
+    ['render_spec', { spec }, /\.html/],
+    ['knowledge_switches', {}, /sub-agents/],
+    ['knowledge_remind', {}, /^\{/],
+    ['add_topic', { id: 'wind', phrases: ['wind'], summary: 'Wind' }, /wind/],
+    ['list_topics', {}, /"wind"/],
+    ['plan_topics', { delta }, /"token"/],
+    ['add_memory', { track: 'knowledge', category: 'conventions', title: 'Blue', body: 'b' }, /blue/],
+  ] as const)
+    expect(await ask(name, args), name).toEqual({
+      isError: false,
+      text: expect.stringMatching(reply) as string,
+    });
+  const { token } = JSON.parse((await ask('plan_topics', { delta })).text) as { token: string };
+  expect((await ask('apply_topics', { delta, confirm: token })).text).toContain('Applied 1 change');
+});
+
+test('a refusal names the tool that gets past it, and git_step takes no other step', async () => {
+  const { call } = await connect(Guarded.opened());
+  expect(await call('run_finish', { task: 'fn-1.1', summary: 'No.' })).toMatchObject({
+    code: 'tests-not-current',
+    tools: ['run_check'],
+  });
+  expect((await call('git_step', { name: 'merge' })).code).toBe('step-not-due');
 });
