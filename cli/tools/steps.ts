@@ -13,7 +13,12 @@ export interface ToolCall {
 }
 
 /** The step that follows a tool's result. */
-export async function stepAfter(operation: OperationName, input: object, result: object, caller: Caller) {
+export async function stepAfter(
+  operation: OperationName,
+  input: object,
+  result: object,
+  caller: Caller,
+) {
   const { step } = await dispatch('next', { spec: findSpec(operation, input, result) }, caller);
   return withTool(step);
 }

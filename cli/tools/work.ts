@@ -148,7 +148,10 @@ export const WORK_TOOLS: Tools = {
       "Push a spec's branch and open its pull request on GitHub, with the body that pr_body shows. Merging it is for a person.",
     input: {
       spec,
-      close: z.boolean().optional().describe('Close the spec on its branch first. Pass it only if the step does.'),
+      close: z
+        .boolean()
+        .optional()
+        .describe('Close the spec on its branch first. Pass it only if the step does.'),
     },
   },
   pr_update: {

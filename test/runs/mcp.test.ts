@@ -113,7 +113,13 @@ test('a spec is written, extended and found with tools alone', async () => {
   const delta = JSON.stringify({
     baseRevisions: {},
     changes: [
-      { type: 'createTopic', targetTopic: 'air', summary: 'Air', content: '# Air', matcher: { includeAny: ['air'] } },
+      {
+        type: 'createTopic',
+        targetTopic: 'air',
+        summary: 'Air',
+        content: '# Air',
+        matcher: { includeAny: ['air'] },
+      },
     ],
   });
   repo.must('knowledge', 'init');
@@ -133,7 +139,11 @@ test('a spec is written, extended and found with tools alone', async () => {
     ['add_topic', { id: 'wind', phrases: ['wind'], summary: 'Wind' }, /wind/],
     ['list_topics', {}, /"wind"/],
     ['plan_topics', { delta }, /"token"/],
-    ['add_memory', { track: 'knowledge', category: 'conventions', title: 'Blue', body: 'b' }, /blue/],
+    [
+      'add_memory',
+      { track: 'knowledge', category: 'conventions', title: 'Blue', body: 'b' },
+      /blue/,
+    ],
   ] as const)
     expect(await ask(name, args), name).toEqual({
       isError: false,

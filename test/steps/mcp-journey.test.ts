@@ -6,7 +6,7 @@ import { BLANKS, Journey, SPEC_ID } from '../support/journey';
 
 type ToolStep = Step & ToolCall;
 
-test("an agent on MCP alone takes every step of its own, from an empty repository to a merged, closed spec", async () => {
+test('an agent on MCP alone takes every step of its own, from an empty repository to a merged, closed spec', async () => {
   const journey = new Journey();
   const { repo } = journey;
   const { ask } = await connect(repo, journey.env);
@@ -38,11 +38,22 @@ test("an agent on MCP alone takes every step of its own, from an empty repositor
 
   const replyOf = (name: string) => replies.flatMap(([tool, text]) => (tool === name ? text : []));
   // The task took three calls, with no other between them.
-  expect(replies.map(([tool]) => tool).join(' ')).toContain('run_open run_check run_finish git_step');
+  expect(replies.map(([tool]) => tool).join(' ')).toContain(
+    'run_open run_check run_finish git_step',
+  );
   expect(replyOf('run_open')).toEqual([expect.stringMatching(/# Anchor.*The lamp dims/)]);
-  expect(taken.filter((each) => each.startsWith('('))).toEqual(['(init)', '(create-spec)', '(merge)', '(close)']);
+  expect(taken.filter((each) => each.startsWith('('))).toEqual([
+    '(init)',
+    '(create-spec)',
+    '(merge)',
+    '(close)',
+  ]);
   expect(replyOf('prove')[0]).toContain('"proof":"failing"');
-  expect(replyOf('review').map((text) => /"verdict":"(\w+)"/.exec(text)?.[1])).toEqual(['SHIP', 'NEEDS_WORK', 'SHIP']);
+  expect(replyOf('review').map((text) => /"verdict":"(\w+)"/.exec(text)?.[1])).toEqual([
+    'SHIP',
+    'NEEDS_WORK',
+    'SHIP',
+  ]);
   expect(replyOf('receipts')[0]).toContain('src/lamp.txt');
   expect(body).toContain('The lamp dims.');
   expect(repo.git('status', '--short', '--branch')).toBe('## main');
