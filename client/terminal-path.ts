@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import which from 'which';
 
 /** A `specrill` that runs this extension's CLI on the editor's own Node, so that it needs no install. */
 export class TerminalPath {
@@ -41,28 +42,30 @@ export class TerminalPath {
   /** Returns their folder. */
   private writeScripts(): string {
     const folder = path.join(this.context.globalStorageUri.fsPath, 'bin');
-    const words = [process.execPath, this.context.asAbsolutePath('dist/cli.js')];
-    const inShell = words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
     fs.mkdirSync(folder, { recursive: true });
-    fs.writeFileSync(
-      path.join(folder, 'specrill'),
-      `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${inShell} "$@"\n`,
-      {
-        mode: 0o755,
-      },
-    );
-    if (process.platform === 'win32') {
-      const inBatch = words.map((word) => `"${word.replaceAll('%', '%%')}"`).join(' ');
-      const lines = [
-        '@echo off',
-        'setlocal',
-        'chcp 65001 >nul',
-        'set ELECTRON_RUN_AS_NODE=1',
-        `${inBatch} %*`,
-        '',
-      ];
-      fs.writeFileSync(path.join(folder, 'specrill.cmd'), lines.join('\r\n'));
-    }
+    writeScript(path.join(folder, 'specrill'), this.context.asAbsolutePath('dist/cli.js'));
+    // The agents' hooks and MCP entries run `node`. This folder comes last, so a real one always wins.
+    if (which.sync('node', { nothrow: true }) === null) writeScript(path.join(folder, 'node'));
     return folder;
   }
+}
+
+/** A script that runs the editor's own Node with these arguments, and then its own. */
+function writeScript(file: string, ...args: string[]): void {
+  const words = [process.execPath, ...args];
+  const inShell = words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
+  fs.writeFileSync(file, `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${inShell} "$@"\n`, {
+    mode: 0o755,
+  });
+  if (process.platform !== 'win32') return;
+  const inBatch = words.map((word) => `"${word.replaceAll('%', '%%')}"`).join(' ');
+  const lines = [
+    '@echo off',
+    'setlocal',
+    'chcp 65001 >nul',
+    'set ELECTRON_RUN_AS_NODE=1',
+    `${inBatch} %*`,
+    '',
+  ];
+  fs.writeFileSync(`${file}.cmd`, lines.join('\r\n'));
 }

@@ -23,7 +23,7 @@ export function findWhyOff(
   env: Environment,
 ): string | undefined {
   if (which.sync('node', { path: env.PATH ?? env.Path, nothrow: true }) === null)
-    return 'The hook and the MCP server need node on the PATH. Install Node 20.16 or later.';
+    return 'The hook and the MCP server need node on the PATH. Install Node 20.16 or later, or run "Specrill: Add CLI to Terminal PATH" in VS Code and start the agent in its terminal.';
   const home = env.HOME || os.homedir();
   if (host === 'claude')
     return findWhyOffInClaude(root, env.CLAUDE_CONFIG_DIR || path.join(home, '.claude'));
