@@ -82,6 +82,9 @@ export function writeStep({ id, body }: Spec, section: string, lacking: string):
   });
 }
 
+const LIST_PATHS = 'In the description, list the paths that it may change on a line that starts with "**Touches:**".';
+const DESCRIPTION = { key: 'description', prompt: 'What to do, and the paths to change after **Touches:**' };
+
 export function planStep({ spec }: Standing): Step {
   const { id, tasks, skipsPlan } = spec;
   const create = ['task', 'create', '--spec', id];
@@ -90,8 +93,8 @@ export function planStep({ spec }: Standing): Step {
     return makeStep(
       'plan',
       'agent',
-      `${id} skips its plan, so one task stands for all of it.`,
-      specrill([...create, '--title', input.title, '--require-empty-spec'], 'task.create', input),
+      `${id} skips its plan, so one task stands for all of it. ${LIST_PATHS}`,
+      specrill([...create, '--title', input.title, '--require-empty-spec'], 'task.create', input, [DESCRIPTION]),
     );
   }
   const uncovered = uncoveredGaps(spec).flatMap(({ criterion }) => criterion ?? []);
@@ -101,14 +104,14 @@ export function planStep({ spec }: Standing): Step {
   return makeStep(
     'plan',
     'agent',
-    `${lack} In the description, list the paths that the task may change after "**Touches:**".${split}`,
+    `${lack} ${LIST_PATHS}${split}`,
     specrill(
       [...create, ...(satisfies.length > 0 ? ['--satisfies', satisfies.join()] : [])],
       'task.create',
       { spec: id, satisfies },
       [
         { key: 'title', prompt: 'The title of the task' },
-        { key: 'description', prompt: 'What to do, and the paths to change after **Touches:**' },
+        DESCRIPTION,
         { key: 'acceptance', prompt: 'How to tell that it is done' },
       ],
     ),

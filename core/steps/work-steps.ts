@@ -37,7 +37,9 @@ export function runStep(standing: Standing): Step | undefined {
       (review && (findingsStep(standing, 'impl_review', id) ?? reviewStep(standing, 'impl', id, review.text)));
     if (first) return first;
   }
-  return makeStep('work', who, reason, { command, call: open(id).call }, about);
+  const isUnwritten = /^(?:REQUIREMENTS|DESIGN|TASKS)$/.test(run.stage);
+  const edit = isUnwritten && task.body ? { file: task.body.path, line: 1 } : undefined;
+  return makeStep('work', who, reason, { command, call: open(id).call }, { ...about, edit });
 }
 
 /** The task to go on with or to start, once the last one's work is committed and its findings are dealt with. */

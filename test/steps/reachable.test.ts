@@ -83,6 +83,8 @@ test('each state has a step whose command is not refused, and the steps come to 
           return;
         }
         await walker.take(step).catch((error: unknown) => {
+          // A gate's verdict at the end of a run, which no step could have foreseen.
+          if (error instanceof Refusal && error.code === 'gate-failed') return void walker.repo.remove('src/broken');
           throw new Error(`${path.join(' ')}\n${step.reason}\n${step.command}\n${String(error)}`);
         });
         // What is left is a person's judgement, and the command only shows it.

@@ -41,7 +41,7 @@ test('with an origin the steps are those of the pilot, and end with a pull reque
   await walker.call('spec.ready', { spec, ready: true });
   for (const [name, stage] of [['review-plan', 'plan-review'], ['work', 'work'], ['review', 'work'], ['open-pr', 'make-pr']] as const) {
     await walker.until(name);
-    expect(await walker.call('pilot', { worker: 'claude' }, true)).toMatchObject({ stage });
+    expect(await walker.call('pilot', { worker: 'claude' }, true)).toMatchObject({ fields: { stage } });
   }
   await walker.take(await walker.next());
   expect(github.pr).toMatchObject({ headRefName: spec, isDraft: false });
