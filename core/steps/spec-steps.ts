@@ -82,7 +82,7 @@ export function writeStep({ id, body }: Spec, section: string, lacking: string):
   });
 }
 
-const LIST_PATHS = 'In the description, list the paths that it may change on a line that starts with "**Touches:**".';
+const LIST_PATHS = 'In the description, list the paths that it may change after "**Touches:**".';
 const DESCRIPTION = { key: 'description', prompt: 'What to do, and the paths to change after **Touches:**' };
 
 export function planStep({ spec }: Standing): Step {

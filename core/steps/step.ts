@@ -79,6 +79,7 @@ export type StepOperation =
   | 'pr.update'
   | 'question.answer'
   | 'task.create'
+  | 'task.start'
   | 'task.unblock'
   | 'run.open'
   | 'run.status'

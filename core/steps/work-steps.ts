@@ -1,4 +1,6 @@
+import { excerpt } from '../base/prose';
 import { finishingGaps, stopsPerson } from '../evidence/established/established';
+import type { Task } from '../specs/project';
 import { inWorkOrder, holdsIn, holdsOf, isRunnable } from '../specs/readiness';
 import { isDone } from '../specs/status';
 import { CHECK, makeStep, show, specrill } from './calls';
@@ -23,6 +25,11 @@ export function runStep(standing: Standing): Step | undefined {
   if (who === 'person') {
     const { call } = specrill([], 'run.status', { task: id });
     return makeStep('decide', who, reason, { command, call }, about);
+  }
+  if (task.progress.status === 'blocked') return { ...unblockStep(task), ...about };
+  if (task.progress.status === 'todo') {
+    const start = specrill(['start', id], 'task.start', { task: id });
+    return makeStep('work', who, `${id} has a run, and is no longer in progress.`, start, about);
   }
   const isChecked = run.stale.length === 0 && run.criteria.every(({ proof }) => proof === 'current');
   if (task.spec === spec && isChecked && run.criteria.length > 0) {
@@ -78,13 +85,9 @@ export function taskStep(standing: Standing): Step {
 /** Why none of the unfinished tasks can start. */
 export function idleStep({ spec }: Standing): Step | undefined {
   const hold = holdsIn([spec]).find(({ task }) => task !== null);
-  if (hold?.task) {
-    const { task, kind, text } = hold;
-    const action =
-      kind === 'blocked' ? specrill(['unblock', task], 'task.unblock', { task }) : CHECK;
-    const once = kind === 'blocked' ? ' Unblock it once that is settled.' : '';
-    return makeStep('decide', 'person', `${text.replace(/\.?$/, '.')}${once}`, action, { task });
-  }
+  const stuck = spec.tasks.find(({ id }) => id === hold?.task);
+  if (hold && stuck)
+    return hold.kind === 'blocked' ? unblockStep(stuck) : makeStep('decide', 'person', hold.text, CHECK, { task: stuck.id });
   const held = spec.tasks.find(({ progress }) => progress.status === 'in_progress');
   if (!held) return undefined;
   const [waits] = held.edges.filter(({ target }) => !target || !isDone(target));
@@ -92,6 +95,12 @@ export function idleStep({ spec }: Standing): Step | undefined {
     ? `${held.id} is in progress, and waits for ${waits.written}.`
     : `${held.assignee ?? 'Someone'} is working on ${held.id}. Wait for that, or take it over with "specrill start ${held.id} --reclaim".`;
   return makeStep('decide', 'person', reason, show(held.id), { task: held.id });
+}
+
+function unblockStep({ id: task, blockedReason = '' }: Task): Step {
+  const why = excerpt(blockedReason, 200).replace(/\.$/, '');
+  const reason = `${task} is blocked${why && `: ${why}`}. Unblock it once that is settled.`;
+  return makeStep('decide', 'person', reason, specrill(['unblock', task], 'task.unblock', { task }), { task });
 }
 
 /** Finished work that is gone, or whose criterion has changed. */
