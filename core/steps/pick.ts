@@ -14,47 +14,37 @@ export interface Whereabouts {
 }
 
 /** The spec to go on with, from the files and the position alone. Among equals, the first. */
-export function pickSpec(specs: readonly Spec[], here: Whereabouts): Spec | undefined {
-  let best: { spec: Spec; rank: number } | undefined;
-  for (const spec of specs) {
-    const rank = rankOf(spec, here, best?.rank ?? Infinity);
-    if (rank !== undefined) best = { spec, rank };
+export function pickSpec(
+  specs: readonly Spec[],
+  { actor, position, running }: Whereabouts,
+): Spec | undefined {
+  const feature = position?.branch === position?.base ? undefined : position?.branch;
+  const isHere = ({ branch }: Spec) => branch === feature;
+  const isFree = (spec: Spec) => holdsOf(spec).length === 0;
+  const isOwn = ({ tasks }: Spec) =>
+    tasks.some(({ progress, assignee }) => progress.status === 'in_progress' && assignee === actor);
+  const isSent = ({ branch }: Spec) => position !== undefined && isPushed(position, branch);
+  const canMove = (spec: Spec) =>
+    isFree(spec) &&
+    (spec.tasks.length === 0 || spec.tasks.some(isRunnable) || (isFinished(spec) && !isSent(spec)));
+  // The cheap test leads in each, so that most specs' bodies are never parsed.
+  const preferences: ((spec: Spec) => boolean)[] = [
+    (spec) => running?.startsWith(`${spec.id}.`) === true && !spec.done,
+    (spec) => isHere(spec) && isFree(spec),
+    (spec) => isHere(spec) || (spec.done && position?.changed.includes(spec.sidecar?.path ?? '') === true),
+    (spec) => spec.isOpen && isOwn(spec) && isFree(spec),
+    (spec) => spec.ready && canMove(spec),
+    (spec) => spec.isOpen && !awaitsReady(spec) && canMove(spec),
+    (spec) => spec.isOpen && spec.ready && !waitsForOthers(spec),
+    canMove,
+    (spec) => spec.isOpen && !waitsForOthers(spec),
+    (spec) => spec.isOpen && !isGoal(spec),
+  ];
+  for (const isPreferred of preferences) {
+    const found = specs.find(isPreferred);
+    if (found) return found;
   }
-  return best?.spec;
-}
-
-/** Lower comes first. Nothing unless it beats `toBeat`, so that most specs' bodies are never parsed. */
-function rankOf(spec: Spec, here: Whereabouts, toBeat: number): number | undefined {
-  const { actor, position, running } = here;
-  const isHere = spec.branch === position?.branch && spec.branch !== position.base;
-  const isFree = () => holdsOf(spec).length === 0;
-  const isOwn = () =>
-    spec.tasks.some((task) => task.progress.status === 'in_progress' && task.assignee === actor);
-  const isSent = () => position !== undefined && isPushed(position, spec.branch);
-  const canMove = () =>
-    isFree() &&
-    (spec.tasks.length === 0 || spec.tasks.some(isRunnable) || (isFinished(spec) && !isSent()));
-  const tests = spec.done
-    ? [
-        () => false,
-        () => false,
-        () => isHere || position?.changed.includes(spec.sidecar?.path ?? '') === true,
-      ]
-    : [
-        () => running?.startsWith(`${spec.id}.`) === true,
-        () => isHere && isFree(),
-        () => false,
-        () => isHere,
-        () => isOwn() && isFree(),
-        () => spec.ready && canMove(),
-        () => canMove() && !awaitsReady(spec),
-        () => spec.ready && !waitsForOthers(spec),
-        canMove,
-        () => spec.isOpen && !waitsForOthers(spec),
-        () => spec.isOpen && !isGoal(spec),
-      ];
-  const rank = tests.findIndex((test, index) => index < toBeat && test());
-  return rank < 0 ? undefined : rank;
+  return undefined;
 }
 
 const waitsForOthers = (spec: Spec) =>
@@ -62,8 +52,8 @@ const waitsForOthers = (spec: Spec) =>
   (isGoal(spec) && childrenOf(spec).length === 0);
 
 /** Where no spec has ever been marked ready, the project does not use the mark. */
-const usesReady = ({ config, specs }: Project) =>
-  config.tracker.readyState !== undefined || specs.some(({ ready }) => ready);
+const usesReady = (project: Project) =>
+  project.specs.some(({ ready }) => ready) || project.config.tracker.readyState !== undefined;
 
 /** Work that someone has begun needs no release. */
 export const awaitsReady = (spec: Spec): boolean =>

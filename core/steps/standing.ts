@@ -8,7 +8,6 @@ import type { Finding } from '../rules/engine/rule';
 import type { RunReport } from '../runs/report';
 import type { Session } from '../session/session';
 import { approvalBranchOf, awaitsApproval } from '../specs/approval';
-import { NO_HISTORY } from '../specs/freeze/history';
 import type { Spec } from '../specs/project';
 import { isFinished } from '../specs/status';
 import type { Environment } from '../workspace/layout';
@@ -86,10 +85,7 @@ export async function loadStanding(
   };
 }
 
-async function loadErrors({ project, id }: Spec): Promise<Finding[]> {
-  const { checkSpec } = await import('../rules/engine/check');
-  return checkSpec(project, id, NO_HISTORY).filter(({ severity }) => severity === 'error');
-}
+const loadErrors = async (spec: Spec) => (await import('../rules/engine/check')).errorsIn(spec);
 
 const loadRun = async (session: Session, task: string) =>
   (await import('../runs/run-status')).loadRunStatus({ task }, session);

@@ -32,6 +32,16 @@ export function checkSpec(project: Project, id: string, history: History): Findi
   return run(project, spec.done, (rule) => rule.check?.(context));
 }
 
+/** The errors that a spec's own files show. It skips the other rules, which take most of the time. */
+export function errorsIn(spec: Spec): Finding[] {
+  const { project } = spec;
+  const context = contextOf(spec, NO_HISTORY);
+  const isError = ({ id, severity }: Rule) => (project.settings.rules[id] ?? severity) === 'error';
+  return run(project, false, (rule) => (isError(rule) ? rule.check?.(context) : undefined)).filter(
+    ({ severity }) => severity === 'error',
+  );
+}
+
 /** The findings in one file outside `.flow/`. It reads only the specs that the file cites. */
 export function checkSourceFile(project: Project, file: SourceFile): Finding[] {
   const cited = citationsOf(file).flatMap((citation) => {
