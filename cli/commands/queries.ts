@@ -50,7 +50,9 @@ export function addQueryCommands(program: Command): void {
         : runOperation(command, 'ready.specs', { render: renderReadySpecs });
     });
 
-  addQuery(program, 'next [spec]', 'show the next step, who takes it, and its command', 'next', { render: renderNext })
+  addQuery(program, 'next [spec]', 'show the next step, who takes it, and its command', 'next', {
+    render: renderNext,
+  })
     .option(
       '--specs-file <file>',
       'consider only the specs in this JSON file\'s "specs" list, in order',

@@ -22,7 +22,9 @@ export function isMerged(standing: Standing): boolean {
     // A squash brings the Done summaries along, and a mere switch does not commit them.
     (!away ||
       away.isContained ||
-      spec.tasks.every((task) => !task.isSummaryElsewhere && !uncommitted.includes(task.body?.path ?? '')))
+      spec.tasks.every(
+        (task) => !task.isSummaryElsewhere && !uncommitted.includes(task.body?.path ?? ''),
+      ))
   );
 }
 
@@ -31,26 +33,47 @@ export function deliveryStep(standing: Standing, decision: Decision): Step {
   const { id } = spec;
   const { branch, base } = position ?? {};
   if (base === undefined || branch === base)
-    return makeStep('close', 'person', `The work on ${id} is established, and needs no merge.`, close(id));
+    return makeStep(
+      'close',
+      'person',
+      `The work on ${id} is established, and needs no merge.`,
+      close(id),
+    );
   if (branch === undefined)
-    return makeStep('branch', 'agent', 'HEAD is detached.', git(['switch', '--force-create', spec.branch]));
+    return makeStep(
+      'branch',
+      'agent',
+      'HEAD is detached.',
+      git(['switch', '--force-create', spec.branch]),
+    );
   if (branch !== spec.branch)
     return makeStep(
       'branch',
       'agent',
       `The work on ${id} is on ${branch}, which is not its branch.`,
-      specrill(['spec', 'set-branch', id, `--branch=${branch}`], 'spec.set-branch', { spec: id, branch }),
+      specrill(['spec', 'set-branch', id, `--branch=${branch}`], 'spec.set-branch', {
+        spec: id,
+        branch,
+      }),
     );
   if (origin) return commitStep(standing) ?? pullRequestStep(standing, decision);
   if (spec.project.settings.closeOnBranch && !spec.done)
-    return makeStep('close', 'person', `The work on ${id} is established, and it closes on its branch.`, close(id));
+    return makeStep(
+      'close',
+      'person',
+      `The work on ${id} is established, and it closes on its branch.`,
+      close(id),
+    );
   return commitStep(standing) ?? mergeStep(standing, base);
 }
 
 export function closedStep(standing: Standing): Step {
   const { spec, position, origin } = standing;
   const { id } = spec;
-  const isHere = position?.branch === spec.branch && position.base !== undefined && spec.branch !== position.base;
+  const isHere =
+    position?.branch === spec.branch &&
+    position.base !== undefined &&
+    spec.branch !== position.base;
   const isLanded = origin?.prs.some(({ state }) => state === 'MERGED') === true;
   const isRecorded = !uncommittedIn(standing).includes(spec.sidecar?.path ?? '');
   const step = !isRecorded
@@ -58,7 +81,10 @@ export function closedStep(standing: Standing): Step {
     : !spec.project.unlanded.has(id) || isLanded
       ? undefined
       : isHere
-        ? deliveryStep(standing, afterProbe({ prs: origin?.prs ?? [], tip: position.head, needsQa: false }))
+        ? deliveryStep(
+            standing,
+            afterProbe({ prs: origin?.prs ?? [], tip: position.head, needsQa: false }),
+          )
         : returnStep(standing);
   const status = spec.retired ? describeSpecStatus(spec) : 'closed';
   return step ?? makeStep('done', 'person', `${id} is ${status}.`, specrill(['next'], 'next'));
@@ -80,7 +106,12 @@ function pullRequestStep(standing: Standing, { next, why }: Decision): Step {
   const { id } = spec;
   const land = specrill(['land', id, '--merge'], 'land', { pr: id, merge: true });
   if (origin?.failure !== undefined)
-    return makeStep('land', 'person', `${spec.branch} was pushed, and GitHub could not be asked about it: ${origin.failure}`, land);
+    return makeStep(
+      'land',
+      'person',
+      `${spec.branch} was pushed, and GitHub could not be asked about it: ${origin.failure}`,
+      land,
+    );
   if (next === 'land' && origin?.isAhead)
     return makeStep(
       'open-pr',
@@ -89,12 +120,21 @@ function pullRequestStep(standing: Standing, { next, why }: Decision): Step {
       specrill(['pr', 'update', id], 'pr.update', { spec: id }),
     );
   if (next === 'land') return makeStep('land', 'person', `${why}.`, land);
-  const merged = origin?.prs.find(({ state, headRefOid }) => state === 'MERGED' && headRefOid === position?.head);
-  if (merged) return makeStep('land', 'person', `${merged.url} is merged, and ${id} is still open.`, land);
-  if (next === 'human') return makeStep('decide', 'person', `${id} cannot go on: ${why}.`, show(id));
+  const merged = origin?.prs.find(
+    ({ state, headRefOid }) => state === 'MERGED' && headRefOid === position?.head,
+  );
+  if (merged)
+    return makeStep('land', 'person', `${merged.url} is merged, and ${id} is still open.`, land);
+  if (next === 'human')
+    return makeStep('decide', 'person', `${id} cannot go on: ${why}.`, show(id));
   if (next === 'qa')
     return spec.ready
-      ? makeStep('qa', 'agent', `${id} has no current QA receipt.`, specrill(['pilot', '--spec', id], 'pilot', { spec: id }))
+      ? makeStep(
+          'qa',
+          'agent',
+          `${id} has no current QA receipt.`,
+          specrill(['pilot', '--spec', id], 'pilot', { spec: id }),
+        )
       : readyStep(id, `${id} needs QA, which the pilot runs on a spec that is ready.`);
   return findUnexplained(standing) ?? openStep(standing);
 }
@@ -106,7 +146,10 @@ function openStep({ spec, gaps }: Standing): Step {
     'open-pr',
     'agent',
     `The work on ${id} is established, and it has no pull request.`,
-    specrill(['pr', 'create', id, ...(closes ? ['--close'] : [])], 'pr.create', { spec: id, ...(closes && { close: true }) }),
+    specrill(['pr', 'create', id, ...(closes ? ['--close'] : [])], 'pr.create', {
+      spec: id,
+      ...(closes && { close: true }),
+    }),
   );
 }
 
@@ -116,8 +159,15 @@ function findUnexplained({ spec }: Standing): Step | undefined {
   if (goalOf(spec) === '' && tasks.every(({ body }) => doneSummary(body) === ''))
     return writeStep(spec, 'goal', 'a goal, so that reviewers know what the change is for.');
   const [task] = tasks;
-  if (!task?.body || liveCriteria(spec).length === 0 || tasks.some(({ satisfies }) => satisfies.length > 0))
+  if (
+    !task?.body ||
+    liveCriteria(spec).length === 0 ||
+    tasks.some(({ satisfies }) => satisfies.length > 0)
+  )
     return undefined;
   const reason = `No task of ${id} satisfies any of its criteria. Add "satisfies" to the front matter of its tasks.`;
-  return makeStep('fix-spec', 'agent', reason, CHECK, { task: task.id, edit: { file: task.body.path, line: 1 } });
+  return makeStep('fix-spec', 'agent', reason, CHECK, {
+    task: task.id,
+    edit: { file: task.body.path, line: 1 },
+  });
 }

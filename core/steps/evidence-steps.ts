@@ -41,7 +41,9 @@ export function evidenceStep(standing: Standing): Step | undefined {
   if (due)
     return reviewStep(standing, due.task ? 'impl' : 'completion', due.task ?? spec.id, due.text);
   const stop = left.find((gap) => stopsPerson(spec, gap));
-  return stop && makeStep('decide', 'person', `${stop.text} ${stop.next}`, show(stop.task ?? spec.id));
+  return (
+    stop && makeStep('decide', 'person', `${stop.text} ${stop.next}`, show(stop.task ?? spec.id))
+  );
 }
 
 function gateStep({ spec, facts, gaps }: Standing): Step | undefined {
@@ -57,7 +59,9 @@ function gateStep({ spec, facts, gaps }: Standing): Step | undefined {
 
 function proofStep({ spec, facts, gaps }: Standing): Step | undefined {
   const isSet = spec.project.settings.prove.command !== undefined;
-  const asks = [{ key: 'command', prompt: 'The command that runs the tests', words: true }] as const;
+  const asks = [
+    { key: 'command', prompt: 'The command that runs the tests', words: true },
+  ] as const;
   const prove = specrill(['prove', spec.id], 'prove', { spec: spec.id }, isSet ? [] : asks);
   const proofs = spec.criteria.all
     .filter(({ retired }) => !retired)
@@ -68,7 +72,9 @@ function proofStep({ spec, facts, gaps }: Standing): Step | undefined {
       .flatMap(({ tests }) => tests)
       .find(({ outcome, stale }) => outcome === 'failed' && !stale);
     const edit = test?.file === undefined ? undefined : { file: test.file, line: test.line ?? 1 };
-    return makeStep('fix-tests', 'agent', `${describeGaps(failing)} Fix that first.`, prove, { edit });
+    return makeStep('fix-tests', 'agent', `${describeGaps(failing)} Fix that first.`, prove, {
+      edit,
+    });
   }
   const missing = gaps.filter(({ kind }) => kind === 'proof');
   if (!facts.proof || (!isSet && missing.length === 0)) return undefined;
@@ -95,7 +101,11 @@ const latestIn = ({ facts, spec }: Standing, type: ReviewType, id = spec.id) =>
   );
 
 /** Nothing once the work has changed: only another round can tell whether that fixed them. */
-export function findingsStep(standing: Standing, type: ReviewType, task?: string): Step | undefined {
+export function findingsStep(
+  standing: Standing,
+  type: ReviewType,
+  task?: string,
+): Step | undefined {
   const { spec, facts, gaps } = standing;
   const receipt = latestIn(standing, type, task);
   const open = gaps.filter(
@@ -134,7 +144,9 @@ export function reviewStep(standing: Standing, kind: ReviewKind, id: string, rea
     : undefined;
   // The verdict on this very content was set aside, or its receipt is gone.
   const force = last !== undefined && latest?.current !== false;
-  const asks = needsReview({ spec, task, env }) ? [] : [{ key: 'backend', prompt: 'The agent that reviews' }];
+  const asks = needsReview({ spec, task, env })
+    ? []
+    : [{ key: 'backend', prompt: 'The agent that reviews' }];
   const flags = [...(base ? ['--base', base] : []), ...(force ? ['--force'] : [])];
   const input = { kind, id, ...(base && { base }), ...(force && { force }) };
   const action = specrill(['review', kind, id, ...flags], 'review', input, asks);

@@ -18,12 +18,21 @@ export function findStep(standing: Standing): Step {
   const own = firstStep(standing);
   const { run, spec } = standing;
   // Another spec's run has the work tree, so only this one's files can be written meanwhile.
-  const isTaken = run !== undefined && !run.task.startsWith(`${spec.id}.`) && !ON_PAPER.has(own.name);
+  const isTaken =
+    run !== undefined && !run.task.startsWith(`${spec.id}.`) && !ON_PAPER.has(own.name);
   const step = (isTaken ? runStep(standing) : undefined) ?? own;
   return { ...step, spec: step.spec ?? spec.id };
 }
 
-const ON_PAPER = new Set<StepName>(['write-spec', 'fix-spec', 'answer', 'plan', 'review-plan', 'ready', 'done']);
+const ON_PAPER = new Set<StepName>([
+  'write-spec',
+  'fix-spec',
+  'answer',
+  'plan',
+  'review-plan',
+  'ready',
+  'done',
+]);
 
 function firstStep(standing: Standing): Step {
   const { spec, run, position } = standing;
@@ -79,9 +88,7 @@ function stageIn(standing: Standing): Decision {
 
 function workStep(standing: Standing): Step {
   if (standing.spec.tasks.length === 0) return releaseStep(standing) ?? planStep(standing);
-  return (
-    runStep(standing) ?? releaseStep(standing) ?? branchStep(standing) ?? taskStep(standing)
-  );
+  return runStep(standing) ?? releaseStep(standing) ?? branchStep(standing) ?? taskStep(standing);
 }
 
 const finishingStep = (standing: Standing, decision: Decision): Step =>
@@ -95,5 +102,7 @@ function humanStep(standing: Standing, decision: Decision): Step {
   if (unmerged.length > 0)
     return makeStep('work', 'person', reason, specrill(['work', id], 'work', { spec: id }));
   if (isFinished(spec)) return finishingStep(standing, decision);
-  return brokenStep(standing) ?? idleStep(standing) ?? makeStep('decide', 'person', reason, show(id));
+  return (
+    brokenStep(standing) ?? idleStep(standing) ?? makeStep('decide', 'person', reason, show(id))
+  );
 }

@@ -39,9 +39,7 @@ export function commitStep(standing: Standing, task?: Task): Step | undefined {
   const own = uncommittedIn(standing);
   if (!position || own.length === 0) return undefined;
   const dirty = dirtyIn(standing);
-  const finished = spec.tasks.filter(
-    (each) => isDone(each) && own.includes(each.body?.path ?? ''),
-  );
+  const finished = spec.tasks.filter((each) => isDone(each) && own.includes(each.body?.path ?? ''));
   const subject =
     dirty.length > 0 && isBegun(spec)
       ? `Work on ${(task ? [task] : finished).map(({ id }) => id).join(', ') || spec.id}`
@@ -67,7 +65,12 @@ export function returnStep(standing: Standing): Step | undefined {
   if (!away || away.isContained) return undefined;
   return (
     findObstacle(standing, away.inTheWay) ??
-    makeStep('branch', 'agent', `The work on ${spec.id} is on its branch.`, git(['switch', spec.branch]))
+    makeStep(
+      'branch',
+      'agent',
+      `The work on ${spec.id} is on its branch.`,
+      git(['switch', spec.branch]),
+    )
   );
 }
 

@@ -33,21 +33,31 @@ export async function loadStep(
     actor,
     position,
     running: running !== undefined && project.task(running) ? running : undefined,
-    runsElsewhere: new Map(runs.flatMap(({ task, root }) => (task === running ? [] : [[task, root]]))),
+    runsElsewhere: new Map(
+      runs.flatMap(({ task, root }) => (task === running ? [] : [[task, root]])),
+    ),
   };
   const picked = 'id' in from ? from : pickSpec(from, here);
   if (!picked) return CREATE_SPEC;
   const spec = here.running?.startsWith(`${picked.id}.`) ? picked : firstAwaited(picked);
   const step = findStep(await loadStanding(session, await withLanding(session, spec), here));
   if (step.name === 'done' && !('id' in from))
-    return loadStep(session, project, { actor, position, from: from.filter((each) => each !== picked) });
+    return loadStep(session, project, {
+      actor,
+      position,
+      from: from.filter((each) => each !== picked),
+    });
   if (!layout.git && /^(?:review|work|gate)/.test(step.name)) return { ...GIT_INIT, spec: spec.id };
-  return spec === picked ? step : { ...step, reason: `${picked.id} waits for ${spec.id}. ${step.reason}` };
+  return spec === picked
+    ? step
+    : { ...step, reason: `${picked.id} waits for ${spec.id}. ${step.reason}` };
 }
 
 /** A project knows whether a close has landed only where another spec depends on it. */
 async function withLanding({ git }: Session, spec: Spec): Promise<Spec> {
   if (!spec.done) return spec;
   const { project } = spec;
-  return openProject(project.snapshot, await findUnlanded(project, git, [spec])).spec(spec.id) ?? spec;
+  return (
+    openProject(project.snapshot, await findUnlanded(project, git, [spec])).spec(spec.id) ?? spec
+  );
 }

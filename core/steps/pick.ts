@@ -31,7 +31,8 @@ export function pickSpec(
   const preferences: ((spec: Spec) => boolean)[] = [
     (spec) => running?.startsWith(`${spec.id}.`) === true && !spec.done,
     (spec) => isHere(spec) && isFree(spec),
-    (spec) => isHere(spec) || (spec.done && position?.changed.includes(spec.sidecar?.path ?? '') === true),
+    (spec) =>
+      isHere(spec) || (spec.done && position?.changed.includes(spec.sidecar?.path ?? '') === true),
     (spec) => spec.isOpen && isOwn(spec) && isFree(spec),
     (spec) => spec.ready && canMove(spec),
     (spec) => spec.isOpen && !awaitsReady(spec) && canMove(spec),

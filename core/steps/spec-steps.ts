@@ -27,7 +27,9 @@ export const CREATE_SPEC = makeStep(
   'create-spec',
   'person',
   'No spec is left to work on.',
-  specrill(['spec', 'create'], 'spec.create', {}, [{ key: 'title', prompt: 'What is to be built?' }]),
+  specrill(['spec', 'create'], 'spec.create', {}, [
+    { key: 'title', prompt: 'What is to be built?' },
+  ]),
 );
 
 /** An error in its files, or a hold other than the approval, which lets planning go on. */
@@ -49,13 +51,18 @@ export function holdStep({ spec, errors }: Standing): Step | undefined {
       'answer',
       'person',
       hold.text,
-      specrill(['question', 'answer', id, question.id], 'question.answer', { spec: id, id: question.id }, [
-        { key: 'answer', prompt: question.question.text || 'Your answer', isArgument: true },
-      ]),
+      specrill(
+        ['question', 'answer', id, question.id],
+        'question.answer',
+        { spec: id, id: question.id },
+        [{ key: 'answer', prompt: question.question.text || 'Your answer', isArgument: true }],
+      ),
     );
   if (hold?.kind === 'goal' && hold.ids.length > 0)
     return makeStep('close', 'person', `${id} is a goal, and its children are closed.`, close(id));
-  return hold && makeStep('decide', 'person', hold.text, hold.kind === 'unreadable' ? CHECK : show(id));
+  return (
+    hold && makeStep('decide', 'person', hold.text, hold.kind === 'unreadable' ? CHECK : show(id))
+  );
 }
 
 export const close = (spec: string) => specrill(['spec', 'close', spec], 'spec.close', { spec });
@@ -69,7 +76,11 @@ export function writingStep(standing: Standing): Step | undefined {
   // A person who has released a spec is content with its goal.
   if (hasCriteria || (!isBlank(spec) && (spec.ready || spec.skipsPlan))) return undefined;
   return isBlank(spec)
-    ? writeStep(spec, 'goal', 'a goal, and criteria such as "- **R1:** The cart survives a reload."')
+    ? writeStep(
+        spec,
+        'goal',
+        'a goal, and criteria such as "- **R1:** The cart survives a reload."',
+      )
     : writeStep(spec, 'acceptance', 'criteria such as "- **R1:** The cart survives a reload."');
 }
 
@@ -83,7 +94,10 @@ export function writeStep({ id, body }: Spec, section: string, lacking: string):
 }
 
 const LIST_PATHS = 'In the description, list the paths that it may change after "**Touches:**".';
-const DESCRIPTION = { key: 'description', prompt: 'What to do, and the paths to change after **Touches:**' };
+const DESCRIPTION = {
+  key: 'description',
+  prompt: 'What to do, and the paths to change after **Touches:**',
+};
 
 export function planStep({ spec }: Standing): Step {
   const { id, tasks, skipsPlan } = spec;
@@ -94,13 +108,17 @@ export function planStep({ spec }: Standing): Step {
       'plan',
       'agent',
       `${id} skips its plan, so one task stands for all of it. ${LIST_PATHS}`,
-      specrill([...create, '--title', input.title, '--require-empty-spec'], 'task.create', input, [DESCRIPTION]),
+      specrill([...create, '--title', input.title, '--require-empty-spec'], 'task.create', input, [
+        DESCRIPTION,
+      ]),
     );
   }
   const uncovered = uncoveredGaps(spec).flatMap(({ criterion }) => criterion ?? []);
   const satisfies = uncovered.length > 0 ? uncovered : liveCriteria(spec);
-  const lack = uncovered.length > 0 ? `No task satisfies ${listed(uncovered)}.` : `${id} has no tasks.`;
-  const split = satisfies.length > 1 ? ' To split the work, give each task only its own criteria.' : '';
+  const lack =
+    uncovered.length > 0 ? `No task satisfies ${listed(uncovered)}.` : `${id} has no tasks.`;
+  const split =
+    satisfies.length > 1 ? ' To split the work, give each task only its own criteria.' : '';
   return makeStep(
     'plan',
     'agent',
@@ -136,9 +154,16 @@ export function releaseStep(standing: Standing): Step | undefined {
       `${id} needs an approval, by a pull request of the spec alone.`,
       specrill(['pr', 'create', id, '--spec-only'], 'pr.create', { spec: id, specOnly: true }),
     );
-  const why = open ? `Have ${open.url} approved and merged.` : (origin?.failure ?? 'That takes an origin on GitHub.');
+  const why = open
+    ? `Have ${open.url} approved and merged.`
+    : (origin?.failure ?? 'That takes an origin on GitHub.');
   return makeStep('decide', 'person', `${id} needs an approval. ${why}`, show(id));
 }
 
 export const readyStep = (spec: string, reason: string): Step =>
-  makeStep('ready', 'person', reason, specrill(['spec', 'ready', spec], 'spec.ready', { spec, ready: true }));
+  makeStep(
+    'ready',
+    'person',
+    reason,
+    specrill(['spec', 'ready', spec], 'spec.ready', { spec, ready: true }),
+  );

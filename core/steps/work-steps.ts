@@ -31,7 +31,8 @@ export function runStep(standing: Standing): Step | undefined {
     const start = specrill(['start', id], 'task.start', { task: id });
     return makeStep('work', who, `${id} has a run, and is no longer in progress.`, start, about);
   }
-  const isChecked = run.stale.length === 0 && run.criteria.every(({ proof }) => proof === 'current');
+  const isChecked =
+    run.stale.length === 0 && run.criteria.every(({ proof }) => proof === 'current');
   if (task.spec === spec && isChecked && run.criteria.length > 0) {
     const stopping = finishingGaps(task, standing.facts, standing).filter(
       (gap) => gap.kind !== 'gates' && stopsPerson(spec, gap),
@@ -41,7 +42,9 @@ export function runStep(standing: Standing): Step | undefined {
     const needsCommit = review !== undefined || requireEvidence.includes('work');
     const first =
       (needsCommit && dirtyIn(standing).length > 0 ? commitStep(standing, task) : undefined) ??
-      (review && (findingsStep(standing, 'impl_review', id) ?? reviewStep(standing, 'impl', id, review.text)));
+      (review &&
+        (findingsStep(standing, 'impl_review', id) ??
+          reviewStep(standing, 'impl', id, review.text)));
     if (first) return first;
   }
   const isUnwritten = /^(?:REQUIREMENTS|DESIGN|TASKS)$/.test(run.stage);
@@ -62,7 +65,10 @@ export function taskStep(standing: Standing): Step {
   );
   const task = own ?? tasks.find(isRunnable);
   if (!task)
-    return idleStep(standing) ?? makeStep('decide', 'person', `No task of ${spec.id} can start.`, show(spec.id));
+    return (
+      idleStep(standing) ??
+      makeStep('decide', 'person', `No task of ${spec.id} can start.`, show(spec.id))
+    );
   const elsewhere = standing.runsElsewhere.get(task.id);
   if (elsewhere !== undefined)
     return makeStep(
@@ -87,7 +93,9 @@ export function idleStep({ spec }: Standing): Step | undefined {
   const hold = holdsIn([spec]).find(({ task }) => task !== null);
   const stuck = spec.tasks.find(({ id }) => id === hold?.task);
   if (hold && stuck)
-    return hold.kind === 'blocked' ? unblockStep(stuck) : makeStep('decide', 'person', hold.text, CHECK, { task: stuck.id });
+    return hold.kind === 'blocked'
+      ? unblockStep(stuck)
+      : makeStep('decide', 'person', hold.text, CHECK, { task: stuck.id });
   const held = spec.tasks.find(({ progress }) => progress.status === 'in_progress');
   if (!held) return undefined;
   const [waits] = held.edges.filter(({ target }) => !target || !isDone(target));
@@ -100,7 +108,13 @@ export function idleStep({ spec }: Standing): Step | undefined {
 function unblockStep({ id: task, blockedReason = '' }: Task): Step {
   const why = excerpt(blockedReason, 200).replace(/\.$/, '');
   const reason = `${task} is blocked${why && `: ${why}`}. Unblock it once that is settled.`;
-  return makeStep('decide', 'person', reason, specrill(['unblock', task], 'task.unblock', { task }), { task });
+  return makeStep(
+    'decide',
+    'person',
+    reason,
+    specrill(['unblock', task], 'task.unblock', { task }),
+    { task },
+  );
 }
 
 /** Finished work that is gone, or whose criterion has changed. */

@@ -55,43 +55,47 @@ const world = fc.record({
 test('each state has a step whose command is not refused, and the steps come to an end', async () => {
   const seen = new Set<string>();
   await fc.assert(
-    fc.asyncProperty(world, async ({ reviews, gates, prove, strict, profile, detours, ...loops }) => {
-      const settings = {
-        ...(gates && { gates: JOURNEY_SETTINGS.gates }),
-        ...(prove && { prove: JOURNEY_SETTINGS.prove }),
-        requireEvidence: strict,
-        runs: { profile },
-        loops,
-      };
-      const walker = new Walker(settings, reviews);
-      const path: string[] = [];
-      for (let count = 0; count < 70; count++) {
-        for (const [at, name] of detours.filter(([at]) => at === count)) {
-          path.push(`(${name} at ${at})`);
-          await Promise.resolve(DETOURS[name](walker)).catch((error: unknown) => {
-            if (!(error instanceof Refusal || error instanceof UsageError)) throw error;
+    fc.asyncProperty(
+      world,
+      async ({ reviews, gates, prove, strict, profile, detours, ...loops }) => {
+        const settings = {
+          ...(gates && { gates: JOURNEY_SETTINGS.gates }),
+          ...(prove && { prove: JOURNEY_SETTINGS.prove }),
+          requireEvidence: strict,
+          runs: { profile },
+          loops,
+        };
+        const walker = new Walker(settings, reviews);
+        const path: string[] = [];
+        for (let count = 0; count < 70; count++) {
+          for (const [at, name] of detours.filter(([at]) => at === count)) {
+            path.push(`(${name} at ${at})`);
+            await Promise.resolve(DETOURS[name](walker)).catch((error: unknown) => {
+              if (!(error instanceof Refusal || error instanceof UsageError)) throw error;
+            });
+          }
+          const step = await walker.next();
+          path.push(step.name);
+          seen.add(step.name);
+          expect(STEP_NAMES).toContain(step.name);
+          expect(step.reason).toMatch(/^\S.*[.?]"?$/s);
+          if (step.name === 'create-spec' && count > 1) {
+            expect(await walker.next(spec), path.join(' ')).toMatchObject({ name: 'done' });
+            expect(walker.repo.git('show', `main:.flow/specs/${spec}.json`)).toContain('"done"');
+            return;
+          }
+          await walker.take(step).catch((error: unknown) => {
+            // A gate's verdict at the end of a run, which no step could have foreseen.
+            if (error instanceof Refusal && error.code === 'gate-failed')
+              return void walker.repo.remove('src/broken');
+            throw new Error(`${path.join(' ')}\n${step.reason}\n${step.command}\n${String(error)}`);
           });
+          // What is left is a person's judgement, and the command only shows it.
+          if (step.name === 'decide' && /^(?:specrill show|git status)/.test(step.command)) return;
         }
-        const step = await walker.next();
-        path.push(step.name);
-        seen.add(step.name);
-        expect(STEP_NAMES).toContain(step.name);
-        expect(step.reason).toMatch(/^\S.*[.?]"?$/s);
-        if (step.name === 'create-spec' && count > 1) {
-          expect(await walker.next(spec), path.join(' ')).toMatchObject({ name: 'done' });
-          expect(walker.repo.git('show', `main:.flow/specs/${spec}.json`)).toContain('"done"');
-          return;
-        }
-        await walker.take(step).catch((error: unknown) => {
-          // A gate's verdict at the end of a run, which no step could have foreseen.
-          if (error instanceof Refusal && error.code === 'gate-failed') return void walker.repo.remove('src/broken');
-          throw new Error(`${path.join(' ')}\n${step.reason}\n${step.command}\n${String(error)}`);
-        });
-        // What is left is a person's judgement, and the command only shows it.
-        if (step.name === 'decide' && /^(?:specrill show|git status)/.test(step.command)) return;
-      }
-      throw new Error(`No end: ${path.join(' ')}\n${(await walker.next()).reason}`);
-    }),
+        throw new Error(`No end: ${path.join(' ')}\n${(await walker.next()).reason}`);
+      },
+    ),
     { seed: Number(outside.SPECRILL_SEED ?? 20), numRuns: isThorough ? 40 : 8, endOnFailure: true },
   );
   expect([...seen]).toEqual(expect.arrayContaining(['plan', 'work', 'review', 'merge', 'close']));

@@ -39,18 +39,30 @@ test('with an origin the steps are those of the pilot, and end with a pull reque
     PATH: `${walker.reviewer.home.root}:${github.env.PATH ?? ''}`,
   });
   await walker.call('spec.ready', { spec, ready: true });
-  for (const [name, stage] of [['review-plan', 'plan-review'], ['work', 'work'], ['review', 'work'], ['open-pr', 'make-pr']] as const) {
+  for (const [name, stage] of [
+    ['review-plan', 'plan-review'],
+    ['work', 'work'],
+    ['review', 'work'],
+    ['open-pr', 'make-pr'],
+  ] as const) {
     await walker.until(name);
-    expect(await walker.call('pilot', { worker: 'claude' }, true)).toMatchObject({ fields: { stage } });
+    expect(await walker.call('pilot', { worker: 'claude' }, true)).toMatchObject({
+      fields: { stage },
+    });
   }
   await walker.take(await walker.next());
   expect(github.pr).toMatchObject({ headRefName: spec, isDraft: false });
-  expect(await walker.next()).toMatchObject({ name: 'land', command: `specrill land ${spec} --merge` });
+  expect(await walker.next()).toMatchObject({
+    name: 'land',
+    command: `specrill land ${spec} --merge`,
+  });
   walker.repo.write('src/lamp.txt', 'brighter').commit();
   expect(await walker.next()).toMatchObject({ command: `specrill pr update ${spec}` });
   await walker.take(await walker.next());
   expect(await walker.next()).toMatchObject({ name: 'land' });
-  expect(await walker.call('pilot', { worker: 'claude' }, true)).toMatchObject({ verdict: 'DEFERRED_TO_LAND' });
+  expect(await walker.call('pilot', { worker: 'claude' }, true)).toMatchObject({
+    verdict: 'DEFERRED_TO_LAND',
+  });
   github.merge(github.pr);
   expect(await walker.until('done', spec)).toEqual(['land', 'done']);
 });
@@ -60,7 +72,10 @@ test('a ready spec comes first, and once the mark is in use a person releases ea
   await addFan(walker);
   expect(await walker.next()).toMatchObject({ name: 'branch', spec });
   await walker.call('spec.ready', { spec: 'fn-2', ready: true });
-  expect(await walker.call('next')).toMatchObject({ spec, step: { name: 'branch', spec: 'fn-2-fan' } });
+  expect(await walker.call('next')).toMatchObject({
+    spec,
+    step: { name: 'branch', spec: 'fn-2-fan' },
+  });
   expect(await walker.next('fn-1')).toMatchObject({ name: 'ready', who: 'person' });
   await walker.call('spec.add-dep', { spec: 'fn-2', on: 'fn-1' });
   const { reason } = await walker.next('fn-2');
@@ -92,7 +107,9 @@ test("a plan's findings are fixed, and a recorded SHIP does not pass a plan that
     walker.reviewer.will({ answer });
     return walker.call('review', { kind: 'plan', id: spec });
   };
-  await review(answerOf('NEEDS_WORK', { findings: [finding({ path: undefined, line: undefined })] }));
+  await review(
+    answerOf('NEEDS_WORK', { findings: [finding({ path: undefined, line: undefined })] }),
+  );
   expect(await walker.next()).toMatchObject({ name: 'fix-findings', edit: { file: FILE } });
   walker.repo.edit(FILE, 'needs light', 'needs soft light');
   expect(await walker.next()).toMatchObject({ name: 'review-plan' });
@@ -120,7 +137,10 @@ test("a branch's name cannot run as code", async () => {
   const branch = "it's$(touch${IFS}made)";
   await walker.call('spec.set-branch', { spec, branch });
   expect(walker.type((await walker.next()).command).code).toBe(0);
-  expect([walker.repo.git('branch', '--show-current'), walker.repo.has('made')]).toEqual([branch, false]);
+  expect([walker.repo.git('branch', '--show-current'), walker.repo.has('made')]).toEqual([
+    branch,
+    false,
+  ]);
 });
 
 test('a folder without a project is told to make one', () => {

@@ -114,5 +114,4 @@ export class Journey {
       ? answerOf('NEEDS_WORK', { findings: [fault] })
       : answerOf('SHIP', isRepeat ? { earlier: [{ ordinal: 1, status: 'fixed' }] } : {});
   }
-
 }

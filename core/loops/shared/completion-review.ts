@@ -6,7 +6,13 @@ import type { Spec } from '../../specs/project';
 import { writeTasks } from './plan-steps';
 import type { Tick } from './runner';
 import { liveCriteria } from '../../steps/progress';
-import { commitRecords, feedbackOf, latestReceipt, readSpec, requireShipOrNeedsWork } from './spec-steps';
+import {
+  commitRecords,
+  feedbackOf,
+  latestReceipt,
+  readSpec,
+  requireShipOrNeedsWork,
+} from './spec-steps';
 
 /** False if it wants more work, for which there is then a task. */
 export async function reviewCompletion(tick: Tick, spec: Spec): Promise<boolean> {

@@ -25,7 +25,10 @@ export async function next(input: Input<'next'>, caller: Caller) {
     return { ...nextTask([], { actor: undefined }), step: INIT };
   const session = openSession(caller);
   // Git works while the files are read.
-  const asked = Promise.all([findActor(session), loadPosition(session.layout, session.git).catch(ifGitFails(undefined))]);
+  const asked = Promise.all([
+    findActor(session),
+    loadPosition(session.layout, session.git).catch(ifGitFails(undefined)),
+  ]);
   const [[actor, position], project] = await Promise.all([asked, readProjectForWork(session)]);
   const named = input.spec === undefined ? undefined : requireSpec(project, input.spec);
   const file = input.specsFile ?? caller.env.SPECS_FILE;
