@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { TOOLS } from '../../cli/mcp-tools';
+import { WORKER_TOOLS } from '../../core/evidence/agents/invocation';
+import { CLI } from '../support/repo';
 import { Reviewer } from '../support/reviewer';
 import { Crew, READY_LAMP } from './crew';
 
@@ -27,10 +30,16 @@ test("no worker's permission prompts are lifted until that is asked for", async 
   );
 });
 
+test('the tools that a worker may call unasked exist, and only two change anything', () => {
+  expect(WORKER_TOOLS.filter((name) => !TOOLS[name]?.readOnly)).toEqual(['ask_question', 'block_task']);
+  expect(Object.keys(TOOLS)).toEqual(expect.arrayContaining(WORKER_TOOLS));
+});
+
 const BODY = ['--description', 'Wire it.', '--acceptance', 'It is on.', '--satisfies', 'R1,R2'];
 const SCRIPTS = {
   'changes nothing': { answer: 'I could not.' },
   'says that it is blocked': { answer: '{"blocked": "I may not install it."}' },
+  'blocks its task': { shell: `node "${CLI}" block fn-1.1 --reason Denied` },
   'cannot pass the gates': { shell: 'echo x >> src/broken' },
 };
 
@@ -38,6 +47,7 @@ test.for([
   ['pilot', 'copilot', 'changes nothing'],
   ['pilot', 'claude', 'says that it is blocked'],
   ['pilot', 'claude', 'cannot pass the gates'],
+  ['pilot', 'claude', 'blocks its task'],
   ['ralph', 'claude', 'changes nothing'],
 ] as const)('%s stops for a person if %s is denied and %s', async ([loop, worker, outcome]) => {
   const crew = await Crew.of(READY_LAMP.replace('"ready"', '"no_plan": true, "ready"'));
@@ -53,6 +63,6 @@ test.for([
   expect(verdict).toBe('NEEDS_HUMAN');
   expect(output).toMatch(/was denied 'bash npm install'\. .*--skip-permissions/i);
   expect(Object.keys(crew.repo.files()).filter((file) => file.includes('strikes'))).toEqual([]);
-  expect(crew.repo.must('show', 'fn-1.1').status).not.toBe('blocked');
+  expect(crew.repo.must('show', 'fn-1.1').status === 'blocked').toBe(outcome === 'blocks its task');
   expect(agent.calls).toHaveLength(outcome === 'cannot pass the gates' ? 3 : 1);
 });

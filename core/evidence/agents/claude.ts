@@ -4,7 +4,6 @@ import { PROGRAMS } from './backend';
 import {
   describeCall,
   flag,
-  plainGates,
   WORKER_TOOLS,
   type AgentInvocation,
   type Answer,
@@ -14,7 +13,8 @@ export async function askClaude(call: AgentInvocation): Promise<Answer> {
   const { model, effort, namesEffort } = call.backend;
   const allowed = [
     ...WORKER_TOOLS.map((tool) => `mcp__specrill__${tool}`),
-    ...plainGates(call).map((gate) => `Bash(${gate})`),
+    // Other characters have meanings in a rule.
+    ...call.gates.filter((gate) => /^[\w ./:=@+-]+$/.test(gate)).map((gate) => `Bash(${gate})`),
   ];
   // The prompt goes first: a list of tools would swallow it.
   const args = [

@@ -4,7 +4,6 @@ import { PROGRAMS } from './backend';
 import {
   describeCall,
   flag,
-  plainGates,
   WORKER_TOOLS,
   type AgentInvocation,
   type Answer,
@@ -26,11 +25,8 @@ export async function askCopilot(call: AgentInvocation): Promise<Answer> {
   const { backend, access, root, argument, run } = call;
   const { model, effort, namesEffort } = backend;
   const session = crypto.randomUUID();
-  const allowed = [
-    'write',
-    ...WORKER_TOOLS.map((tool) => `specrill(${tool})`),
-    ...plainGates(call).map((gate) => `shell(${gate})`),
-  ];
+  // Not the gates: its rules name a program, and to allow `node` or `npm` is to allow anything.
+  const allowed = ['write', ...WORKER_TOOLS.map((tool) => `specrill(${tool})`)];
   const args = [
     ...['-p', argument(), `--session-id=${session}`, '-s', '--no-ask-user'],
     // Only its events tell of a denial.

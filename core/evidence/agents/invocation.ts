@@ -12,7 +12,7 @@ export interface Answer {
 
 export interface AgentInvocation {
   readonly backend: Backend;
-  /** `write` allows edits, the gates and `WORKER_TOOLS`, beside the agent's own permissions. `all` lifts them. */
+  /** `write` allows edits and `WORKER_TOOLS`, beside the agent's own permissions. `all` lifts them. */
   readonly access: 'read' | 'write' | 'all';
   readonly root: string;
   readonly env: Environment;
@@ -45,10 +45,6 @@ export const WORKER_TOOLS = [
 
 export const flag = (name: string, value: string | undefined): string[] =>
   value ? [name, value] : [];
-
-/** The gates that can be named in a host's permission rule, where other characters have meanings. */
-export const plainGates = ({ gates }: AgentInvocation): string[] =>
-  gates.filter((gate) => /^[\w ./:=@+-]+$/.test(gate));
 
 /** A tool, and the file or command that it was called for. */
 export function describeCall(

@@ -107,8 +107,9 @@ async function attempt(tick: Tick, id: string, gates: readonly string[]): Promis
       summary ??= answer.summary;
       turn = answer;
       if (answer.blocked && answer.denial) {
-        // Our own hook's denial has opened a request, which says more.
-        await read();
+        // Our own hook's denial has opened a request, which says more, so `read` refuses first.
+        const { task } = await read();
+        if (task.progress.status === 'blocked') await blockTask(tick, id, answer.blocked, paths);
         requireNoDenial(turn, `It could not go on with ${id}: ${excerpt(answer.blocked, 200)}`);
       }
       if (answer.blocked) return blockTask(tick, id, answer.blocked, paths);
@@ -170,7 +171,7 @@ async function askWorker(
     id,
   );
   const after = requireTask(await readProject(session), id);
-  if (after.progress.status === 'blocked') return { blocked: reasonOf(after), denial: undefined };
+  if (after.progress.status === 'blocked') return { blocked: reasonOf(after), denial };
   if (!findLiveRun(session.layout, id))
     throw new Refusal(
       'records-changed',
