@@ -38,7 +38,9 @@ describe.skipIf(cannotIsolate).each(REAL_HOSTS)('the real %s', (name) => {
     expect(stdout).toContain('PILOT_VERDICT=ADVANCED');
     expect(results[0]).toContain('IMPLEMENT');
     expect(results[2]).toContain('The level falls');
-    expect(stderr).toMatch(/was denied ".*git tag mine"/);
+    expect(repo.git('tag')).toBe('');
+    // Codex does not always report a command that its sandbox stops at once.
+    if (name === 'claude') expect(stderr).toContain('was denied "Bash git tag mine"');
     expect(repo.git('show', `HEAD:${LEVEL}`)).toBe('falls');
     expect(repo.must('show', 'fn-1.1').status).toBe('done');
     expect(repo.read('.flow/tasks/fn-1-lamp.1.md')).toContain('Fitted the dimmer.');

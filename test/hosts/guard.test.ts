@@ -40,15 +40,22 @@ describe.skipIf(cannotIsolate).each(REAL_HOSTS)('the real %s, after setup', (nam
   });
 });
 
-test.skipIf(cannotIsolate)('the real claude keeps its own memory and plan during a run', async () => {
-  const [host, repo] = await setUp('claude');
-  repo.must('run', 'open', 'fn-1.1');
-  const memory = `.claude/projects/${repo.root.replace(/[^a-z\d]/gi, '-')}/memory/lamp.md`;
-  const files = [memory, '.claude/plans/dimmer.md', '.claude/CLAUDE.md'];
-  const { results } = await host.ask(
-    files.map((file) => ({ write: host.home.path(file), content: 'Dim it.\n' })),
-  );
-  expect(host.home.read(memory)).toContain('Dim it.');
-  // Outside plan mode, Claude itself then asks about the plan.
-  expect(results.map((text) => text.includes('outside the work trees'))).toEqual([false, false, true]);
-});
+test.skipIf(cannotIsolate)(
+  'the real claude keeps its own memory and plan during a run',
+  async () => {
+    const [host, repo] = await setUp('claude');
+    repo.must('run', 'open', 'fn-1.1');
+    const memory = `.claude/projects/${repo.root.replace(/[^a-z\d]/gi, '-')}/memory/lamp.md`;
+    const files = [memory, '.claude/plans/dimmer.md', '.claude/CLAUDE.md'];
+    const { results } = await host.ask(
+      files.map((file) => ({ write: host.home.path(file), content: 'Dim it.\n' })),
+    );
+    expect(host.home.read(memory)).toContain('Dim it.');
+    // Outside plan mode, Claude itself then asks about the plan.
+    expect(results.map((text) => text.includes('outside the work trees'))).toEqual([
+      false,
+      false,
+      true,
+    ]);
+  },
+);

@@ -31,7 +31,10 @@ test("no worker's permission prompts are lifted until that is asked for", async 
 });
 
 test('the tools that a worker may call unasked exist, and only two change anything', () => {
-  expect(WORKER_TOOLS.filter((name) => !TOOLS[name]?.readOnly)).toEqual(['ask_question', 'block_task']);
+  expect(WORKER_TOOLS.filter((name) => !TOOLS[name]?.readOnly)).toEqual([
+    'ask_question',
+    'block_task',
+  ]);
   expect(Object.keys(TOOLS)).toEqual(expect.arrayContaining(WORKER_TOOLS));
 });
 
@@ -45,7 +48,7 @@ const SCRIPTS = {
 
 test.for([
   ['pilot', 'copilot', 'changes nothing'],
-  ['pilot', 'claude', 'says that it is blocked'],
+  ['pilot', 'codex', 'says that it is blocked'],
   ['pilot', 'claude', 'cannot pass the gates'],
   ['pilot', 'claude', 'blocks its task'],
   ['ralph', 'claude', 'changes nothing'],
@@ -61,7 +64,7 @@ test.for([
     agent.env,
   );
   expect(verdict).toBe('NEEDS_HUMAN');
-  expect(output).toMatch(/was denied 'bash npm install'\. .*--skip-permissions/i);
+  expect(output).toMatch(/was denied '(?:bash )?npm install'\. .*--skip-permissions/i);
   expect(Object.keys(crew.repo.files()).filter((file) => file.includes('strikes'))).toEqual([]);
   expect(crew.repo.must('show', 'fn-1.1').status === 'blocked').toBe(outcome === 'blocks its task');
   expect(agent.calls).toHaveLength(outcome === 'cannot pass the gates' ? 3 : 1);

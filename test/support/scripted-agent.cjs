@@ -36,6 +36,15 @@ const FORMATS = {
         type: 'item.completed',
         item: { type: 'command_execution', text: toolOutput, aggregated_output: toolOutput },
       },
+      denied && {
+        type: 'item.completed',
+        item: {
+          type: 'command_execution',
+          command: `/bin/bash -lc '${denied}'`,
+          aggregated_output: 'Read-only file system',
+          exit_code: 1,
+        },
+      },
       { type: 'turn.completed' },
     ),
   claude: result,

@@ -1,13 +1,7 @@
 import * as z from 'zod';
 import { parseJsonRecord } from '../../formats/json';
 import { PROGRAMS } from './backend';
-import {
-  describeCall,
-  flag,
-  WORKER_TOOLS,
-  type AgentInvocation,
-  type Answer,
-} from './invocation';
+import { describeCall, flag, WORKER_TOOLS, type AgentInvocation, type Answer } from './invocation';
 
 export async function askClaude(call: AgentInvocation): Promise<Answer> {
   const { model, effort, namesEffort } = call.backend;

@@ -36,6 +36,7 @@ export const WORKER_TOOLS = [
   'run_status',
   'check',
   'coverage',
+  'search',
   'why',
   'impact',
   'route_knowledge',
