@@ -2,6 +2,8 @@
 // It refuses to start unless loopback is the only network.
 const fs = process.getBuiltinModule('node:fs');
 const http = process.getBuiltinModule('node:http');
+const { randomUUID } = process.getBuiltinModule('node:crypto');
+const consumers = process.getBuiltinModule('node:stream/consumers');
 const { spawn } = process.getBuiltinModule('node:child_process');
 
 const [folder, port, program, ...args] = process.argv.slice(2);
@@ -68,14 +70,14 @@ function answer(url, text, response) {
   // Each tool result moves the script on by one step.
   const step = script?.steps[results.length] ?? { say: 'Done.' };
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  for (const event of api.events(step, crypto.randomUUID(), body))
+  for (const event of api.events(step, randomUUID(), body))
     response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
   return response.end();
 }
 
 http
   .createServer(async (request, response) =>
-    answer(request.url, Buffer.concat(await request.toArray()).toString(), response),
+    answer(request.url, await consumers.text(request), response),
   )
   .listen(Number(port), '127.0.0.1', () =>
     spawn(program, args, { stdio: 'inherit' }).on('exit', (code) => process.exit(code ?? 1)),

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import type { Spec } from '../../specs/project';
 import { choose } from './backend';
 
-const spec = { project: { settings: { agents: {} } } } as Pick<Spec, 'project'>;
+const spec = { project: { settings: { agents: {} } } } as unknown as Pick<Spec, 'project'>;
 const ARN = 'arn:aws:bedrock:us-east-1::foundation-model/claude-v2:1';
 
 test.for([
