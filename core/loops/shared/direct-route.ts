@@ -4,7 +4,6 @@ import { planNewTask } from '../../dialects/flow/task-plans';
 import { openProject } from '../../dialects/open';
 import { change } from '../../session/change';
 import { requireSpec } from '../../specs/lookup';
-import type { Spec } from '../../specs/project';
 import { reviewLock, taskNumberLock } from '../../store/flowctl-locks';
 import { writesBetween } from '../../store/write';
 import { SourceFile } from '../../workspace/source-file';
