@@ -112,6 +112,7 @@ async function operate(doing: Doing, call: OperationCall): Promise<unknown> {
         cliTask(cli, { type: 'specrill', gate }, root, args, `gate ${gate}`),
       );
     }
+    case 'task.start':
     case 'prove':
       return runAsGiven(doing, call);
     case 'review':
