@@ -1,6 +1,13 @@
 import * as vscode from 'vscode';
 import type { Input, OperationName } from '../core/operations/contracts';
-import { LIST, SUBJECT, SUMMARY, type OperationReturning, type Outputs } from '../core/protocol';
+import {
+  FIND,
+  LIST,
+  SUBJECT,
+  SUMMARY,
+  type OperationReturning,
+  type Outputs,
+} from '../core/protocol';
 import type { ListName, Row, Subject } from '../core/views/row';
 import {
   Cancelled,
@@ -77,6 +84,10 @@ export class Invocation {
 
   list(list: ListName, within?: Subject): Promise<Row[]> {
     return this.server.request(LIST, { list, within });
+  }
+
+  find(text: string): Promise<Row[]> {
+    return this.server.request(FIND, { text });
   }
 
   /** What belongs to the active editor comes first. */

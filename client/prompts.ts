@@ -38,7 +38,7 @@ export async function askText(
   ).trim();
 }
 
-const itemOf = (row: Row) => ({
+export const itemOf = (row: Row) => ({
   row,
   label: withoutIcons(row.label),
   description: row.description && withoutIcons(row.description),

@@ -16,6 +16,7 @@ export interface InitializationOptions {
 
 export const ROWS = 'specrill/rows';
 export const LIST = 'specrill/list';
+export const FIND = 'specrill/find';
 export const SUMMARY = 'specrill/summary';
 export const SUBJECT = 'specrill/subject';
 export const LENS = 'specrill/lens';
@@ -28,6 +29,8 @@ export interface ClientRequests {
   [ROWS]: { params: { view: ViewName; path: readonly string[]; filter?: Filter }; result: Row[] };
   /** The choices of a quick pick, across all projects or within one spec. */
   [LIST]: { params: { list: ListName; within?: Subject }; result: Row[] };
+  /** What a search finds in each project, best first. */
+  [FIND]: { params: { text: string }; result: Row[] };
   /** What the status bar, the badges and the context keys show. */
   [SUMMARY]: { params: Record<string, never>; result: Summary };
   /** The spec or task that a file belongs to. */

@@ -5,7 +5,14 @@ import {
   type ServerCapabilities,
   type SymbolInformation,
 } from 'vscode-languageserver';
-import { documentSymbols, searchSymbols, type Named } from '../core/language/symbols';
+import {
+  documentSymbols,
+  listSymbols,
+  searchSymbols,
+  symbolOf,
+  type Named,
+} from '../core/language/symbols';
+import { bestFirst } from '../core/search/search';
 import { gather } from './requests';
 import type { Workspace } from './workspace';
 
@@ -45,7 +52,12 @@ export function serveSymbols(connection: Connection, workspace: Workspace): Serv
     for (const live of workspace.projects) {
       await live.whenLoaded('');
       const translate = workspace.translator(live);
-      for (const symbol of await gather(searchSymbols(live.project, query), token, MAX_SYMBOLS))
+      const found = query.trim()
+        ? bestFirst(await gather(searchSymbols(live.project, query), token))
+            .slice(0, MAX_SYMBOLS)
+            .map(symbolOf)
+        : await gather(listSymbols(live.project), token, MAX_SYMBOLS);
+      for (const symbol of found)
         symbols.push({
           ...describe(symbol),
           containerName: symbol.detail,

@@ -4,13 +4,15 @@ import { ownerOf } from '../core/dialects/flow/catalog';
 import { gapsOnDisplay } from '../core/evidence/established/established';
 import type { Facts } from '../core/evidence/established/facts';
 import type { EvidenceFacts } from '../core/evidence/freshness';
+import { loadMemory } from '../core/knowledge/memory/memory';
 import type { PlacedFinding } from '../core/language/review-findings';
-import { CHANGED, CRITERIA, LENS, LIST, ROWS, SUBJECT, SUMMARY } from '../core/protocol';
+import { CHANGED, CRITERIA, FIND, LENS, LIST, ROWS, SUBJECT, SUMMARY } from '../core/protocol';
 import type { RunReport } from '../core/runs/report';
 import { coverageOf } from '../core/specs/coverage';
 import type { Project } from '../core/specs/project';
 import { proofOf, type ProofFacts } from '../core/trace/proof/proof';
 import { criterionNode } from '../core/views/criteria';
+import { foundNodes } from '../core/views/found';
 import { greenView } from '../core/views/green';
 import {
   countWaiting,
@@ -117,6 +119,17 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
           toRow(live, [project.root], node),
         );
       });
+    return (await Promise.all(lists)).flat();
+  });
+
+  onRequest(connection, FIND, async ({ text }) => {
+    const lists = workspace.projects.map(async (live) => {
+      await live.whenLoaded('');
+      const { project } = live;
+      return foundNodes(project, text, loadMemory(project.root)).map((node) =>
+        toRow(live, [project.root], node),
+      );
+    });
     return (await Promise.all(lists)).flat();
   });
 

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { pickFound } from '../pick-found';
 import { askText, orCancel, pickFolder, pickRow, pickRows, reveal } from '../prompts';
 import { hasFields, subjectOfRow } from '../subject';
 import { withOverride } from './override';
@@ -198,15 +199,9 @@ export const SPEC_COMMANDS: Commands = {
   async goTo(invocation) {
     const subject = await invocation.subject();
     if (subject) return invocation.open(subject);
-    await reveal(
-      (
-        await pickRow(
-          invocation.title,
-          [...(await invocation.list('specs')), ...(await invocation.list('tasks'))],
-          'There are no specs yet.',
-        )
-      ).destination,
-    );
+    const all = [...(await invocation.list('specs')), ...(await invocation.list('tasks'))];
+    const row = await pickFound(invocation.title, all, (text) => invocation.find(text));
+    await reveal(row.destination);
   },
 
   async showVerdicts(invocation) {

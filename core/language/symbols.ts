@@ -1,12 +1,14 @@
 import { excerpt } from '../base/prose';
 import type { Span } from '../base/text';
+import { placeOf } from '../search/describe';
+import { specEntries, type Entry } from '../search/entries';
+import { searchInSteps, type Hit } from '../search/search';
 import { coverageOf } from '../specs/coverage';
 import { globalCriteriaOf } from '../specs/criteria/global-criteria';
-import { handleOf } from '../specs/ids';
-import type { Project, Spec } from '../specs/project';
+import type { Project } from '../specs/project';
 import type { Place } from '../workspace/source-file';
 import type { Document } from './cursor';
-import { findDefinition, homeOf, type Target } from './targets';
+import { homeOf, type Target } from './targets';
 
 export interface Named {
   readonly kind: Exclude<Target['kind'], 'knowledge'> | 'question';
@@ -49,62 +51,30 @@ export function documentSymbols({
   ];
 }
 
-/** Specs, tasks and criteria with every word of the query, one spec at a time, newest first. */
-export function* searchSymbols(project: Project, query: string): Generator<(Named & Place)[]> {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  for (const spec of project.specs.toReversed()) {
-    const aliases = `${spec.issue?.identifier ?? ''} ${handleOf(spec.id)}`;
-    // With nothing typed, the specs alone: that needs no body to be read.
-    yield (words.length === 0 ? [entryOf(spec)] : entriesOf(spec)).flatMap(
-      ({ target, id, text }) => {
-        const searched =
-          `${id} ${aliases}${target.kind === 'task' ? `.${target.task.number}` : ''} ${text}`.toLowerCase();
-        const place = words.every((word) => searched.includes(word))
-          ? findDefinition(target)
-          : undefined;
-        return place
-          ? [
-              {
-                ...place,
-                kind: target.kind,
-                name: nameOf(id, text),
-                detail: spec.id,
-                retired: target.kind === 'criterion' && target.criterion.retired,
-              },
-            ]
-          : [];
-      },
-    );
-  }
+const SYMBOL_KINDS = ['spec', 'task', 'criterion'] as const;
+
+/** The specs, tasks and criteria whose names match, one spec at a time. */
+export function* searchSymbols(project: Project, query: string): Generator<Hit[]> {
+  for (const hits of searchInSteps(project, query, { kinds: SYMBOL_KINDS }))
+    yield hits.filter(({ isDirect }) => isDirect);
 }
 
-interface Entry {
-  readonly target: Exclude<Target, { kind: 'knowledge' }>;
-  readonly id: string;
-  readonly text: string;
+/** With nothing typed: the specs alone, newest first. */
+export function* listSymbols(project: Project): Generator<(Named & Place)[]> {
+  for (const spec of project.specs.toReversed()) yield specEntries(spec).map(symbolOf);
 }
 
-function entryOf(spec: Spec): Entry {
-  const alias = spec.issue?.identifier;
+export function symbolOf(entry: Entry): Named & Place {
+  const { id, label, text, spec, retired } = entry;
+  const kind = SYMBOL_KINDS.find((each) => each === entry.kind) ?? 'criterion';
+  const alias = kind === 'spec' && spec?.issue?.identifier;
   return {
-    target: { kind: 'spec', spec },
-    id: alias ? `${spec.id} (${excerpt(alias)})` : spec.id,
-    text: spec.title,
+    ...placeOf(entry),
+    kind: spec ? kind : 'global',
+    name: nameOf(alias ? `${id} (${excerpt(alias)})` : (label ?? id), text),
+    detail: spec?.id ?? '',
+    retired,
   };
 }
-
-const entriesOf = (spec: Spec): Entry[] => [
-  entryOf(spec),
-  ...spec.tasks.map((task): Entry => ({
-    target: { kind: 'task', task },
-    id: task.id,
-    text: task.title,
-  })),
-  ...spec.criteria.all.map((criterion): Entry => ({
-    target: { kind: 'criterion', spec, criterion },
-    id: criterion.id,
-    text: criterion.text,
-  })),
-];
 
 const nameOf = (id: string, text: string) => `${id}: ${excerpt(text)}`;

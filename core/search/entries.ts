@@ -31,7 +31,13 @@ export interface Entry {
   readonly retired?: boolean;
 }
 
-const wholeOf = (file: SourceFile | undefined) => file && (() => spanAt(0, file.text.length));
+/** The title's line also has the id, whose slug would match for every task of a spec. */
+const beneathTitle = (file: SourceFile | undefined) =>
+  file &&
+  ((): Span => {
+    const title = /^# .*/m.exec(file.text.slice(0, 500));
+    return { start: title ? title.index + title[0].length : 0, end: file.text.length };
+  });
 
 export function specEntries(spec: Spec): Entry[] {
   const { id, title, body, retired } = spec;
@@ -39,7 +45,16 @@ export function specEntries(spec: Spec): Entry[] {
   if (!file) return [];
   const names = `${id} ${spec.issue?.identifier ?? ''}`;
   return [
-    { kind: 'spec', id, text: title, names, file, body: wholeOf(body), spec, retired: !!retired },
+    {
+      kind: 'spec',
+      id,
+      text: title,
+      names,
+      file,
+      body: beneathTitle(body),
+      spec,
+      retired: !!retired,
+    },
   ];
 }
 
@@ -47,7 +62,9 @@ export const taskEntries = (spec: Spec): Entry[] =>
   spec.tasks.flatMap((task): Entry[] => {
     const { id, title, body } = task;
     const file = body ?? task.sidecar;
-    return file ? [{ kind: 'task', id, text: title, file, body: wholeOf(body), spec, task }] : [];
+    return file
+      ? [{ kind: 'task', id, text: title, file, body: beneathTitle(body), spec, task }]
+      : [];
   });
 
 export function criterionEntries(spec: Spec): Entry[] {

@@ -31,8 +31,13 @@ export interface Word {
 /** Longer text is no search, and each word costs a pass over the project. */
 const [MAX_CHARACTERS, MAX_WORDS] = [500, 16];
 
+/** The words that only make a question of the rest. */
+const ASKING = /^(?:how|what|why|where|which|who|do|does|did|can|should|was|were|i|we|our)$/;
+
 const HANDLE = /(?<![a-z\d])([a-z][a-z\d]{0,9}(?=[-_ ]#?\d)|[a-z]{1,10})[-_ ]?#?(\d+)/g;
-const PARTS = /^(?:[._](\d+))?(?:\.md|\.json)?(?:[-_ :,.(#]*(r\d+[a-z]?)(?![a-z\d]))?/;
+/** Words joined to a handle, up to a task's number or an R-ID. */
+const SLUG = /^(?:[-_](?!(?:\d+|r\d+[a-z]?)(?![a-z\d]))[a-z\d]+)*/;
+const PARTS = /^(?:[-._](\d+)(?![a-z\d]))?(?:\.md|\.json)?(?:[-_ :,.(#]*(r\d+[a-z]?)(?![a-z\d]))?/;
 
 export function parseQuery(project: Project, typed: string): Query {
   const text = typed
@@ -53,8 +58,10 @@ export function parseQuery(project: Project, typed: string): Query {
   }
   rest += text.slice(from);
 
-  const telling = [...wordsOf(rest), ...(rest.match(/\br\d+[a-z]?\b/g) ?? [])];
-  // "not" or "++" is searched for when it is all there is.
+  const telling = [...wordsOf(rest), ...(rest.match(/\br\d+[a-z]?\b/g) ?? [])].filter(
+    (word) => !ASKING.test(word),
+  );
+  // "why" or "++" is searched for when it is all there is.
   const words = telling.length + ids.length > 0 ? telling : rest.split(' ').filter(Boolean);
   const run = rest.split(/[ -/:-@[-`{-~]+/).filter(Boolean);
   return {
@@ -67,11 +74,15 @@ export function parseQuery(project: Project, typed: string): Query {
 /** The id that starts with this handle, and runs on at `end` with a slug, a task or an R-ID. */
 function readId(project: Project, handle: string, text: string, end: number) {
   const sharing = matchSpecs(project, handle);
-  if (sharing.length === 0) return undefined;
-  const slug = /^(?:[-_](?!\d+(?:$|[^-a-z\d])|r\d+[a-z]?\b)[a-z\d]+)*/.exec(text.slice(end))?.[0];
+  // An id that no spec has is still sought as one, since its key alone would match them all.
+  if (sharing.length === 0 && !project.derive(keysOf).has(keyOf(handle))) return undefined;
+  const slug = SLUG.exec(text.slice(end))?.[0];
   const typed = `${handle}${text.slice(end).replaceAll('_', '-')}`;
   const whole = project.specsWithHandle(handle).filter(({ id }) => typed.startsWith(id));
-  const longest = Math.max(handle.length + (slug?.length ?? 0), ...whole.map(({ id }) => id.length));
+  const longest = Math.max(
+    handle.length + (slug?.length ?? 0),
+    ...whole.map(({ id }) => id.length),
+  );
   const named = sharing.filter(({ id }) => id.startsWith(typed.slice(0, longest)));
   const after = end + longest - handle.length;
   const [parts = '', task, criterion] = PARTS.exec(text.slice(after)) ?? [];
@@ -88,6 +99,11 @@ function readId(project: Project, handle: string, text: string, end: number) {
   };
   return { id, end: after + parts.length };
 }
+
+const keyOf = (id: string) => id.slice(0, id.indexOf('-')).toLowerCase();
+
+const keysOf = ({ specs }: Project): ReadonlySet<string> =>
+  new Set(specs.flatMap(({ id, issue }) => [id, issue?.identifier ?? id].map(keyOf)));
 
 function wordOf(word: string): Word {
   const stem = /^([a-z]{4,}?)(?:ing|ed|ies|es|(?<!s)s|e|y)$/.exec(word)?.[1] ?? word;

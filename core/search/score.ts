@@ -12,6 +12,8 @@ export interface Match {
 const BY_ID = { named: 400, holds: 300, part: 200 };
 /** What a word is worth, by where it stands. */
 const [TITLE, STATEMENT, BODY, SPEC_TITLE] = [12, 6, 2, 1.5];
+/** In characters. */
+const NEAR = 120;
 
 /** How an entry stands to an id: it is what the id names, holds that, or is a part of it. */
 export function scoreId(entry: Entry, { specs, task, criterion }: NamedId): number {
@@ -38,29 +40,45 @@ export function scoreWords(
   let read: string | undefined;
   const body = () => (read ??= entry.body ? slice(entry.file.text, entry.body()) : '');
 
-  let [sum, inOwn, inBody, missing] = [0, 0, 0, 0];
+  let [sum, inOwn, missing] = [0, 0, 0];
+  const inBody: Word[] = [];
   for (const word of words) {
     const fit = fitOf(word, own, isTitled);
     if (fit > 0) {
       sum += fit * (isTitled ? TITLE : STATEMENT);
-      inOwn++;
+      inOwn += fit;
     } else if (word.start.test(body())) {
-      sum += BODY * (word.whole.test(body()) ? 1 : 0.8);
-      inBody++;
+      // A long text has most words somewhere.
+      sum += BODY / (1 + body().length / 10_000);
+      inBody.push(word);
     } else if (word.start.test(entry.spec?.title ?? '')) sum += SPEC_TITLE;
     else if (++missing > spare) return undefined;
   }
-  if (inOwn + inBody === 0) return undefined;
+  if (inOwn + inBody.length === 0) return undefined;
 
-  const isWhole = inOwn === words.length;
-  const together = phrase?.test(own) ? 3 : !isWhole && phrase?.test(body()) ? 2 : 0;
+  const isWhole = inOwn > words.length * 0.8 && inBody.length + missing === 0;
+  const together = phrase?.test(own) ? 3 : closenessOf(words, inBody[0], body);
   // Of two titles with the words, the shorter is more about them.
-  const focus = inOwn / (inOwn + entry.text.length / 20);
+  const focus = inOwn / (inOwn + 1 + entry.text.length / 20);
   const score = sum / words.length + together + focus + (isWhole && isTitled ? 8 : 0);
   return {
-    score: score * (entry.retired ? 0.6 : 1) * (1 - missing / words.length),
-    isDirect: inBody === 0,
+    score: score * (entry.retired ? 0.6 : 1) * (1 - missing / words.length) ** 2,
+    isDirect: inBody.length === 0,
   };
+}
+
+/** Up to 2, by how many of the other words stand within a sentence or so of one in the body. */
+function closenessOf(words: readonly Word[], found: Word | undefined, body: () => string): number {
+  if (!found || words.length < 2) return 0;
+  let [most, from] = [0, 0];
+  for (let tries = 0; tries < 8 && most < words.length; tries++) {
+    const at = body().slice(from).search(found.start);
+    if (at < 0) break;
+    const near = body().slice(Math.max(0, from + at - NEAR), from + at + NEAR);
+    most = Math.max(most, words.filter(({ start }) => start.test(near)).length);
+    from += at + NEAR / 2;
+  }
+  return (2 * Math.max(0, most - 1)) / (words.length - 1);
 }
 
 function fitOf({ whole, start, anywhere }: Word, text: string, isTitle: boolean): number {

@@ -3,6 +3,7 @@ import { gapsOnDisplay } from '../evidence/established/established';
 import type { Facts } from '../evidence/established/facts';
 import { isAbout, type Gap } from '../evidence/established/gap';
 import type { RunReport } from '../runs/report';
+import { specsFound } from '../search/search';
 import { awaitsApproval } from '../specs/approval';
 import { coverageOf, type Coverage } from '../specs/coverage';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
@@ -22,7 +23,7 @@ import { facts, topOf, type Node } from './node';
 import type { Filter } from './row';
 import { taskNode } from './tasks';
 
-/** Open specs first. Closed ones are folded away, unless the user is searching. */
+/** Open specs, with the closed ones folded away. A search shows both, best first. */
 export function specsView(
   project: Project,
   actor: string | undefined,
@@ -32,19 +33,22 @@ export function specsView(
   proof = evidence?.proof,
 ): Node[] {
   const next = findNextStep(project.specs, { actor });
-  const shown = project.specs.filter((spec) => isShown(spec, filter));
+  const sought = filter.search?.trim();
+  const found = sought && specsFound(project, sought);
+  const shown = (found || project.specs).filter((spec) => isShown(spec, filter));
   const nodes = (specs: readonly Spec[]) =>
     specs.map((spec) => {
       const gaps = gapsOnDisplay(spec, evidence);
       return withGaps(specNode(spec, next, runs, gaps, proof), gaps);
     });
-  const open = nodes(shown.filter(({ done }) => !done)).map((node, _index, all) =>
-    all.length === 1 ? { ...node, expanded: true } : node,
+  const open = shown.filter(({ done }) => !done);
+  const rows = nodes(found ? shown : open).map((node) =>
+    open.length === 1 && node.key === open[0]?.id ? { ...node, expanded: true } : node,
   );
   const closed = shown.filter(({ done }) => done).reverse();
-  if (filter.search?.trim() || closed.length === 0) return [...open, ...nodes(closed)];
+  if (found || closed.length === 0) return rows;
   return [
-    ...open,
+    ...rows,
     {
       key: 'closed',
       label: 'Closed',
@@ -55,7 +59,7 @@ export function specsView(
   ];
 }
 
-function isShown(spec: Spec, { search = '', show = 'all' }: Filter): boolean {
+function isShown(spec: Spec, { show = 'all' }: Filter): boolean {
   const has = (status: string) => spec.tasks.some((task) => task.progress.status === status);
   const passes = {
     open: () => true,
@@ -63,21 +67,7 @@ function isShown(spec: Spec, { search = '', show = 'all' }: Filter): boolean {
     active: () => has('in_progress'),
     blocked: () => has('blocked') || specBlockers(spec).length > 0 || waitingIn(spec).length > 0,
   };
-  if (show !== 'all' && (spec.done || !passes[show]())) return false;
-  if (search.trim() === '') return true;
-  const text = [
-    spec.id,
-    spec.title,
-    spec.issue?.identifier,
-    ...spec.tasks.map(({ title }) => title),
-    ...[...spec.criteria.all, ...unnumberedOf(spec.body)].map((each) => each.text),
-  ]
-    .join('\n')
-    .toLowerCase();
-  return search
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
+  return show === 'all' || (!spec.done && passes[show]());
 }
 
 const LINK_STATES = {

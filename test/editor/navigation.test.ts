@@ -36,4 +36,13 @@ journey('completion, hover, definition, the lens and strike-through are seen', a
   await photograph(page, 'lenses');
   await lens.click();
   await editor.see('.tab.active', 'fn-1-reservations.1.md');
+
+  // With no spec or task in view, Go To asks. No label has these characters, so the search decides.
+  await editor.command('View: Close All Editors');
+  await editor.command('Specrill: Go to Spec or Task');
+  await editor.see('.quick-input-title', 'Go to Spec or Task');
+  await editor.input.fill('fn_1_r3');
+  await editor.see('.quick-input-list .monaco-list-row.focused', 'fn-1 R3');
+  await page.keyboard.press('Enter');
+  await editor.see('.statusbar-item', 'Ln 11, Col 5');
 });
