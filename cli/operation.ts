@@ -3,6 +3,7 @@ import { dispatch, type Output } from '../core/dispatch';
 import type { Input, OperationName } from '../core/operations/contracts';
 import type { OperationReturning } from '../core/protocol';
 import type { Caller } from '../core/session/session';
+import { printNextStep } from './next-step';
 import { caller, plain, print, printJson, wantsJson, write } from './output';
 
 /** A command's arguments and options, by name. */
@@ -67,14 +68,17 @@ export async function runOperation<Name extends OperationName>(
   ]);
   const values: CommandValues = { ...command.opts(), ...Object.fromEntries(args) };
   const input = { ...values, ...(await prepare?.(values)) } as Input<Name>;
+  const forwarded = long ? forwardSignalsAndProgress(wantsJson(command)) : undefined;
   const result = await dispatch(name, input, {
     ...caller(),
-    ...(long && forwardSignalsAndProgress(wantsJson(command))),
+    ...forwarded,
     dryRun: values.dryRun === true,
   });
   if (wantsJson(command)) printJson({ success: true, ...result });
   else print(plain(render(result, values)));
   process.exitCode = exitCode?.(result, values);
+  if (!forwarded?.signal?.aborted)
+    await printNextStep(command, name, { values: input, result: { ...result } });
 }
 
 /** A started program has a process group of its own, which Ctrl+C does not reach unless we pass it on. */

@@ -27,6 +27,7 @@ import { addTaskCommands } from './commands/tasks';
 import { addTraceCommands } from './commands/trace';
 import { addTrackerCommands } from './commands/tracker';
 import { addVerdictCommands, addWaitingCommands } from './commands/waiting';
+import { addHelp } from './help';
 
 /** By their heading in the help. */
 const GROUPS = {
@@ -53,7 +54,7 @@ const GROUPS = {
 
 export function buildProgram(): Command {
   const program = new Command('specrill')
-    .description('Check and run the specs in a flow-next .flow folder.')
+    .description('Check and run specs. With no command, show where the project stands.')
     .version(version)
     .option('--json', 'print the result as JSON')
     .configureHelp({ showGlobalOptions: true })
@@ -62,6 +63,6 @@ export function buildProgram(): Command {
     program.commandsGroup(`${heading}:`);
     for (const add of adders) add(program);
   }
-  program.commandsGroup('Help:').helpCommand('help [command]');
+  addHelp(program.commandsGroup('Help:'));
   return program;
 }

@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import { UsageError } from '../../core/base/errors';
 import { dispatch } from '../../core/dispatch';
 import { parseCount } from '../options';
+import { printNextStep } from '../next-step';
 import { caller, print, printJson, wantsJson } from '../output';
 import { printCheck, type Format } from '../render/check';
 import { renderCoverage } from '../render/coverage';
@@ -53,4 +54,6 @@ async function runCheck(
     throw new UsageError('--dry-run needs --fix. Without --fix, check writes nothing.');
   const result = await dispatch('check', options, { ...caller(dir), dryRun });
   await printCheck(result, wantsJson(command) ? 'json' : options.format, options.maxWarnings);
+  if (fix && options.format === 'text')
+    await printNextStep(command, 'check', { values: {}, result: {}, cwd: dir });
 }

@@ -15,8 +15,8 @@ export function addEvidenceCommands(program: Command): void {
   for (const [kind, what] of Object.entries(KINDS)) {
     const command = addQuery(review, `${kind} <id>`, `review ${what}`, 'review', {
       prepare: () => ({ kind }),
-      render: ({ message, receipt }) =>
-        `${message}\nReceipt: ${receipt}. Run "specrill receipts" to list its findings.`,
+      render: ({ message, receipt, verdict }) =>
+        `${message}\nReceipt: ${receipt}.${verdict === 'SHIP' ? '' : ' Run "specrill receipts" to list its findings.'}`,
       exitCode: ({ verdict }) => (verdict === 'SHIP' ? 0 : 1),
       long: true,
     })

@@ -18,7 +18,10 @@ test('every released command takes the arguments and flags that it took', async 
       const unlisted = [...(released.get(command) ?? [])].filter((word) => !words.includes(word));
       for (const word of unlisted) if (await takesHidden(command, word)) words.push(word);
       note(today, command, words);
-      if (RECORDING) for (const name of subcommandsIn(help)) queue.add(`${command} ${name}`);
+      if (!RECORDING) continue;
+      // The program's own help names only the everyday commands.
+      const listing = command === 'specrill' ? (await run('help --all')).stdout : help;
+      for (const name of subcommandsIn(listing)) queue.add(`${command} ${name}`);
     }
   };
   await Promise.all(Array.from({ length: RECORDING ? 1 : 3 }, work));

@@ -39,5 +39,10 @@ export function createSandbox(): { folder: string; env: Record<string, string> }
     path.join(home, '.gitconfig'),
     '[user]\nname = Tester\nemail = tester@example.invalid\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n',
   );
-  return { folder, env: { HOME: home, PATH: bin, GIT_CONFIG_NOSYSTEM: '1', LANG: 'C.UTF-8' } };
+  // Working out the next step after each of thousands of commands would cost minutes.
+  const quiet = { SPECRILL_ADVICE: '0' };
+  return {
+    folder,
+    env: { HOME: home, PATH: bin, GIT_CONFIG_NOSYSTEM: '1', LANG: 'C.UTF-8', ...quiet },
+  };
 }
