@@ -31,6 +31,10 @@ export function isMerged(standing: Standing): boolean {
 export function deliveryStep(standing: Standing, decision: Decision): Step {
   const { spec, position, origin } = standing;
   const { id } = spec;
+  if (!position && spec.project.snapshot.layout.git) {
+    const reason = `The tasks of ${id} are done, and git could not be asked whether they are merged.`;
+    return makeStep('decide', 'person', reason, show(id));
+  }
   const { branch, base } = position ?? {};
   if (base === undefined || branch === base)
     return makeStep(
