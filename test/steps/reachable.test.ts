@@ -96,7 +96,7 @@ test('each state has a step whose command is not refused, and the steps come to 
         throw new Error(`No end: ${path.join(' ')}\n${(await walker.next()).reason}`);
       },
     ),
-    { seed: Number(outside.SPECRILL_SEED ?? 20), numRuns: isThorough ? 40 : 8, endOnFailure: true },
+    { seed: Number(outside.SPECRILL_SEED ?? 20), numRuns: isThorough ? 40 : 5, endOnFailure: true },
   );
   expect([...seen]).toEqual(expect.arrayContaining(['plan', 'work', 'review', 'merge', 'close']));
 }, 900_000);

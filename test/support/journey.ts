@@ -54,7 +54,6 @@ export class Journey {
   readonly repo = Repo.of();
   readonly reviewer = new Reviewer();
   readonly env: Record<string, string> = { ...this.reviewer.env };
-  private hasFaulted = false;
 
   constructor(
     private readonly settings: object = JOURNEY_SETTINGS,
@@ -108,10 +107,10 @@ export class Journey {
 
   private verdict(): string {
     const fault = finding({ path: 'src/lamp.txt', line: 1 });
-    const isRepeat = this.hasFaulted;
-    this.hasFaulted = !this.lamp.includes('floor');
-    return this.hasFaulted
-      ? answerOf('NEEDS_WORK', { findings: [fault] })
-      : answerOf('SHIP', isRepeat ? { earlier: [{ ordinal: 1, status: 'fixed' }] } : {});
+    // Each round that found the fault gave it a number of its own.
+    const earlier = [1, 2, 3, 4].map((ordinal) => ({ ordinal, status: 'fixed' }));
+    return this.lamp.includes('floor')
+      ? answerOf('SHIP', { earlier })
+      : answerOf('NEEDS_WORK', { findings: [fault] });
   }
 }
