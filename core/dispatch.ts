@@ -134,6 +134,9 @@ export type Output<Name extends OperationName> = Awaited<
   ReturnType<Awaited<ReturnType<(typeof HANDLERS)[Name]>>>
 >;
 
+/** The others see `.flow/` alone. */
+const FOR_EVERY_FORMAT: ReadonlySet<OperationName> = new Set(['check', 'coverage'] as const);
+
 /** The one way in for the CLI and the editor. Throws a `Refusal` or a `UsageError`. */
 export async function dispatch<Name extends OperationName>(
   name: Name,
@@ -143,5 +146,8 @@ export async function dispatch<Name extends OperationName>(
   const checked = CONTRACTS[name]().safeParse(input);
   if (!checked.success) throw new UsageError(z.prettifyError(checked.error));
   const handler = (await HANDLERS[name]()) as unknown as Handler<Name, Output<Name>>;
-  return handler(checked.data as Input<Name>, caller);
+  return handler(checked.data as Input<Name>, {
+    ...caller,
+    everyFormat: FOR_EVERY_FORMAT.has(name),
+  });
 }

@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Connection, Diagnostic } from 'vscode-languageserver';
 import { groupBy, unique } from '../core/base/collections';
 import { checkSharedFiles, checkSpec } from '../core/rules/engine/check';
-import { ownerOf } from '../core/dialects/flow/catalog';
 import type { LiveProject } from './live-project';
 import type { Publisher } from './publisher';
 import { SLICE_MS } from './requests';
@@ -41,10 +40,10 @@ export class Diagnostics {
       this.edited.add(edited);
       this.lastEdit = performance.now();
     }
-    if (!edited?.endsWith('.md') || !this.live.project.entry(unitOf(edited))?.sidecar) {
+    if (!edited?.endsWith('.md') || !this.live.project.entry(this.unitOf(edited))?.sidecar) {
       const { snapshot, catalog } = this.live.project;
       this.stale = new Set([
-        ...[...snapshot.buffers.keys()].map(unitOf),
+        ...[...snapshot.buffers.keys()].map(this.unitOf),
         SHARED,
         ...this.sent.keys(),
         ...catalog.tasksBySpec.keys(),
@@ -58,6 +57,8 @@ export class Diagnostics {
     for (const unit of [...this.sent.keys()]) this.publish(unit, [], []);
   }
 
+  private readonly unitOf = (file: string) => this.live.project.catalog.specIdOf(file) ?? SHARED;
+
   /** A timer, since a message takes several turns of the event loop and must not wait in each. */
   private schedule(delay: number): void {
     clearTimeout(this.timer);
@@ -69,14 +70,14 @@ export class Diagnostics {
     if (this.disposed || !this.live.isLoaded(SHARED)) return;
     const deadline = performance.now() + SLICE_MS;
     const waiting = new Set(
-      [...this.edited].filter((file) => !this.live.isLoaded(file)).map(unitOf),
+      [...this.edited].filter((file) => !this.live.isLoaded(file)).map(this.unitOf),
     );
-    for (const [unit, files] of groupBy(this.edited, unitOf)) {
+    for (const [unit, files] of groupBy(this.edited, this.unitOf)) {
       if (waiting.has(unit)) continue;
       for (const file of files) this.edited.delete(file);
       this.check(unit, files);
     }
-    const open = new Set([...this.live.project.snapshot.buffers.keys()].map(unitOf));
+    const open = new Set([...this.live.project.snapshot.buffers.keys()].map(this.unitOf));
     for (const unit of this.stale) {
       const now = performance.now();
       const pause = open.has(unit) ? 0 : this.lastEdit + PAUSE_MS - now;
@@ -116,7 +117,7 @@ export class Diagnostics {
       if (diagnostics.length > 0) after.set(file, diagnostics);
       if (isDeepStrictEqual(before.get(file), after.get(file)) && !edited.includes(file)) continue;
       // A file that is named like a spec and is none has its finding among the shared ones.
-      const all = unique([unit, SHARED, unitOf(file)]).flatMap((each) =>
+      const all = unique([unit, SHARED, this.unitOf(file)]).flatMap((each) =>
         each === unit ? diagnostics : (this.sent.get(each)?.get(file) ?? []),
       );
       this.publisher.send(this, translate.document(file), all);
@@ -125,5 +126,3 @@ export class Diagnostics {
     else this.sent.delete(unit);
   }
 }
-
-const unitOf = (file: string) => ownerOf(file)?.spec ?? SHARED;

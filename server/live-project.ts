@@ -3,7 +3,6 @@ import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../core/base/errors';
 import { once } from '../core/base/memo';
 import { isInside } from '../core/base/paths';
-import { ownerOf } from '../core/dialects/flow/catalog';
 import { findUnlanded } from '../core/dialects/flow/branches/unlanded';
 import { withEarlierFiles } from '../core/dialects/flow/earlier-files';
 import { loadHistory } from '../core/dialects/flow/history';
@@ -104,7 +103,7 @@ export class LiveProject {
 
   /** False while the facts for this file are still being loaded. */
   isLoaded(file: string): boolean {
-    const spec = ownerOf(file)?.spec;
+    const spec = this.project.catalog.specIdOf(file);
     const awaitsHistory =
       spec !== undefined &&
       this.project.snapshot.buffers.has(file) &&
@@ -125,7 +124,12 @@ export class LiveProject {
 
   /** The history, with what a fix in this file may need to know about earlier commits. */
   historyForFixes({ project, history, file }: Document): Promise<History> {
-    return withEarlierFiles(project, this.git, history, [ownerOf(file.path)?.spec ?? []].flat());
+    return withEarlierFiles(
+      project,
+      this.git,
+      history,
+      [project.catalog.specIdOf(file.path) ?? []].flat(),
+    );
   }
 
   /** What the gaps of the open specs depend on. It is loaded again whenever `evidence` is. */
@@ -217,7 +221,9 @@ export class LiveProject {
     const asScanned = ({ snapshot }: Project) =>
       openProject(this.buffers.layOver(snapshot.withSaved(saved)));
     const scanned = isSame ? before : asScanned(before);
-    const also = [...scanned.snapshot.buffers.keys()].flatMap((file) => ownerOf(file)?.spec ?? []);
+    const also = [...scanned.snapshot.buffers.keys()].flatMap(
+      (file) => scanned.catalog.specIdOf(file) ?? [],
+    );
     const [history, unlanded, failuresOf] = await Promise.all([
       loadHistory(scanned, this.git, { also }),
       findUnlanded(scanned, this.git),

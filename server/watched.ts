@@ -18,6 +18,7 @@ import {
   type Layout,
 } from '../core/workspace/layout';
 import { subfoldersOf } from '../core/workspace/loose-files';
+import { SPEC_FOLDERS } from '../core/workspace/spec-folders';
 
 /** Older runs of Ralph no longer change. */
 const LIVE_RUNS = 3;
@@ -30,6 +31,9 @@ export function foldersToWatch(layout: Layout): Watched[] {
     subfoldersOf(root, top).flatMap((folder) => [folder, ...subfoldersOf(root, folder)]);
   const watched = [
     ...sourceFolders(layout).filter(({ deep }) => !deep),
+    ...SPEC_FOLDERS.flatMap(({ path: top, within }) => foldersFrom(root, top, within)).map(
+      (folder) => ({ path: folder, names: undefined }),
+    ),
     ...[...twoLevelsOf(KNOWLEDGE), MEMORY, ...twoLevelsOf(MEMORY), KNOWLEDGE].map((folder) => ({
       path: folder,
       names: undefined,
@@ -58,3 +62,10 @@ export function foldersToWatch(layout: Layout): Watched[] {
   ];
   return watched.map(({ path: folder, names }) => ({ folder: path.resolve(root, folder), names }));
 }
+
+const foldersFrom = (root: string, top: string, within: RegExp): string[] => [
+  top,
+  ...subfoldersOf(root, top)
+    .filter((folder) => within.test(folder))
+    .flatMap((folder) => foldersFrom(root, folder, within)),
+];

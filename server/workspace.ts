@@ -15,7 +15,7 @@ import type { Cursor, Document } from '../core/language/cursor';
 import { HEALTH, type Health, type UnsavedSource } from '../core/protocol';
 import { findCitations } from '../core/trace/citations/find-citations';
 import {
-  findRoot,
+  findAnyRoot,
   findRoots,
   isInFlowFolder,
   isSourcePath,
@@ -23,6 +23,7 @@ import {
   layoutOf,
   SPECS,
 } from '../core/workspace/layout';
+import { SPEC_FOLDERS } from '../core/workspace/spec-folders';
 import { Diagnostics } from './diagnostics';
 import { LiveProject } from './live-project';
 import { sendNotification } from './own-messages';
@@ -187,7 +188,7 @@ export class Workspace {
   /** A project that is not loaded yet is loaded only for a `text` that cites. */
   private locateSource(uri: string, text = ''): { root: Root; file: string } | undefined {
     const absolute = pathOf(uri);
-    const folder = absolute && findRoot(path.dirname(absolute));
+    const folder = absolute && findAnyRoot(path.dirname(absolute));
     if (!absolute || !folder) return undefined;
     const file = relativePath(folder, absolute);
     if (isInFlowFolder(file) || file.startsWith('.git/')) return undefined;
@@ -199,17 +200,19 @@ export class Workspace {
   private locate(uri: string): { live: LiveProject; file: string } | undefined {
     const absolute = pathOf(uri);
     if (!absolute) return undefined;
-    const root = findRoot(path.dirname(absolute));
+    const root = findAnyRoot(path.dirname(absolute));
     if (!root) return undefined;
     const file = relativePath(root, absolute);
-    const layout = this.roots.get(root)?.live.layout ?? layoutOf(root, process.env);
+    const layout = this.roots.get(root)?.live.layout ?? layoutAt(root);
     return isSourcePath(layout, file) ? { live: this.add(root), file } : undefined;
   }
 
   private discover(): void {
     this.watcher.watch(
       this.folders.flatMap((folder) =>
-        [SPECS, KNOWLEDGE].map((awaited) => ({ folder: path.join(folder, awaited) })),
+        [SPECS, KNOWLEDGE, ...SPEC_FOLDERS.map((each) => each.path)].map((awaited) => ({
+          folder: path.join(folder, awaited),
+        })),
       ),
     );
     const wanted = new Set(this.folders.flatMap(findRoots));
@@ -217,7 +220,7 @@ export class Workspace {
     for (const [root, { live, diagnostics, inSource }] of this.roots) {
       const isOpen =
         live.project.snapshot.buffers.size > 0 ||
-        (live.sources.hasBuffers && findRoot(root) === root);
+        (live.sources.hasBuffers && findAnyRoot(root) === root);
       if (wanted.has(root) || isOpen) continue;
       live.dispose();
       diagnostics.dispose();
@@ -231,7 +234,7 @@ export class Workspace {
   private add(root: string): LiveProject {
     const known = this.roots.get(root);
     if (known) return known.live;
-    const layout = layoutOf(root, process.env);
+    const layout = layoutAt(root);
     const live: LiveProject = new LiveProject(
       layout,
       this.trusted && layout.git ? openGit(root) : undefined,
@@ -279,6 +282,8 @@ export class Workspace {
     }
   }
 }
+
+const layoutAt = (root: string) => ({ ...layoutOf(root, process.env), everyFormat: true });
 
 function pathOf(uri: string): string | undefined {
   const parsed = URI.parse(uri);

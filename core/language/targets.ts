@@ -71,8 +71,8 @@ function narrow(mention: RidMention, offset: number): RidMention {
 
 /** The spec that a file belongs to. */
 export function homeOf(project: Project, file: SourceFile): Spec | undefined {
-  const owner = ownerOf(file.path);
-  return owner && project.spec(owner.spec);
+  const id = project.catalog.specIdOf(file.path);
+  return id === undefined ? undefined : project.spec(id);
 }
 
 export function taskOf(project: Project, file: SourceFile): Task | undefined {

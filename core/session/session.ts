@@ -9,6 +9,7 @@ import { findGitFolders } from '../host/git-folders';
 import { requireTask } from '../specs/lookup';
 import type { Project, Task } from '../specs/project';
 import {
+  findAnyRoot,
   findRoot,
   journalFile,
   layoutOf,
@@ -25,6 +26,8 @@ export interface Caller {
   readonly env: Environment;
   /** An untrusted workspace starts no program. */
   readonly trusted: boolean;
+  /** Set for the operations that work on the specs of every format. */
+  readonly everyFormat?: boolean;
   /** Plan a change, and write nothing. */
   readonly dryRun?: boolean;
   /** Stops a program that the operation has started. */
@@ -53,7 +56,7 @@ export interface Session extends Caller {
 export function openSession(caller: Caller): Session {
   const cwd = path.resolve(caller.cwd);
   if (!findStats(cwd)) throw new UsageError(`${cwd} does not exist.`);
-  const root = findRoot(cwd);
+  const root = caller.everyFormat ? findAnyRoot(cwd) : findRoot(cwd);
   if (!root)
     throw new Refusal(
       'no-project',
@@ -72,7 +75,7 @@ export function sessionToSetUp(caller: Caller): Session {
 }
 
 export function sessionAt(root: string, caller: Caller): Session {
-  const layout = layoutOf(root, caller.env);
+  const layout = { ...layoutOf(root, caller.env), everyFormat: caller.everyFormat };
   return { ...caller, layout, git: caller.trusted && layout.git ? openGit(root) : undefined };
 }
 

@@ -1,31 +1,36 @@
 import type { FileEdit } from '../base/edits';
 import { Derivable } from '../base/memo';
-import { countWhile, type Span } from '../base/text';
+import type { Span } from '../base/text';
 import type { Config } from '../config/config-schema';
 import { configOf } from '../config/flow-config';
 import { settingsOf, type Settings } from '../config/settings';
 import type { Listing, Snapshot } from '../workspace/snapshot';
-import type { SourceFile } from '../workspace/source-file';
+import type { Place, SourceFile } from '../workspace/source-file';
 import { NO_BASELINES, type Baselines, type Decision } from './changed/baselines';
 import type { Criteria } from './criteria/criteria';
+import type { Criterion, Group } from './criteria/criterion';
+import type { Dialect, Feature, Format } from './dialect';
 import type { DoneRecord, Override } from './done-record';
-import { compareTaskIds, handleOf, parseTaskId } from './ids';
+import { handleOf, parseTaskId } from './ids';
+import type { TaskEntry } from './task-entry';
 import type { Question } from './questions/questions';
 
 // The one model of specs and tasks. A dialect reads its format's files into it.
 
-/** One format of spec files. */
-export interface Dialect {
+/** Finds and opens the specs of a snapshot. */
+export interface Reader {
   readonly catalogOf: (listing: Listing) => Catalog;
   readonly openSpec: (project: Project, id: string) => Spec;
 }
 
 /** The ids that file names give, before any file is read. */
 export interface Catalog {
-  /** Spec id to its task ids, both in order. An id may come from its tasks alone. */
+  /** Spec id to the ids of its tasks that are files, both in order. An id may come from its tasks alone. */
   readonly tasksBySpec: ReadonlyMap<string, readonly string[]>;
   /** `fn-7` to every spec id that starts with it. */
   readonly byHandle: ReadonlyMap<string, readonly string[]>;
+  /** The id of the spec that a file belongs to. */
+  readonly specIdOf: (path: string) => string | undefined;
 }
 
 /** The specs and tasks of one snapshot. Making one costs nothing: each part is read when asked for. */
@@ -35,19 +40,19 @@ export class Project extends Derivable {
 
   constructor(
     readonly snapshot: Snapshot,
-    private readonly dialect: Dialect,
+    private readonly reader: Reader,
     /** The closed specs that have not landed, where git was asked. They release no dependent. */
     readonly unlanded: ReadonlySet<string> = new Set(),
     /** What finished tasks were done against, where git was asked. */
     readonly baselines: Baselines = NO_BASELINES,
   ) {
     super();
-    this.catalog = snapshot.listing.derive(dialect.catalogOf);
+    this.catalog = snapshot.listing.derive(reader.catalogOf);
   }
 
   withBaselines(baselines: Baselines): Project {
     if (baselines.size + this.baselines.size === 0) return this;
-    return new Project(this.snapshot, this.dialect, this.unlanded, baselines);
+    return new Project(this.snapshot, this.reader, this.unlanded, baselines);
   }
 
   get root(): string {
@@ -80,29 +85,32 @@ export class Project extends Derivable {
 
   /** By full id. A task outlives its spec's files. */
   task(id: string): Task | undefined {
-    const parts = parseTaskId(id);
-    const tasks = (parts && this.entry(parts.spec)?.tasks) ?? [];
-    const task = tasks[countWhile(tasks, (each) => compareTaskIds(each.id, id) < 0)];
-    return task?.id === id ? task : undefined;
+    for (let dot = id.lastIndexOf('.'); dot > 0; dot = id.lastIndexOf('.', dot - 1)) {
+      const task = this.entry(id.slice(0, dot))?.derive(tasksById).get(id);
+      if (task) return task;
+    }
+    return undefined;
   }
 
   /** Like `spec`, but also for an id that only tasks or stray notes carry. */
   entry(id: string): Spec | undefined {
     if (!this.entries.has(id) && this.catalog.tasksBySpec.has(id))
-      this.entries.set(id, this.dialect.openSpec(this, id));
+      this.entries.set(id, this.reader.openSpec(this, id));
     return this.entries.get(id);
   }
 }
 
 const projectSettings = (project: Project) => settingsOf(project.snapshot);
+const tasksById = ({ tasks }: Spec) => new Map(tasks.map((task) => [task.id, task]));
 const existingSpecs = (project: Project) =>
   [...project.catalog.tasksBySpec.keys()].flatMap((id) => project.spec(id) ?? []);
 
-export type Format = 'flow';
-
 export abstract class Spec extends Derivable {
-  abstract readonly format: Format;
+  abstract readonly dialect: Dialect;
+  /** The file that says what is wanted. */
   abstract readonly body: SourceFile | undefined;
+  /** Every file that it and its tasks are read from. */
+  abstract readonly files: readonly SourceFile[];
   /** The file that holds its status. Only its dialect looks inside. */
   abstract readonly sidecar: SourceFile | undefined;
   /** False for notes and exports whose names merely look like an id, and for a spec that is gone. */
@@ -139,8 +147,11 @@ export abstract class Spec extends Derivable {
   abstract readonly updatedAt: string | undefined;
   abstract readonly edges: readonly Edge<Spec>[];
   abstract readonly criteria: Criteria;
+  abstract readonly groups: readonly Group[];
+  /** The citations that its format marks as such, in its own files and its tasks'. */
+  abstract readonly links: readonly Link[];
   abstract readonly questions: readonly Question[];
-  /** In number order. */
+  /** In number order, or as they are listed. */
   abstract readonly tasks: readonly Task[];
 
   constructor(
@@ -148,6 +159,19 @@ export abstract class Spec extends Derivable {
     readonly id: string,
   ) {
     super();
+  }
+
+  get format(): Format {
+    return this.dialect.format;
+  }
+
+  supports(feature: Feature): boolean {
+    return this.dialect.features.includes(feature);
+  }
+
+  /** Where one of its criteria is defined. */
+  placeOf({ idSpan }: Criterion): Place | undefined {
+    return this.body && { file: this.body, span: idSpan };
   }
 
   /** Closed, whether finished or retired. */
@@ -161,8 +185,11 @@ export abstract class Spec extends Derivable {
 }
 
 export abstract class Task extends Derivable {
+  /** Absent for a task that is an entry in a list. */
   abstract readonly body: SourceFile | undefined;
   abstract readonly sidecar: SourceFile | undefined;
+  /** Absent for a task that has a file of its own. */
+  abstract readonly entry: TaskEntry | undefined;
   /** Runtime state, shared by all work trees. */
   abstract readonly state: SourceFile | undefined;
   /** The sidecar is missing or cannot be read, so the task is never offered as work. */
@@ -188,7 +215,7 @@ export abstract class Task extends Derivable {
   /** It was finished in this clone, and these files lack what was written then. */
   abstract readonly isSummaryElsewhere: boolean;
   abstract readonly edges: readonly Edge<Task>[];
-  /** The well-formed R-IDs that it cites. */
+  /** The ids of the criteria that it cites. */
   abstract readonly satisfies: string[];
 
   constructor(
@@ -274,6 +301,20 @@ export interface RecordedEvidence {
   readonly tests: readonly string[];
   /** The commit that the work started from. */
   readonly base: string | undefined;
+}
+
+/** One id in a citation. Its span is the id as it is written. */
+export interface Link extends Place {
+  /** Of a criterion or a group, spelt as its definition would be. */
+  readonly id: string;
+  /** The spec that should define it. */
+  readonly spec: Spec;
+  /** Absent outside a task, as in a design. */
+  readonly task: Task | undefined;
+  /** It ends a range, which starts at this link. */
+  readonly from?: Link;
+  /** It may be an example or a mere number, so it is no fault if nothing has that id. */
+  readonly isLoose?: boolean;
 }
 
 /** One dependency as it is written. */

@@ -8,9 +8,10 @@ import type { Project, Spec, Task } from './project';
  */
 export function matchSpecs(project: Project, typed: string): Spec[] {
   const id = /^fn-/i.test(typed) ? typed : typed.toLowerCase();
-  if (!isSpecId(id)) return [];
-  const exact = project.spec(id);
+  const exact = project.spec(typed) ?? project.spec(id);
   if (exact) return [exact];
+  if (/^\d+$/.test(id)) return project.specs.filter((spec) => spec.id.startsWith(`${id}-`));
+  if (!isSpecId(id)) return [];
 
   const named = project
     .specsWithHandle(handleOf(id))
@@ -33,7 +34,7 @@ export function findSpec(project: Project, typed: string): Spec | undefined {
 export function findTask(project: Project, typed: string, home?: Spec): Task | undefined {
   if (home && /^\.?\d+$/.test(typed)) return project.task(`${home.id}.${typed.replace('.', '')}`);
   const parts = parseTaskId(typed);
-  if (!parts) return undefined;
+  if (!parts) return project.task(typed);
   const matches = matchSpecs(project, parts.spec);
   const spec = matches.length === 1 ? matches[0] : matches.find((match) => match === home);
   return project.task(spec ? `${spec.id}.${parts.number}` : typed);

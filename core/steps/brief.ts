@@ -2,7 +2,6 @@ import { compareText } from '../base/collections';
 import { excerpt, listed } from '../base/prose';
 import { inboxOf } from '../inbox/inbox';
 import { loadMemory } from '../knowledge/memory/memory';
-import { filesOf } from '../rules/engine/files';
 import { childrenOf, isGoal } from '../specs/goals';
 import { goalOf } from '../specs/handovers';
 import type { Project, Task } from '../specs/project';
@@ -26,7 +25,7 @@ export function briefOf(project: Project, full: boolean) {
     ...having('unknown').flatMap(({ progress, state, sidecar }) =>
       progress.written ? [] : (state ?? sidecar ?? []),
     ),
-    ...open.flatMap(filesOf).filter(({ isReadable }) => !isReadable),
+    ...open.flatMap(({ files }) => files).filter(({ isReadable }) => !isReadable),
   ];
   const data = {
     counts: {

@@ -3,6 +3,7 @@ import { ancestors, isInside, relativePath } from '../base/paths';
 import { isFolder, listFolder } from '../host/files';
 import { findGitFolders, type GitFolders } from '../host/git-folders';
 import { findHome } from './former-home';
+import { SPEC_FOLDERS } from './spec-folders';
 
 export const SPECS = '.flow/specs';
 export const EPICS = '.flow/epics';
@@ -28,6 +29,8 @@ export interface Layout {
   readonly home?: string;
   /** Runtime state, relative to the root. In a repository it is outside the work tree. */
   readonly state: string;
+  /** Its snapshots hold the specs of every format. Otherwise they hold those of `.flow/` alone. */
+  readonly everyFormat?: boolean;
 }
 
 export function layoutOf(root: string, env: Environment): Layout {
@@ -71,8 +74,15 @@ export const journalFile = (layout: Layout): string =>
 const isRoot = (folder: string) =>
   isFolder(path.join(folder, '.flow')) || isFolder(path.join(folder, KNOWLEDGE));
 
-/** The nearest project root at or above `folder`. */
+const isAnyRoot = (folder: string) =>
+  isRoot(folder) || SPEC_FOLDERS.some((each) => each.isInUse(path.join(folder, each.path)));
+
+/** The nearest folder with a `.flow/` or `.Knowledge/`, at or above `folder`. */
 export const findRoot = (folder: string): string | undefined => ancestors(folder).find(isRoot);
+
+/** The nearest project of any format, at or above `folder`. */
+export const findAnyRoot = (folder: string): string | undefined =>
+  ancestors(folder).find(isAnyRoot);
 
 /** The project that `folder` is in, and those up to two levels below it. */
 export function findRoots(folder: string): string[] {
@@ -86,7 +96,7 @@ export function findRoots(folder: string): string[] {
     }
   };
   const below = children(folder).flatMap((child) => [child, ...children(child)]);
-  return [findRoot(folder) ?? [], below.filter(isRoot)].flat();
+  return [findAnyRoot(folder) ?? [], below.filter(isAnyRoot)].flat();
 }
 
 export interface SourceFolder {
@@ -97,6 +107,8 @@ export interface SourceFolder {
   readonly boundary: string | undefined;
   /** The folders below it count too. */
   readonly deep?: boolean;
+  /** Of a deep folder, only those that this matches. */
+  readonly within?: RegExp;
 }
 
 /** The folders whose files make up a snapshot. */
@@ -125,6 +137,11 @@ export function sourceFolders(layout: Layout): SourceFolder[] {
       names: /\.state\.json$/,
       boundary: state.startsWith('.flow/') ? root : undefined,
     },
+    ...(layout.everyFormat ? SPEC_FOLDERS : []).map((folder) => ({
+      ...folder,
+      boundary: root,
+      deep: true,
+    })),
   ];
 }
 
@@ -139,6 +156,7 @@ export function isSourcePath(layout: Layout, file: string): boolean {
     (folder) =>
       (folder.path === (dir || '.') ||
         (folder.deep === true && dir.startsWith(`${folder.path}/`))) &&
+      (folder.within?.test(dir) ?? true) &&
       folder.names.test(base),
   );
 }

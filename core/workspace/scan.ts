@@ -54,16 +54,18 @@ function visitSources(
   visit: (file: string, absolute: string, read: Read) => void,
 ): void {
   for (const source of folders) {
-    const { path: folder, names, boundary, deep } = source;
+    const { path: folder, names, boundary, deep, within } = source;
     const base = path.resolve(layout.root, folder);
     const entries = listFolder(base);
     const isAllowed = (file: string) => boundary === undefined || staysInside(boundary, file);
     const folderAllowed = entries.length > 0 && isAllowed(base);
     const prefix = folder === '.' ? '' : `${folder}/`;
+    const counts = (each: string) => within?.test(each) ?? true;
+    const hasFiles = counts(folder);
     for (const entry of entries) {
-      if (deep && folderAllowed && entry.isDirectory())
+      if (deep && folderAllowed && entry.isDirectory() && counts(prefix + entry.name))
         visitSources(layout, [{ ...source, path: prefix + entry.name }], visit);
-      if (!names.test(entry.name) || entry.isDirectory()) continue;
+      if (!hasFiles || !names.test(entry.name) || entry.isDirectory()) continue;
       const absolute = base + path.sep + entry.name;
       const allowed = entry.isSymbolicLink() ? isAllowed(absolute) : folderAllowed;
       visit(prefix + entry.name, absolute, allowed ? () => readContent(absolute) : leadsOutside);

@@ -21,6 +21,7 @@ export function buildCatalog(listing: Listing): Catalog {
   return {
     tasksBySpec: new Map(ids.map((id) => [id, inOrder(found.get(id))])),
     byHandle: groupBy(ids, handleOf),
+    specIdOf: (path) => ownerOf(path)?.spec,
   };
 }
 

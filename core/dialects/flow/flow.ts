@@ -1,15 +1,17 @@
 import type { Decision } from '../../specs/changed/baselines';
 import { criteriaOf, type Criteria } from '../../specs/criteria/criteria';
+import type { Dialect } from '../../specs/dialect';
 import type { DoneRecord, Override } from '../../specs/done-record';
 import { handleOf, isNativeId, isRid } from '../../specs/ids';
 import {
   Spec,
   Task,
   type Agents,
-  type Dialect,
   type Disagreement,
   type Edge,
   type IssueName,
+  type Link,
+  type Reader,
   type RecordedEvidence,
   type Progress,
   type Project,
@@ -29,13 +31,17 @@ import { formerIdsOf, isReviewed, readSpecSidecar, specRecordOf, taskRecordOf } 
 import { findDisagreement } from './state/tie';
 
 /** flow-next's `.flow/` folder. */
-export const flow: Dialect = {
+export const flow: Dialect & Reader = {
+  format: 'flow',
+  name: 'flow-next',
+  features: ['records', 'coverage'],
   catalogOf: buildCatalog,
   openSpec: (project, id) => new FlowSpec(project, id),
 };
 
 class FlowSpec extends Spec {
-  readonly format = 'flow';
+  readonly dialect = flow;
+  readonly groups = [];
   readonly body: SourceFile | undefined;
   readonly sidecar: SourceFile | undefined;
 
@@ -68,6 +74,14 @@ class FlowSpec extends Spec {
         other && (id.startsWith(`${name}-`) || (other.sidecar && (other.body ?? other.tasks[0])))
       );
     });
+  }
+
+  get files(): readonly SourceFile[] {
+    return this.derive(filesOfSpec);
+  }
+
+  get links(): readonly Link[] {
+    return this.derive(linksOfSpec);
   }
 
   get broken(): boolean {
@@ -180,7 +194,22 @@ const reviewOf = (
 const tasksOfSpec = (spec: Spec) =>
   (spec.project.catalog.tasksBySpec.get(spec.id) ?? []).map((id) => new FlowTask(spec, id));
 
+function filesOfSpec(spec: Spec): SourceFile[] {
+  const files = spec.exists ? [spec.body, spec.sidecar] : [];
+  for (const { body, sidecar, state } of spec.tasks) files.push(body, sidecar, state);
+  return files.filter((file) => file !== undefined);
+}
+
+const linksOfSpec = (spec: Spec) =>
+  spec.tasks.flatMap((task) => {
+    const { body: file } = task;
+    return (linksOf(file).satisfies?.entries ?? []).flatMap((span): Link[] =>
+      file && isRid(span.text) ? [{ file, span, id: span.text, spec, task }] : [],
+    );
+  });
+
 class FlowTask extends Task {
+  readonly entry = undefined;
   readonly body: SourceFile | undefined;
   readonly sidecar: SourceFile | undefined;
   readonly state: SourceFile | undefined;

@@ -21,6 +21,7 @@ import { EPICS, SPECS } from '../../workspace/layout';
 import type { SourceFile } from '../../workspace/source-file';
 import { ownerOf } from './catalog';
 import { loadBaselines, versionOf } from './changed/load-baselines';
+import { flow } from './flow';
 import { formerIdsOf } from './sidecars';
 import { historyPaths, replayHistory } from './spec-history';
 
@@ -57,6 +58,7 @@ export async function loadHistory(
     ];
     const chosen = new Set([...(scope.also ?? []), ...touched.map((file) => ownerOf(file)?.spec)]);
     const ids = project.specs
+      .filter((spec) => spec.dialect === flow)
       .filter((spec) => scope.all === true || !spec.done || chosen.has(spec.id))
       .map(({ id }) => id);
 

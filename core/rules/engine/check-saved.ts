@@ -10,7 +10,6 @@ import { citingFilesIn } from '../../trace/citations/source-citations';
 import { loadFailures } from '../../trace/proof/failures';
 import { checkSharedFiles, checkSpec, findNotChecked, type NotChecked } from './check';
 import { checkSavedSource } from './check-source';
-import { filesOf } from './files';
 import { FindingsCache } from './findings-cache';
 import { report, type AppliedFix, type ReportedFinding } from './reported-finding';
 
@@ -78,7 +77,7 @@ async function checkClosedSpecs(project: Project, cache: FindingsCache) {
     if (!spec?.done) continue;
     findings.set(id, cache.check(id, NO_HISTORY));
     // New memory is slow to get. Other specs look at its sidecar, and at nothing else.
-    for (const file of filesOf(spec)) if (file !== spec.sidecar) file.release();
+    for (const file of spec.files) if (file !== spec.sidecar) file.release();
   }
   return findings;
 }

@@ -29,7 +29,7 @@ export function checkSpec(project: Project, id: string, history: History): Findi
   const spec = project.entry(id);
   if (!spec || (!spec.exists && spec.tasks.length === 0)) return [];
   const context = contextOf(spec, history);
-  return run(project, spec.done, (rule) => rule.check?.(context));
+  return run(project, spec.done, (rule) => checkWith(rule, context));
 }
 
 /** The errors that a spec's own files show. It skips the other rules, which take most of the time. */
@@ -58,8 +58,13 @@ export function checkSourceFile(project: Project, file: SourceFile): Finding[] {
 export function reportsOf(spec: Spec, ruleIds: readonly string[]): Report[] {
   const context = contextOf(spec, NO_HISTORY);
   return RULES.filter(({ id }) => ruleIds.includes(id)).flatMap((rule) => [
-    ...(rule.check?.(context) ?? []),
+    ...(checkWith(rule, context) ?? []),
   ]);
+}
+
+function checkWith(rule: Rule, context: SpecContext): Iterable<Report> | undefined {
+  const { needs = 'records' } = rule;
+  return needs === 'nothing' || context.spec.supports(needs) ? rule.check?.(context) : undefined;
 }
 
 function contextOf(spec: Spec, history: History): SpecContext {

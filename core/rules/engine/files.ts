@@ -10,22 +10,15 @@ import type { Report, Rule } from './rule';
 /** The checks of a rule that says why a file cannot be relied on. */
 export function eachUnreadableFile(
   check: (file: SourceFile) => Report[],
-): Pick<Rule, 'check' | 'checkProject'> {
+): Pick<Rule, 'needs' | 'check' | 'checkProject'> {
   return {
+    needs: 'nothing',
     check: ({ spec }) => spec.derive(unreadableFiles).flatMap(check),
     checkProject: ({ project }) => projectFiles(project).flatMap(check),
   };
 }
 
-const unreadableFiles = (spec: Spec) => filesOf(spec).filter(({ isReadable }) => !isReadable);
-
-export const filesOf = (spec: Spec): readonly SourceFile[] => spec.derive(listFiles);
-
-function listFiles(spec: Spec): SourceFile[] {
-  const files = spec.exists ? [spec.body, spec.sidecar] : [];
-  for (const { body, sidecar, state } of spec.tasks) files.push(body, sidecar, state);
-  return files.filter((file) => file !== undefined);
-}
+const unreadableFiles = (spec: Spec) => spec.files.filter(({ isReadable }) => !isReadable);
 
 export const projectFiles = (project: Project): SourceFile[] => [
   ...[SETTINGS_FILE, CONFIG_FILE, GLOBAL_CRITERIA_FILE].flatMap(

@@ -1,4 +1,3 @@
-import { ownerOf } from '../../dialects/flow/catalog';
 import { openCache, type Cache } from '../../history/cache';
 import { specsClosingCycle } from '../../specs/dependencies';
 import type { History } from '../../specs/freeze/history';
@@ -7,7 +6,6 @@ import type { Project, Spec } from '../../specs/project';
 import { KNOWLEDGE } from '../../workspace/layout';
 import { stampOf } from '../../workspace/loose-files';
 import { checkSpec } from './check';
-import { filesOf } from './files';
 import { report, type ReportedFinding } from './reported-finding';
 
 type Entries = Record<
@@ -25,7 +23,10 @@ export class FindingsCache {
   constructor(private readonly project: Project) {
     const { layout, saved } = project.snapshot;
     const shared = [...saved.values()].filter(
-      ({ path }) => !path.endsWith('.state.json') && !path.startsWith(KNOWLEDGE) && !ownerOf(path),
+      ({ path }) =>
+        !path.endsWith('.state.json') &&
+        !path.startsWith(KNOWLEDGE) &&
+        !project.catalog.specIdOf(path),
     );
     const key = stampOf(layout.root, shared);
     this.key = key ?? '';
@@ -37,7 +38,7 @@ export class FindingsCache {
     const spec = this.project.entry(id);
     const files =
       spec?.body && spec.sidecar && hasReadableDependencies(spec) && hasOwnNumber(spec)
-        ? stampOf(this.project.root, filesOf(spec))
+        ? stampOf(this.project.root, spec.files)
         : undefined;
     const withHistory = history.specs.has(id);
     const stamp = files && `${files} ${withHistory ? (history.key ?? '') : ''}`;

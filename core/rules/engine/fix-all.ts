@@ -7,7 +7,7 @@ import type { Project } from '../../specs/project';
 import type { Snapshot } from '../../workspace/snapshot';
 import { SourceFile } from '../../workspace/source-file';
 import { checkSharedFiles, checkSpec, MAX_REPORTS } from './check';
-import { filesOf, projectFiles } from './files';
+import { projectFiles } from './files';
 import type { Finding } from './rule';
 
 export interface Fixed {
@@ -27,7 +27,7 @@ export function planFixAll(start: Project, history: History): Fixed {
   const applied: Fixed['applied'][number][] = [];
   const scopes = [...start.catalog.tasksBySpec.keys()].map((id) => ({
     check: (each: Project) => checkSpec(each, id, history),
-    files: () => [start.entry(id) ?? []].flat().flatMap(filesOf),
+    files: () => start.entry(id)?.files ?? [],
   }));
   const shared = { check: checkSharedFiles, files: () => projectFiles(start) };
   for (const { check, files } of [...scopes, shared]) {

@@ -2,6 +2,7 @@ import { hasDoubt, type FileEdit } from '../../base/edits';
 import type { Span } from '../../base/text';
 import type { Severity } from '../../config/settings';
 import type { Criterion } from '../../specs/criteria/criterion';
+import type { Feature } from '../../specs/dialect';
 import type { Drift } from '../../specs/freeze/drift';
 import type { Freeze } from '../../specs/freeze/freeze';
 import type { History } from '../../specs/freeze/history';
@@ -13,6 +14,8 @@ export interface Rule {
   readonly id: string;
   readonly severity: Severity;
   readonly summary: string;
+  /** `check` runs on the specs whose dialect has this feature, which by default is `records`. */
+  readonly needs?: Feature | 'nothing';
   /** Its findings are incomplete without git history, always or in such a project. */
   readonly needsHistory?: boolean | ((project: Project) => boolean);
   /** It runs on closed specs too, though it is no error. */

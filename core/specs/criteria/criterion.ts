@@ -13,7 +13,7 @@ export class Criterion {
     readonly idSpan: Span,
     /** The whole entry: wrapped lines, sub-bullets and further paragraphs. */
     readonly span: Span,
-    /** Absent for a criterion that only a coverage table defines. */
+    /** Absent for a criterion that only a coverage table defines, and outside `.flow/`. */
     readonly label: ReadLabel | undefined,
     private readonly written: () => string,
   ) {}
@@ -38,6 +38,16 @@ export class Criterion {
     const struck = this.label?.emphasis.includes('~~') ?? false;
     return (this.words = { text, source, retired: struck || isTombstone(text) });
   }
+}
+
+/** A numbered heading that a task can cite whole, such as a requirement or a user story. */
+export interface Group {
+  readonly id: string;
+  readonly title: string;
+  readonly idSpan: Span;
+  /** From its heading to the end of its section. */
+  readonly span: Span;
+  readonly criteria: readonly Criterion[];
 }
 
 export function splitSourceTag(written: string): { text: string; source: string | undefined } {

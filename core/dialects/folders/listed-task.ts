@@ -1,0 +1,76 @@
+import { groupBy, unique } from '../../base/collections';
+import { slice } from '../../base/text';
+import { criteriaCitedBy } from '../../specs/links';
+import { Task, type Edge, type Progress, type Spec } from '../../specs/project';
+import type { TaskEntry } from '../../specs/task-entry';
+
+/** A task whose whole state is the mark in its box. */
+export class ListedTask extends Task {
+  readonly body = undefined;
+  readonly sidecar = undefined;
+  readonly state = undefined;
+  readonly broken = false;
+  readonly implicit = false;
+  readonly priority = undefined;
+  readonly agents = { worker: undefined, reviewer: undefined };
+  readonly disagreement = undefined;
+  readonly assignee = undefined;
+  readonly blockedReason = undefined;
+  readonly updatedAt = undefined;
+  readonly recordedEvidence = { commits: [], tests: [], base: undefined };
+  readonly doneRecord = undefined;
+  readonly isSummaryElsewhere = false;
+  readonly edges: readonly Edge<Task>[] = [];
+
+  constructor(
+    spec: Spec,
+    id: string,
+    readonly entry: TaskEntry,
+    private readonly position: number,
+    /** Its work is in its subtasks. */
+    readonly isParent: boolean,
+  ) {
+    super(spec, id);
+  }
+
+  override get number(): number {
+    return this.position;
+  }
+
+  override get shortId(): string {
+    return this.id;
+  }
+
+  get title(): string {
+    return this.entry.title || this.id;
+  }
+
+  get progress(): Progress {
+    const { file, box } = this.entry;
+    const written = box ? slice(file.text, box).trim() : '';
+    const status = MARKS[written];
+    return status
+      ? { status, source: 'committed' }
+      : { status: 'unknown', source: 'committed', reason: `it is marked [${written}]`, written };
+  }
+
+  get satisfies(): string[] {
+    return this.derive(readSatisfies);
+  }
+}
+
+const MARKS: Partial<Record<string, 'todo' | 'done' | 'in_progress'>> = {
+  '': 'todo',
+  x: 'done',
+  X: 'done',
+  '-': 'in_progress',
+};
+
+const linksByTask = ({ links }: Spec) => groupBy(links, ({ task }) => task);
+
+function readSatisfies(task: Task): string[] {
+  const own = (task.spec.derive(linksByTask).get(task) ?? []).filter(
+    ({ spec }) => spec === task.spec,
+  );
+  return unique(own.flatMap(criteriaCitedBy).map(({ id }) => id));
+}

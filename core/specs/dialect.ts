@@ -1,0 +1,17 @@
+export type Format = 'flow' | 'kiro' | 'spec-kit' | 'openspec';
+
+/** One format of spec files. Shared code asks for its features, and never for its name. */
+export interface Dialect {
+  readonly format: Format;
+  /** As people call it. */
+  readonly name: string;
+  readonly features: readonly Feature[];
+}
+
+export type Feature =
+  /** Specs and tasks have sidecars and R-IDs, so they can be claimed, reviewed, run and synced. */
+  | 'records'
+  /** Tasks are expected to cite every criterion. */
+  | 'coverage'
+  /** A criterion's id is its place in a list, so inserting one renumbers those after it. */
+  | 'positions';
