@@ -27,7 +27,10 @@ export async function loadStep(
 ): Promise<Step> {
   const { layout } = session;
   if (project.specs.length === 0 && !project.snapshot.file(META_FILE)) return INIT;
-  const runs = loadLiveRuns(layout).filter((run) => !isOvertaken(project, run));
+  // Only git can say where a run stands, and an untrusted workspace has none.
+  const runs = (session.git ? loadLiveRuns(layout) : []).filter(
+    (run) => !isOvertaken(project, run),
+  );
   const running = runs.find(({ root }) => isSamePlace(root, layout.root))?.task;
   const here = {
     actor,
