@@ -10,7 +10,10 @@ program.hook('preAction', (_program, command) => void (running = command));
 
 async function run(args: readonly string[]): Promise<void> {
   // An action on the program would also take every misspelt command, as its argument.
-  if (args.some((arg) => arg !== '--json')) return void (await program.parseAsync());
+  if (args.some((arg) => arg !== '--json')) {
+    await program.parseAsync();
+    return;
+  }
   program.parseOptions([...args]);
   await (await import('./standing')).printStanding(wantsJson(program));
 }

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import type { Command } from 'commander';
 import { Refusal } from '../core/base/errors';
 import { dispatch } from '../core/dispatch';
@@ -51,8 +50,9 @@ export async function printNextStep(
   try {
     const step = await findStep(specOf([result, values]), cwd);
     // Knowledge is of use without specs, so only setting up an agent leads on to `init`.
-    if (step.name === 'init' && operation !== 'setup') return;
-    fs.writeSync(2, `\n${plain(renderNextStep(step))}\n`);
+    if (step.command === 'specrill init' && operation !== 'setup') return;
+    // Unlike the stream itself, the console ignores a closed pipe.
+    console.error(`\n${plain(renderNextStep(step))}`);
   } catch {
     // "specrill next" reports the same fault to whoever asks.
   }

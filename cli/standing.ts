@@ -10,10 +10,10 @@ const HELP = 'See "specrill --help" for the commands.';
 /** What `specrill` with no command prints: where the project stands, and what is next. */
 export async function printStanding(json: boolean): Promise<void> {
   const status = await dispatch('status', {}, caller());
-  const standing = status.flow_exists ? await loadWork() : NO_PROJECT;
-  if (json) return printJson({ success: true, ...status, ...standing });
+  const { open, waiting } = status.flow_exists ? await loadWork() : { open: [], waiting: 0 };
+  const { step } = await dispatch('next', {}, caller());
+  if (json) return printJson({ success: true, ...status, open, waiting, step });
 
-  const { open, waiting, step } = standing;
   // The spec with the next step, and then the newest.
   const shown = open
     .toReversed()
@@ -34,20 +34,5 @@ export async function printStanding(json: boolean): Promise<void> {
 async function loadWork() {
   const { specs } = await dispatch('specs', {}, caller());
   const { items } = await dispatch('inbox', {}, caller());
-  const { step } = await dispatch('next', {}, caller());
-  return { open: specs.filter(({ status }) => status !== 'done'), waiting: items.length, step };
+  return { open: specs.filter(({ status }) => status !== 'done'), waiting: items.length };
 }
-
-const NO_PROJECT: Awaited<ReturnType<typeof loadWork>> = {
-  open: [],
-  waiting: 0,
-  step: {
-    name: 'init',
-    who: 'person',
-    command: 'specrill init',
-    reason: 'Make the folder that holds specs and tasks.',
-    spec: null,
-    task: null,
-    call: { kind: 'operation', operation: 'init', input: {}, asks: [] },
-  },
-};

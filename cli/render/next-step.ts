@@ -1,9 +1,12 @@
 import type { Step } from '../../core/steps/step';
 
-/** The command stands on a line of its own, to be copied. */
-export const renderNextStep = ({ who, reason, edit, command }: Omit<Step, 'call'>): string =>
-  [
-    `Next${who === 'person' ? ', for a person' : ''}: ${reason}`,
-    ...(edit ? [`  Edit ${edit.file}:${edit.line}, then run:`] : []),
-    `  ${command}`,
+/** The same lines for `next`, for `specrill` alone, and after a change. */
+export function renderNextStep({ name, who, spec, task, reason, command, edit }: Step): string {
+  const lead = `Next, for ${who === 'agent' ? 'an agent' : 'a person'}: ${name}`;
+  return [
+    name === 'done' ? 'Nothing to do.' : [lead, task ?? spec ?? []].flat().join(' '),
+    `  ${reason}`,
+    ...(edit ? [`  Edit: ${edit.file}:${edit.line}`] : []),
+    `  Run: ${command}`,
   ].join('\n');
+}

@@ -3,6 +3,7 @@ import { excerpt } from '../../core/base/prose';
 import type { Output } from '../../core/dispatch';
 import type { SpecSummary, TaskSummary } from '../../core/dialects/flow/summaries';
 import { describeSpecStatus } from '../../core/specs/status';
+import { renderNextStep } from './next-step';
 
 /** Each spec with its tasks beneath it. With no specs, the tasks alone. */
 export function renderList(specs: readonly SpecSummary[], tasks: readonly TaskSummary[]): string {
@@ -124,15 +125,10 @@ export const renderReadySpecs = ({ specs }: Output<'ready.specs'>): string =>
 const MAX_HOLDS = 10;
 
 export function renderNext({ step, waiting = [] }: Output<'next'>): string {
-  const { name, who, spec, task, reason, command, edit } = step;
-  const holds = waiting.filter(({ text }) => !reason.includes(text));
+  const holds = waiting.filter(({ text }) => !step.reason.includes(text));
   const more = holds.length - MAX_HOLDS;
-  const lead = `Next, for ${who === 'agent' ? 'an agent' : 'a person'}: ${name}`;
   return [
-    name === 'done' ? 'Nothing to do.' : [lead, task ?? spec ?? []].flat().join(' '),
-    `  ${reason}`,
-    ...(edit ? [`  Edit: ${edit.file}:${edit.line}`] : []),
-    `  Run: ${command}`,
+    renderNextStep(step),
     ...(holds.length > 0 ? ['Waiting:'] : []),
     ...holds.slice(0, MAX_HOLDS).map(({ text }) => `  ${text}`),
     ...(more > 0 ? [`  And ${more} more: see "specrill brief --full".`] : []),

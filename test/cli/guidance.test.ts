@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { EVERYDAY } from '../../cli/help';
 import { buildProgram } from '../../cli/program';
 import type { Output } from '../../core/dispatch';
-import { anchor, LAMP, SPEC } from '../support/lamp';
+import { anchor, LAMP } from '../support/lamp';
 import { Repo } from '../support/repo';
 
 const stepOf = (repo: Repo) => (repo.json('next') as Output<'next'>).step;
@@ -41,7 +41,7 @@ describe('the help', () => {
 describe('with no command', () => {
   test('it says how to start where there is no project', () => {
     const { code, stdout } = new Repo().run([]);
-    expect([code, stdout]).toEqual([0, expect.stringContaining('\n  specrill init\n')]);
+    expect([code, stdout]).toEqual([0, expect.stringContaining('Run: specrill init\n')]);
   });
 
   test('it gives the counts, the open specs, the inbox and the step of "next"', () => {
@@ -51,6 +51,7 @@ describe('with no command', () => {
     - How loud? ${anchor('a1', 'open')}
     === specs/fn-3-old.md (done)
     # Old`);
+    repo.commit();
     const step = stepOf(repo);
     const { code, stdout } = repo.run([]);
     expect(code).toBe(0);
@@ -96,7 +97,10 @@ describe('after a change', () => {
     const repo = Repo.of(LAMP);
     const env = { SPECS_FILE: 'missing.json' };
     expect(run(repo, 'next', env).code).toBe(1);
-    expect(run(repo, 'spec add-criterion fn-1 Glows', env)).toMatchObject({ code: 0, stderr: '' });
-    expect(repo.read(SPEC)).toContain('Glows');
+    expect(run(repo, 'config set review.backend codex', env)).toMatchObject({
+      code: 0,
+      stderr: '',
+    });
+    expect(repo.read('.flow/config.json')).toContain('codex');
   });
 });

@@ -38,7 +38,8 @@ journey('completion, hover, definition, the lens and strike-through are seen', a
   await editor.see('.tab.active', 'fn-1-reservations.1.md');
 
   // With no spec or task in view, Go To asks. No label has these characters, so the search decides.
-  await editor.command('View: Close All Editors');
+  await page.keyboard.press('Control+n');
+  await editor.see('.tab.active', 'Untitled-1');
   await editor.command('Specrill: Go to Spec or Task');
   await editor.see('.quick-input-title', 'Go to Spec or Task');
   await editor.input.fill('fn_1_r3');
