@@ -26,13 +26,11 @@ import {
   type ServerNotifications,
   type ServerRequests,
 } from '../core/protocol';
+import { FIRST_FILES, hasProject, isProjectFile, OWN_FILES } from './projects';
 import { keepRefusals } from './rename';
 import { SourceFiles } from './source-files';
 import type { Tokens } from './tokens';
 import { followUnsavedSources } from './unsaved-sources';
-
-export const FLOW_FILES = [{ scheme: 'file', pattern: '**/{.flow,.Knowledge}/**/*.{md,json}' }];
-const OWN_FILES = [...FLOW_FILES, { scheme: 'file', pattern: '**/GLOSSARY.md' }];
 
 /** The language server's process, started once there is something for it to do. */
 export class Server {
@@ -75,12 +73,7 @@ export class Server {
       },
     );
     const sourceFiles: SourceFiles = new SourceFiles(this.client, OWN_FILES);
-    const newProjects = vscode.workspace.createFileSystemWatcher(
-      '**/{.flow,.flow/meta.json,.Knowledge,.Knowledge/manifest-routing.json}',
-      false,
-      true,
-      true,
-    );
+    const newProjects = vscode.workspace.createFileSystemWatcher(FIRST_FILES, false, false, true);
     context.subscriptions.push(
       sourceFiles,
       this.changed,
@@ -103,11 +96,13 @@ export class Server {
         if (newState === State.Stopped) this.healthChanged.fire(undefined);
       }),
       vscode.workspace.onDidOpenTextDocument(async (document) => {
-        if (isFlowFile(document)) await this.start();
+        if (isProjectFile(document)) await this.start();
       }),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.isInUse()),
       newProjects,
       newProjects.onDidCreate(() => this.isInUse()),
+      // A spec of Spec Kit's is known only once it has a requirement.
+      newProjects.onDidChange(() => this.isInUse()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.starting && this.restart()),
       vscode.window.onDidChangeWindowState(async ({ focused }) => {
         if (focused && this.client.isRunning()) await this.client.sendNotification(RESCAN);
@@ -117,8 +112,7 @@ export class Server {
 
   /** Starts the server if the workspace has a project. */
   async isInUse(): Promise<boolean> {
-    if (this.starting || vscode.workspace.textDocuments.some(isFlowFile) || (await hasFlowFolder()))
-      await this.start();
+    if (this.starting || (await hasProject())) await this.start();
     return this.starting !== undefined;
   }
 
@@ -187,16 +181,4 @@ export class Server {
       'No task satisfies this criterion yet.',
     );
   }
-}
-
-const isFlowFile = (document: vscode.TextDocument) =>
-  vscode.languages.match(FLOW_FILES, document) > 0;
-
-async function hasFlowFolder(): Promise<boolean> {
-  const found = await vscode.workspace.findFiles(
-    '{.flow,*/.flow,*/*/.flow,.Knowledge,*/.Knowledge,*/*/.Knowledge}/{*.json,specs/*}',
-    '**/node_modules',
-    1,
-  );
-  return found.length > 0;
 }

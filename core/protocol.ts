@@ -116,3 +116,6 @@ export interface Health {
  * The server opens the first. Our client intercepts it and offers them all.
  */
 export const SHOW_TASKS = 'specrill.showTasks';
+
+/** The extension starts the server for a `specs/` folder by the test that the server then applies. */
+export { isSpecKitText } from './workspace/spec-kit-text';

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { isFolder, listFolder, readContent } from '../host/files';
+import { isSpecKitText } from './spec-kit-text';
 
 // Where the formats other than `.flow/` keep their specs, a folder for each spec.
 
@@ -41,10 +42,6 @@ export const SPEC_FOLDERS: readonly SpecFolder[] = [
     isInUse: (folder) => ['specs', 'changes'].some((name) => isFolder(path.join(folder, name))),
   },
 ];
-
-/** Many projects have a `specs/` folder, so Spec Kit's is known by a `spec.md` that defines an FR. */
-export const isSpecKitText = (text: string): boolean =>
-  /^[ \t]*[-*+][ \t]+(?:\*\*)?FR-\d[\w-]*[^\r\n]{0,80}?[:：]/m.test(text);
 
 const subfolders = (folder: string) =>
   isFolder(folder)
