@@ -5,9 +5,10 @@ import type { Listing, Snapshot } from '../workspace/snapshot';
 import { flow } from './flow/flow';
 import type { FolderDialect, Home } from './folders/folder-spec';
 import { kiro } from './kiro/kiro';
+import { openSpec } from './openspec/openspec';
 
 /** Of two specs with one name, that of the earlier dialect keeps it. `.flow/` comes first. */
-const FOLDER_DIALECTS: readonly FolderDialect[] = [kiro];
+const FOLDER_DIALECTS: readonly FolderDialect[] = [kiro, openSpec];
 
 export const openProject = (
   snapshot: Snapshot,

@@ -11,6 +11,8 @@ export interface Dialect {
 export type Feature =
   /** Specs and tasks have sidecars and R-IDs, so they can be claimed, reviewed, run and synced. */
   | 'records'
+  /** Current specs are changed by deltas, so a spec's findings rest on other specs' files. */
+  | 'deltas'
   /** Tasks are expected to cite every criterion. */
   | 'coverage'
   /** A criterion's id is its place in a list, so inserting one renumbers those after it. */

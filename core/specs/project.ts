@@ -9,6 +9,7 @@ import type { Place, SourceFile } from '../workspace/source-file';
 import { NO_BASELINES, type Baselines, type Decision } from './changed/baselines';
 import type { Criteria } from './criteria/criteria';
 import type { Criterion, Group } from './criteria/criterion';
+import type { Delta } from './deltas/delta';
 import type { Dialect, Feature, Format } from './dialect';
 import type { DoneRecord, Override } from './done-record';
 import { handleOf, parseTaskId } from './ids';
@@ -105,6 +106,9 @@ const tasksById = ({ tasks }: Spec) => new Map(tasks.map((task) => [task.id, tas
 const existingSpecs = (project: Project) =>
   [...project.catalog.tasksBySpec.keys()].flatMap((id) => project.spec(id) ?? []);
 
+/** The status of a spec that says what is built today. It is neither open nor closed, and never work. */
+export const CURRENT = 'current';
+
 export abstract class Spec extends Derivable {
   abstract readonly dialect: Dialect;
   /** The file that says what is wanted. */
@@ -172,6 +176,15 @@ export abstract class Spec extends Derivable {
   /** Where one of its criteria is defined. */
   placeOf({ idSpan }: Criterion): Place | undefined {
     return this.body && { file: this.body, span: idSpan };
+  }
+
+  /** What it proposes to change in the current specs. */
+  get deltas(): readonly Delta[] {
+    return [];
+  }
+
+  get isCurrent(): boolean {
+    return this.status === CURRENT && this.supports('deltas');
   }
 
   /** Closed, whether finished or retired. */
@@ -315,6 +328,8 @@ export interface Link extends Place {
   readonly from?: Link;
   /** It may be an example or a mere number, so it is no fault if nothing has that id. */
   readonly isLoose?: boolean;
+  /** The delta whose name it is. */
+  readonly delta?: Delta;
 }
 
 /** One dependency as it is written. */

@@ -42,7 +42,7 @@ export const isParked = (spec: Spec): boolean =>
 /** What stops work in the open specs. A task that only waits its turn is left out. */
 export const holdsIn = (specs: readonly Spec[]): Hold[] =>
   specs
-    .filter(({ done }) => !done)
+    .filter(({ done, isCurrent }) => !done && !isCurrent)
     .flatMap((spec) => [
       ...holdsOf(spec),
       ...spec.tasks
@@ -53,6 +53,7 @@ export const holdsIn = (specs: readonly Spec[]): Hold[] =>
 function specHolds(spec: Spec): Hold[] {
   const hold = holdOn(spec.id, null);
   if (spec.done) return [hold('finished', [], 'is closed.')];
+  if (spec.isCurrent) return [hold('finished', [], 'says what is built, and has no work.')];
   const holds: Hold[] = [];
   if (!spec.isOpen) holds.push(hold('status', [], unknownStatus(spec.status)));
   if (spec.broken) holds.push(hold('unreadable', pathOf(spec.sidecar), UNREADABLE_SIDECAR));

@@ -16,6 +16,7 @@ export class Criterion {
     /** Absent for a criterion that only a coverage table defines, and outside `.flow/`. */
     readonly label: ReadLabel | undefined,
     private readonly written: () => string,
+    readonly scenarios: readonly Scenario[] = [],
   ) {}
 
   /** On one line, without the label and the source tag. */
@@ -38,6 +39,13 @@ export class Criterion {
     const struck = this.label?.emphasis.includes('~~') ?? false;
     return (this.words = { text, source, retired: struck || isTombstone(text) });
   }
+}
+
+/** A named example under a criterion. */
+export interface Scenario {
+  readonly name: string;
+  /** With its heading. */
+  readonly span: Span;
 }
 
 /** A numbered heading that a task can cite whole, such as a requirement or a user story. */

@@ -1,0 +1,70 @@
+import { groupBy } from '../../base/collections';
+import type { Criterion } from '../criteria/criterion';
+import type { Link, Project, Spec } from '../project';
+import type { Delta, DeltaTarget } from './delta';
+
+/**
+ * The requirement that a delta names. That may be under a name which a rename is still to give it,
+ * or in another open change that adds it. An addition has one only if the name is in use already.
+ */
+export function findTarget(delta: Delta): DeltaTarget | undefined {
+  const { kind, spec, base, name, renamedTo } = delta;
+  if (spec.done) return undefined;
+  const current = (id: string | undefined) =>
+    base && id !== undefined ? targetIn(base, base.criteria.byId.get(id)) : undefined;
+  if (kind === 'added') return current(name);
+
+  const arrivals = deltasNaming(delta, name).filter(
+    (each) => each !== delta && (each.kind === 'added' || each.renamedTo?.name === name),
+  );
+  const ownRename = arrivals.find((each) => each.spec === spec && each.renamedTo);
+  // A rename may have been applied already, and its old name given to something new.
+  const standing = current(name) ?? current(ownRename?.name) ?? current(renamedTo?.name);
+  return (
+    standing ??
+    arrivals
+      .map((each) => (each.renamedTo ? current(each.name) : targetIn(each.spec, each.criterion)))
+      .find((target) => target !== undefined)
+  );
+}
+
+/** The deltas of every open change that use this name in the same capability, as an old or a new one. */
+export const deltasNaming = ({ spec, capability }: Delta, name: string): readonly Delta[] =>
+  spec.project
+    .derive(openDeltasByName)
+    .get(keyOf(capability, name))
+    ?.map(({ delta }) => delta) ?? [];
+
+const keyOf = (capability: string, name: string) => `${capability}\n${name}`;
+
+const openDeltasByName = (project: Project) =>
+  groupBy(
+    openChangesOf(project)
+      .flatMap(({ deltas }) => deltas)
+      .flatMap((delta) =>
+        [...new Set([delta.name, delta.renamedTo?.name ?? delta.name])].map((name) => ({
+          key: keyOf(delta.capability, name),
+          delta,
+        })),
+      ),
+    ({ key }) => key,
+  );
+
+export const openChangesOf = ({ specs }: Project): Spec[] =>
+  specs.filter((spec) => spec.supports('deltas') && spec.isOpen);
+
+/** A link from each delta to its requirement. All are loose, since what is a fault depends on the delta's kind. */
+export function linksOfDeltas({ deltas }: Spec): Link[] {
+  return deltas.flatMap((delta) => {
+    const { file, nameSpan: span, base, kind, name } = delta;
+    const target = findTarget(delta);
+    const spec = target?.spec ?? (kind === 'added' ? undefined : base);
+    const id = target?.criterion.id ?? name;
+    return spec ? [{ file, span, id, spec, task: undefined, isLoose: true, delta }] : [];
+  });
+}
+
+function targetIn(spec: Spec, criterion: Criterion | undefined): DeltaTarget | undefined {
+  const place = criterion && spec.placeOf(criterion);
+  return criterion && place && { ...place, spec, criterion };
+}
