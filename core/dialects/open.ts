@@ -6,9 +6,10 @@ import { flow } from './flow/flow';
 import type { FolderDialect, Home } from './folders/folder-spec';
 import { kiro } from './kiro/kiro';
 import { openSpec } from './openspec/openspec';
+import { specKit } from './spec-kit/spec-kit';
 
 /** Of two specs with one name, that of the earlier dialect keeps it. `.flow/` comes first. */
-const FOLDER_DIALECTS: readonly FolderDialect[] = [kiro, openSpec];
+const FOLDER_DIALECTS: readonly FolderDialect[] = [kiro, specKit, openSpec];
 
 export const openProject = (
   snapshot: Snapshot,

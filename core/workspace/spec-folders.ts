@@ -6,6 +6,8 @@ import { isSpecKitText } from './spec-kit-text';
 
 export const KIRO_SPECS = '.kiro/specs';
 export const SPEC_KIT_SPECS = 'specs';
+/** Spec Kit's own templates and scripts, beside its specs. */
+export const SPEC_KIT_HOME = '.specify';
 export const OPENSPEC = 'openspec';
 
 export interface SpecFolder {
@@ -30,6 +32,7 @@ export const SPEC_FOLDERS: readonly SpecFolder[] = [
     within: /^specs\/\d[^/]*$/,
     names: /^(?:spec|plan|tasks)\.md$/i,
     isInUse: (folder) =>
+      isFolder(path.join(folder, '..', SPEC_KIT_HOME)) ||
       subfolders(folder).some(
         (name) =>
           /^\d/.test(name) && isSpecKitText(readContent(path.join(folder, name, 'spec.md')).text),
