@@ -32,10 +32,11 @@ export const SPEC_FOLDERS: readonly SpecFolder[] = [
     within: /^specs\/\d[^/]*$/,
     names: /^(?:spec|plan|tasks)\.md$/i,
     isInUse: (folder) =>
-      isFolder(path.join(folder, '..', SPEC_KIT_HOME)) ||
       subfolders(folder).some(
         (name) =>
-          /^\d/.test(name) && isSpecKitText(readContent(path.join(folder, name, 'spec.md')).text),
+          /^\d/.test(name) &&
+          (isFolder(path.join(folder, '..', SPEC_KIT_HOME)) ||
+            isSpecKitText(readContent(path.join(folder, name, 'spec.md')).text)),
       ),
   },
   {
