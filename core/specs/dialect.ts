@@ -13,6 +13,8 @@ export type Feature =
   | 'records'
   /** Current specs are changed by deltas, so a spec's findings rest on other specs' files. */
   | 'deltas'
+  /** Its `links` cite criteria and groups by number, such as `2.3` or `FR-001`. */
+  | 'numbers'
   /** Tasks are expected to cite every criterion. */
   | 'coverage'
   /** A criterion's id is its place in a list, so inserting one renumbers those after it. */

@@ -13,7 +13,7 @@ import { entriesOf } from './tasks';
 export const kiro: FolderDialect = {
   format: 'kiro',
   name: 'Kiro',
-  features: ['coverage', 'positions'],
+  features: ['numbers', 'coverage', 'positions'],
   homeOf(path) {
     const [, folder, name] = /^(\.kiro\/specs\/([^/]+))\/[^/]+$/.exec(path) ?? [];
     return folder && name ? { folder, name } : undefined;

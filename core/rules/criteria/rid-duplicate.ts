@@ -3,15 +3,19 @@ import { covers } from '../../specs/citations/mentions';
 import { findOwner } from '../../specs/freeze/duplicates';
 import type { Rule } from '../engine/rule';
 import { citationsAnywhere } from './cited-ids';
+import { doubledNumbers } from './doubled-numbers';
 import { giveNewNumber } from './new-number';
 
 export const ridDuplicate: Rule = {
   id: 'rid-duplicate',
   severity: 'error',
-  summary: 'One R-ID is defined twice.',
+  summary: 'One id is given to two criteria, requirements or stories.',
+  needs: 'nothing',
   *check(context) {
     const { all, byId } = context.spec.criteria;
     const { body } = context;
+    if (context.spec.supports('numbers')) yield* doubledNumbers(context);
+    if (!context.spec.supports('records')) return;
     if (!body || all.length === byId.size) return;
     for (const [id, definitions] of groupBy(all, (criterion) => criterion.id)) {
       if (definitions.length < 2) continue;

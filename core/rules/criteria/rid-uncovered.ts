@@ -9,13 +9,15 @@ import type { Spec, Task } from '../../specs/project';
 import { similarity, wordsOf } from '../../specs/similarity';
 import { linksOf, sectionText } from '../../specs/task-body';
 import type { SourceFile } from '../../workspace/source-file';
-import type { Fix, Rule } from '../engine/rule';
+import type { Fix, Report, Rule } from '../engine/rule';
 
 export const ridUncovered: Rule = {
   id: 'rid-uncovered',
   severity: 'warning',
-  summary: 'A live criterion has no task, in a spec whose tasks use `satisfies`.',
+  summary: 'A live criterion has no task, in a spec whose tasks cite criteria.',
+  needs: 'coverage',
   *check({ spec, body, drift }) {
+    if (body && !spec.supports('records')) return yield* uncitedIn(spec, body);
     // A task that cannot be read may be the one that covers it.
     if (!body || spec.tasks.some((task) => task.body?.isReadable === false)) return;
     if (!spec.tasks.some((task) => linksOf(task.body).satisfies)) return;
@@ -34,6 +36,23 @@ export const ridUncovered: Rule = {
     }
   },
 };
+
+/** Only a note, since a listed task often does the work without citing it. */
+function* uncitedIn(spec: Spec, body: SourceFile): Iterable<Report> {
+  if (!spec.tasks.some(({ satisfies }) => satisfies.length > 0)) return;
+  const excused = new Set(spec.groups.flatMap((each) => (each.needsNoTask ? each.criteria : [])));
+  for (const criterion of spec.criteria.byId.values()) {
+    const { id, idSpan } = criterion;
+    if (excused.has(criterion) || tasksSatisfying(spec, id).length > 0 || criterion.retired)
+      continue;
+    yield {
+      file: body,
+      span: idSpan,
+      severity: 'info',
+      message: `No task cites ${id}. Cite it in the task that builds it, or add a task.`,
+    };
+  }
+}
 
 /** Makes a test of whether the coverage table says that a criterion needs no task. */
 function excuses(body: SourceFile): (id: string) => boolean {

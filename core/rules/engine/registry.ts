@@ -49,6 +49,8 @@ import { specNumberShared } from '../files/spec-number-shared';
 import { stateDisagrees } from '../tasks/state-disagrees';
 import { citationRetired } from '../source/citation-retired';
 import { citationUnknown } from '../source/citation-unknown';
+import { layoutUnknown } from '../files/layout-unknown';
+import { taskDuplicate } from '../tasks/task-duplicate';
 import type { Rule } from './rule';
 
 /** In the order of the manual. */
@@ -75,6 +77,7 @@ export const RULES: readonly Rule[] = [
   questionMisplaced,
   questionUnanswered,
   questionOpen,
+  taskDuplicate,
   dependencyUnknown,
   dependencyCycle,
   requiresMismatch,
@@ -83,6 +86,7 @@ export const RULES: readonly Rule[] = [
   sidecarMissing,
   specNumberShared,
   fileUnchecked,
+  layoutUnknown,
   sectionMissing,
   receiptInvalid,
   evidenceUnreachable,

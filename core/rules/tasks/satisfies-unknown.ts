@@ -7,14 +7,17 @@ import { isRid, ridNumber } from '../../specs/ids';
 import type { Spec, Task } from '../../specs/project';
 import { headOf } from '../engine/files';
 import type { Fix, Rule } from '../engine/rule';
+import { danglingLinks } from './dangling-links';
 import { removeLink, satisfiesLinks, type Link } from './satisfies-links';
 
 export const satisfiesUnknown: Rule = {
   id: 'satisfies-unknown',
   severity: 'error',
-  summary: 'A task satisfies an R-ID that its spec lacks.',
+  summary: 'A task cites a criterion that its spec lacks.',
+  needs: 'nothing',
   *check({ spec, body, freeze, drift }) {
-    if (!body) return;
+    if (spec.supports('numbers')) yield* danglingLinks(spec);
+    if (!body || !spec.supports('records')) return;
     for (const link of satisfiesLinks(spec)) {
       const id = link.entry.text;
       if (!isRid(id) || spec.criteria.byId.has(id)) continue;

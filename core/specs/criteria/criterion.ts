@@ -56,6 +56,8 @@ export interface Group {
   /** From its heading to the end of its section. */
   readonly span: Span;
   readonly criteria: readonly Criterion[];
+  /** It describes what is so today, as a bugfix spec's defect does. */
+  readonly needsNoTask?: boolean;
 }
 
 export function splitSourceTag(written: string): { text: string; source: string | undefined } {
