@@ -10,6 +10,8 @@ export const taskDuplicate: Rule = {
   summary: 'Two tasks in one list have the same id.',
   needs: 'nothing',
   *check({ spec }) {
+    // An archived change is history.
+    if (spec.supports('deltas') && spec.done) return;
     for (const [key, [first, ...rest]] of groupBy(entriesIn(spec), (entry) => entry.key)) {
       if (key === undefined || !first) continue;
       for (const entry of rest) {
