@@ -17,7 +17,7 @@ import { entriesOf } from './tasks';
 export const specKit: FolderDialect = {
   format: 'spec-kit',
   name: 'Spec Kit',
-  features: [],
+  features: ['numbers'],
   homeOf(path) {
     const [, folder, name] = /^(specs\/(\d[^/]*))\/[^/]+$/.exec(path) ?? [];
     return folder && name ? { folder, name } : undefined;
