@@ -1,6 +1,5 @@
 import type { FileEdit } from '../base/edits';
 import type { Span } from '../base/text';
-import { ownerOf } from '../dialects/flow/catalog';
 import { checkSharedFiles, checkSpec } from '../rules/engine/check';
 import { planIgnore } from '../rules/engine/ignores';
 import type { Finding } from '../rules/engine/rule';
@@ -16,7 +15,7 @@ export interface Action {
 
 /** The fixes for the findings that touch `span`, then the ways to ignore them. */
 export function quickFixes({ project, history, file }: Document, span: Span): Action[] {
-  const owner = ownerOf(file.path)?.spec;
+  const owner = project.catalog.specIdOf(file.path);
   const findings = (owner ? checkSpec(project, owner, history) : checkSharedFiles(project)).filter(
     (finding) =>
       finding.file === file && finding.span.start <= span.end && span.start <= finding.span.end,

@@ -70,7 +70,7 @@ export function parseEntries(source: string): Entry[] {
   return parts.map((part) => {
     const [header = '', ...rest] = part.trimEnd().split('\n');
     const [, name = '', flags = ''] = /^(\S+)(?: \((.*)\))?/.exec(header) ?? [];
-    const path = /^(?:specs|tasks|epics)\//.test(name) ? `.flow/${name}` : name;
+    const path = /^(?:specs(?!\/\d[^/]*\/)|tasks|epics)\//.test(name) ? `.flow/${name}` : name;
     const lines: string[] = [];
     const marks: string[] = [];
     for (const line of rest) {
