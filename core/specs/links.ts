@@ -1,3 +1,4 @@
+import { groupBy } from '../base/collections';
 import type { Criterion, Group } from './criteria/criterion';
 import type { Link, Spec } from './project';
 
@@ -12,7 +13,17 @@ const groupsById = ({ groups }: Spec) =>
 
 /** Its spec has nothing with that id. */
 export const isDangling = ({ id, spec }: Link): boolean =>
-  id !== EVERYTHING && !spec.criteria.byId.has(id) && !findGroup(spec, id);
+  id !== EVERYTHING &&
+  !spec.criteria.byId.has(id) &&
+  !findGroup(spec, id) &&
+  !spec.derive(subgroups).has(id);
+
+/** `4.1` names 4.1.1 and 4.1.2. */
+const subgroups = ({ criteria }: Spec) =>
+  groupBy(
+    criteria.all.filter(({ id }) => /^\d+\.\d+\.\d+$/.test(id)),
+    ({ id }) => id.slice(0, id.lastIndexOf('.')),
+  );
 
 /** One criterion, a group's, or those of the range that the link ends. */
 export function criteriaCitedBy(link: Link): readonly Criterion[] {
@@ -28,5 +39,7 @@ export function criteriaCitedBy(link: Link): readonly Criterion[] {
 function criteriaNamed({ id, spec }: Link): readonly Criterion[] {
   if (id === EVERYTHING) return spec.criteria.all;
   const criterion = spec.criteria.byId.get(id);
-  return criterion ? [criterion] : (findGroup(spec, id)?.criteria ?? []);
+  return criterion
+    ? [criterion]
+    : (findGroup(spec, id)?.criteria ?? spec.derive(subgroups).get(id) ?? []);
 }

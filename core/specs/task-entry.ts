@@ -14,4 +14,8 @@ export interface TaskEntry extends Place {
   readonly isOptional?: boolean;
   /** The key of the task that it is a part of. */
   readonly parent?: string;
+  /** The keys of the tasks in its list that it waits for. */
+  readonly dependsOn?: readonly { readonly key: string; readonly span: Span }[];
+  /** Why it cannot be done, if it is marked so. */
+  readonly blockedReason?: string;
 }

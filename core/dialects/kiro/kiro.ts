@@ -1,4 +1,4 @@
-import { findSpan } from '../../base/text';
+import { findSpan, spanAt } from '../../base/text';
 import type { Criteria } from '../../specs/criteria/criteria';
 import type { Group } from '../../specs/criteria/criterion';
 import type { Link } from '../../specs/project';
@@ -6,7 +6,7 @@ import type { TaskEntry } from '../../specs/task-entry';
 import type { SourceFile } from '../../workspace/source-file';
 import { FolderSpec, type FolderDialect } from '../folders/folder-spec';
 import { citedIdsOf, type CitedId } from './citations';
-import { requirementsOf } from './requirements';
+import { requirementsOf, titleOf } from './requirements';
 import { entriesOf } from './tasks';
 
 /** Kiro's and cc-sdd's `.kiro/specs/`. */
@@ -23,6 +23,10 @@ export const kiro: FolderDialect = {
 
 class KiroSpec extends FolderSpec {
   readonly body: SourceFile | undefined = this.file('requirements.md') ?? this.file('bugfix.md');
+
+  override get title(): string {
+    return titleOf(this.body) ?? this.id;
+  }
 
   get criteria(): Criteria {
     return requirementsOf(this.body).criteria;
@@ -49,8 +53,23 @@ function readLinks(spec: KiroSpec): Link[] {
     const links = new Map<CitedId | undefined, Link>();
     for (const cited of citedIdsOf(file)) {
       const task = file === list ? findSpan(tasks, cited.span.start)?.task : undefined;
-      links.set(cited, { ...cited, file, spec, task, from: links.get(cited.from) });
+      links.set(cited, {
+        ...withoutPart(spec, cited),
+        file,
+        spec,
+        task,
+        from: links.get(cited.from),
+      });
     }
     return [...links.values()];
   });
+}
+
+/** `2.3.1` is a part of criterion 2.3, and cites it. */
+function withoutPart(spec: KiroSpec, cited: CitedId): CitedId {
+  const { id, span } = cited;
+  const whole = /^\d+\.\d+(?=\.)/.exec(id)?.[0];
+  return whole && span.end - span.start === id.length && spec.criteria.byId.has(whole)
+    ? { ...cited, id: whole, span: spanAt(span.start, whole.length) }
+    : cited;
 }

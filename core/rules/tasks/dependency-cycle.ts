@@ -8,6 +8,7 @@ export const dependencyCycle: Rule = {
   id: 'dependency-cycle',
   severity: 'error',
   summary: 'Specs or tasks wait for each other.',
+  needs: 'nothing',
   *check({ spec }) {
     yield* cyclesFrom(spec, compareSpecs, specsClosingCycle);
     for (const task of spec.tasks) yield* cyclesFrom(task, compareTasks, tasksClosingCycle);

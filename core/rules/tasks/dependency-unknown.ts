@@ -8,13 +8,16 @@ export const dependencyUnknown: Rule = {
   id: 'dependency-unknown',
   severity: 'error',
   summary: 'A spec or task depends on one that does not exist.',
+  needs: 'nothing',
   *check({ spec }) {
     const { project } = spec;
     for (const edge of spec.edges) {
       if (!edge.target) yield report(edge, 'spec', findSpec(project, edge.written)?.id);
     }
     for (const edge of spec.tasks.flatMap(({ edges }) => edges)) {
-      if (!edge.target) yield report(edge, 'task', findTask(project, edge.written, spec)?.id);
+      if (edge.target) continue;
+      const meant = spec.supports('records') ? findTask(project, edge.written, spec) : undefined;
+      yield report(edge, 'task', meant?.id);
     }
   },
 };
