@@ -10,6 +10,7 @@ const WRITERS = [
   'core/host/{files,replace-file,kernel-lock}.ts',
   // Private records, logs and caches.
   'core/history/cache.ts',
+  'core/lenses/write-listed.ts',
   'core/loop-state/{lease,ledger,task-work-trees,ticks,undone}.ts',
   'core/loops/guard/{records,turn}.ts',
   'core/loops/ralph/{closing,folder}.ts',

@@ -37,7 +37,8 @@ function exitCodeOf(error: unknown, command: Command): number {
   const code = codeOf(error);
   if (code === 'review-cap') return 4;
   if (code === 'reviewer-down') return 5;
-  if (code === 'no-project' && namesOf(command).some((name) => ANSWER_BY_EXIT_CODE.has(name)))
+  const isUnanswered = code === 'no-project' || code === 'flow-only';
+  if (isUnanswered && namesOf(command).some((name) => ANSWER_BY_EXIT_CODE.has(name)))
     return 2;
   return error instanceof Refusal ? 1 : 2;
 }

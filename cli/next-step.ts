@@ -70,11 +70,15 @@ const wantsAdvice = (command: Command, { env } = process): boolean =>
   !UNATTENDED.some((name) => env[name] && env[name] !== '0');
 
 /** The spec that the command was about. The result comes first, since a change may give it a new id. */
-const specOf = (sources: readonly Fields[]): string | undefined =>
-  sources
+function specOf(sources: readonly Fields[]): string | undefined {
+  const { spec: named, id: own } = sources[0] ?? {};
+  // A spec that is a folder may have any name.
+  if (typeof named === 'string' && String(own).startsWith(`${named}.`)) return named;
+  return sources
     .flatMap(({ spec, task, id }) => [spec, task, id])
     .flatMap((id) => (typeof id === 'string' ? (parseTaskId(id)?.spec ?? id) : []))
     .find((id) => isSpecId(id.toLowerCase()));
+}
 
 /** That spec's step while it has one, and else the project's. */
 async function findStep(spec: string | undefined, cwd: string | undefined): Promise<Step> {

@@ -1,5 +1,6 @@
 import { counted } from '../core/base/prose';
 import { dispatch } from '../core/dispatch';
+import { CURRENT } from '../core/specs/project';
 import { caller, plain, print, printJson } from './output';
 import { renderNextStep } from './render/next-step';
 import { renderList, renderStatus } from './render/work';
@@ -10,7 +11,7 @@ const HELP = 'See "specrill --help" for the commands.';
 /** What `specrill` with no command prints: where the project stands, and what is next. */
 export async function printStanding(json: boolean): Promise<void> {
   const status = await dispatch('status', {}, caller());
-  const { open, waiting } = status.flow_exists ? await loadWork() : { open: [], waiting: 0 };
+  const { open, waiting } = status.flow_exists || status.formats ? await loadWork() : { open: [], waiting: 0 };
   const { step } = await dispatch('next', {}, caller());
   if (json) return printJson({ success: true, ...status, open, waiting, step });
 
@@ -34,5 +35,5 @@ export async function printStanding(json: boolean): Promise<void> {
 async function loadWork() {
   const { specs } = await dispatch('specs', {}, caller());
   const { items } = await dispatch('inbox', {}, caller());
-  return { open: specs.filter(({ status }) => status !== 'done'), waiting: items.length };
+  return { open: specs.filter(({ status }) => status !== 'done' && status !== CURRENT), waiting: items.length };
 }

@@ -100,7 +100,7 @@ export class Invocation {
     const uri = vscode.window.activeTextEditor?.document.uri;
     const [rows, active] = await Promise.all([this.list(list, within), uri && this.subjectOf(uri)]);
     const rank = ({ subject, context }: Row) =>
-      4 * Number(likelyStatus !== undefined && context === `task ${likelyStatus}`) +
+      4 * Number(likelyStatus !== undefined && isLikely(context, likelyStatus)) +
       (active && subject?.root === active.root
         ? 2 * Number(subject.spec === active.spec) + Number(subject.task === active.task)
         : 0);
@@ -199,3 +199,8 @@ export class Invocation {
     return (await this.server.request(SUBJECT, { uri: uri.toString() })) ?? undefined;
   }
 }
+
+/** A task in a list is either ticked or not. */
+const isLikely = (context: string | undefined, status: string) =>
+  context === `task ${status}` ||
+  context === `task listed ${status === 'done' ? 'ticked' : 'unticked'} box`;

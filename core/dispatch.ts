@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { UsageError } from './base/errors';
+import { isRefusal, Refusal, UsageError } from './base/errors';
 import { CONTRACTS, type Input, type OperationName } from './operations/contracts';
 import type { Caller } from './session/session';
 
@@ -60,6 +60,7 @@ const HANDLERS = {
   'task.done': async () => (await import('./operations/specs/tasks')).done,
   'task.block': async () => (await import('./operations/specs/tasks')).block,
   'task.unblock': async () => (await import('./operations/specs/tasks')).unblock,
+  'task.tick': async () => (await import('./operations/specs/tick')).tick,
   'task.reset': async () => (await import('./operations/specs/tasks')).reset,
   review: async () => (await import('./operations/evidence/review')).review,
   'review.defer': async () => (await import('./operations/evidence/receipts')).defer,
@@ -135,7 +136,22 @@ export type Output<Name extends OperationName> = Awaited<
 >;
 
 /** The others see `.flow/` alone. */
-const FOR_EVERY_FORMAT: ReadonlySet<OperationName> = new Set(['check', 'coverage'] as const);
+const FOR_EVERY_FORMAT: ReadonlySet<OperationName> = new Set([
+  'status',
+  'specs',
+  'list',
+  'tasks',
+  'show',
+  'cat',
+  'next',
+  'anchor',
+  'search',
+  'lens',
+  'inbox',
+  'task.tick',
+  'check',
+  'coverage',
+] as const);
 
 /** The one way in for the CLI and the editor. Throws a `Refusal` or a `UsageError`. */
 export async function dispatch<Name extends OperationName>(
@@ -146,8 +162,21 @@ export async function dispatch<Name extends OperationName>(
   const checked = CONTRACTS[name]().safeParse(input);
   if (!checked.success) throw new UsageError(z.prettifyError(checked.error));
   const handler = (await HANDLERS[name]()) as unknown as Handler<Name, Output<Name>>;
-  return handler(checked.data as Input<Name>, {
-    ...caller,
-    everyFormat: FOR_EVERY_FORMAT.has(name),
+  const run = async (everyFormat: boolean): Promise<Output<Name>> =>
+    handler(checked.data as Input<Name>, { ...caller, everyFormat });
+  // Of the lenses, that of a pull request needs records.
+  const isPrLens = name === 'lens' && 'kind' in checked.data && checked.data.kind === 'pr';
+  if (FOR_EVERY_FORMAT.has(name) && !isPrLens)
+    return run(true).catch(async (error: unknown) => {
+      if (!isRefusal(error, 'spec-unknown', 'task-unknown')) throw error;
+      // A project of another format may lie within one that has `.flow/`, whose ids still count there.
+      const { isWithinFlow } = await import('./session/other-formats');
+      if (!isWithinFlow(caller)) throw error;
+      return run(false);
+    });
+  return run(false).catch(async (error: unknown) => {
+    if (!(error instanceof Refusal)) throw error;
+    const { explainFlowOnly } = await import('./session/other-formats');
+    throw await explainFlowOnly(error, checked.data, caller);
   });
 }

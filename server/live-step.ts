@@ -35,7 +35,7 @@ export function followSteps(workspace: Workspace, owner: Owner) {
   return {
     rowOf(live: LiveProject): StepRow | undefined {
       const step = steps.get(live)?.current;
-      return step && !isLooping(live) ? stepRow(live.layout.root, step) : undefined;
+      return step && !isLooping(live) ? stepRow(live.layout.root, step, live.project) : undefined;
     },
   };
 }

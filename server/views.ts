@@ -159,7 +159,8 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
 
   onRequest(connection, SUBJECT, async ({ uri }, token) => {
     const document = await workspace.open(uri, token);
-    const owner = document && ownerOf(document.file.path);
+    const listed = document?.project.catalog.specIdOf(document.file.path);
+    const owner = document && (ownerOf(document.file.path) ?? (listed ? { spec: listed } : undefined));
     const isKnowledge = document?.file.path.startsWith(KNOWLEDGE);
     return document && (owner ?? isKnowledge) ? { root: document.project.root, ...owner } : null;
   });
@@ -170,10 +171,11 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
     await live?.whenLoaded('');
     const facts = await live?.established();
     const spec = live?.project.spec(id);
-    if (!live || !spec?.body) return null;
+    const body = spec?.supports('records') ? spec.body : (spec?.body ?? spec?.files[0]);
+    if (!live || !spec || !body) return null;
     return renderSpecPanel(
       spec,
-      spec.body,
+      body,
       gapsOnDisplay(spec, facts),
       await live.proof.facts([spec]),
     );

@@ -40,25 +40,27 @@ function specLine({
   broken,
   tasks,
   effective_done,
+  format,
 }: SpecSummary): string {
   const facts = [
     broken ? 'broken' : describeSpecStatus({ status, retired }),
     ...(ready && status === 'open' ? ['ready'] : []),
     ...(tasks > 0 ? [`${effective_done}/${tasks} done`] : []),
   ];
-  return `${id}  ${excerpt(title)} (${facts.join(', ')})`;
+  return `${id}${format && title === id ? '' : `  ${excerpt(title)}`} (${facts.join(', ')})`;
 }
 
 const taskLine = (task: TaskSummary) =>
-  `${`${excerpt(task.effective_status, 40)}${isInferred(task) ? '*' : ''}`.padEnd(11)}  ${task.id}  ${excerpt(task.title)}`;
+  `${`${excerpt(task.effective_status, 40)}${isInferred(task) ? '*' : ''}`.padEnd(11)}  ${task.id}  ${excerpt(task.title)}${task.optional ? ' (optional)' : ''}`;
 
 export function renderStatus({
   flow_exists,
+  formats,
   specs,
   effective_tasks,
   runs,
 }: Output<'status'>): string {
-  if (!flow_exists) return 'No .flow folder found in this folder or its parents.';
+  if (!flow_exists && !formats) return 'No .flow folder found in this folder or its parents.';
   const counts = (record: Record<string, number>) =>
     Object.entries(record)
       .map(([name, count]) => `${count} ${excerpt(name.replace('in_progress', 'in progress'))}`)

@@ -61,6 +61,8 @@ export function toolsNamedIn(advice: string): string[] {
 /** The spec that a call was about, so that its step is not one of another spec. */
 function findSpec(operation: OperationName, input: object, result: object): string | undefined {
   const fields: Record<string, unknown> = { ...result, ...input };
+  // A task in a list has an id whose spec cannot be told from its dots.
+  if (typeof fields.spec === 'string') return fields.spec;
   // Elsewhere `id` is that of a topic or a question.
   const hasId = operation === 'spec.create' || operation === 'review';
   const id = hasId ? fields.id : (fields.spec ?? fields.task);

@@ -92,6 +92,11 @@ export const WORK_TOOLS: Tools = {
       evidence: z.object({ commits: z.array(z.string()), tests: z.array(z.string()) }).optional(),
     },
   },
+  tick_task: {
+    operation: 'task.tick',
+    description: "Tick a finished task's box in a Kiro, Spec Kit or OpenSpec list.",
+    input: { task, undo: z.boolean().optional().describe('Untick it.') },
+  },
   block_task: {
     operation: 'task.block',
     description: 'Mark a task as blocked.',

@@ -32,19 +32,24 @@ export const agentCommands = (
 
   async handToAgent(invocation) {
     const subject = await invocation.task('todo');
-    const { root, task } = subject;
+    const { root, task, isListed } = subject;
     // A refusal comes first. It also covers a workspace that is not trusted.
-    await invocation.dryRun(subject, 'task.start', { task, resume: true });
+    if (!isListed) await invocation.dryRun(subject, 'task.start', { task, resume: true });
+    else if (!vscode.workspace.isTrusted)
+      throw new Error('An agent is a program, so it needs a trusted workspace. Trust it first.');
     const agent = await chooseAgent(root);
-    await invocation.change(subject, 'task.start', { task, resume: true });
+    if (!isListed) await invocation.change(subject, 'task.start', { task, resume: true });
 
     let { markdown: anchor } = await invocation.run(subject, 'anchor', { task });
     if (anchor.length > MAX_INLINE) {
-      const file = vscode.Uri.joinPath(storageUri ?? globalStorageUri, `anchor-${task}.md`);
+      const file = vscode.Uri.joinPath(storageUri ?? globalStorageUri, `anchor-${task.replaceAll('/', '-')}.md`);
       await vscode.workspace.fs.writeFile(file, Buffer.from(anchor));
       anchor = `Read all of ${file.fsPath} first. It holds the task, its spec and the state of the repository.`;
     }
-    const prompt = `Carry out task ${task}, which is already claimed for you. Change only what the task covers. When its Acceptance section is met, commit, then mark it done with "specrill done ${task}" or flowctl's "done", giving a summary and evidence.${MAX_INLINE > 0 ? '\n\n' : ' '}${anchor}`;
+    const order = isListed
+ ? `Carry out task ${task}, and meet the criteria that it cites. Change only what the task covers.`
+ : `Carry out task ${task}, which is already claimed for you. Change only what the task covers. When its Acceptance section is met, commit, then mark it done with "specrill done ${task}" or flowctl's "done", giving a summary and evidence.`;
+    const prompt = `${order}${MAX_INLINE > 0 ? '\n\n' : ' '}${anchor}`;
     await start(agent, terminalPath, root, task, prompt);
   },
 });

@@ -57,6 +57,9 @@ async function write(doing: Doing): Promise<void> {
     const exists = await vscode.workspace.fs.stat(uri).then(Boolean, () => false);
     if (exists) await reveal({ uri: uri.toString(), line: edit.line - 1, character: 0 });
   }
+  // A question is for the person alone.
+  if (doing.step.who === 'person' && /^(?:answer|decide)$/.test(name))
+    return void vscode.window.showInformationMessage(withoutLinks(reason));
   const again = name === 'fix-tests' ? ['Run Again'] : [];
   if ((await offer(reason, HAND_OVER, ...again)) === HAND_OVER) await handStepOver(doing);
   else if (call.kind === 'operation') await operate(doing, call);
@@ -103,6 +106,8 @@ async function operate(doing: Doing, call: OperationCall): Promise<unknown> {
     }
     case 'run.open':
       return command('handToAgent');
+    case 'anchor':
+      return command('handToAgent', { isListed: true });
     case 'run.status':
       return command('decide');
     case 'gate.run': {

@@ -11,6 +11,7 @@ import { proofOf, type ProofFacts } from '../trace/proof/proof';
 import type { SourceFile } from '../workspace/source-file';
 import { findArtifactLinks } from './artifact-link';
 import { coverageMatrix, criteriaList } from './criteria';
+import { listedCounters, listedParts } from './listed-parts';
 import { chip, toSource, type Counter, type Page, type Part } from './page';
 import { proofCounters } from './proof';
 import { parseMarkdown, prose } from './prose';
@@ -18,6 +19,9 @@ import { findExceededLimit } from './size-limits';
 import { taskGraph } from './task-graph';
 
 const THESIS = /^(?:goal|overview|problem|summary|context|purpose)/;
+
+/** How the other formats begin. */
+const LEAD = /^(?:introduction|why|what changes|user scenarios)/;
 
 /** After the plan, in this order. Any other section follows in the spec's own order. */
 const DETAILS = [/^open question/, /^architecture/, /^edge case/, /^boundaries/, /^decision/];
@@ -33,7 +37,7 @@ export function specPage(
     kind: 'Spec lens',
     title: spec.title,
     badges: badgesOf(spec, gaps),
-    counters: countersOf(spec, gaps, proof),
+    counters: spec.supports('records') ? countersOf(spec, gaps, proof) : listedCounters(spec, proof),
     parts: excess
       ? [
           {
@@ -65,6 +69,16 @@ function partsOf(spec: Spec, body: SourceFile, gaps: readonly Gap[], proof: Proo
   const text = (nodes: readonly RootContent[]) =>
     h('.prose', prose([...nodes, ...definitions], body.path));
   const part = ({ title, nodes }: Chapter): Part => ({ title, content: text(nodes) });
+
+  if (!spec.supports('records')) {
+    const cited = all.flatMap((each) => (spec.placeOf(each)?.file === body ? each.span : []));
+    const rest = chapters
+      .map((each) => ({ ...each, nodes: withoutSpans(each.nodes, cited) }))
+      .filter(({ nodes }) => nodes.some(isVisible));
+    const first = rest.filter(({ name }) => name === '' || THESIS.test(name) || LEAD.test(name));
+    const others = rest.filter((each) => !first.includes(each));
+    return [...first.map(part), ...listedParts(spec, proof), ...others.map(part)];
+  }
 
   const acceptance = chapters.find(({ start }) => start === section?.heading.start);
   const others = chapters.filter((each) => each !== acceptance && each.nodes.some(isVisible));
@@ -110,6 +124,7 @@ function badgesOf(spec: Spec, gaps: readonly Gap[]) {
   return [
     h('code', id),
     chip(describeSpecStatus(spec), spec.isOpen ? 'active' : done && !retired ? 'good' : 'muted'),
+    ...(spec.supports('records') ? [] : [chip(spec.dialect.name)]),
     ...(ready ? [chip('ready', 'good')] : []),
     ...(review === undefined
       ? []

@@ -56,7 +56,10 @@ export const STATUS_TONES: Record<Progress['status'], Tone> = {
   unknown: 'warning',
 };
 
-export const toTask = (task: Task) => toSource((task.body ?? task.sidecar)?.path ?? '');
+export const toTask = ({ body, sidecar, entry }: Task) =>
+  entry
+ ? toSource(entry.file.path, entry.file.lines.rangeOf(entry.span).start.line)
+ : toSource((body ?? sidecar)?.path ?? '');
 
 const arrowHead = (kind: string) =>
   s(

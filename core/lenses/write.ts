@@ -15,6 +15,7 @@ import { loadFile } from '../workspace/loose-files';
 import { planArtifactLink } from './artifact-link';
 import { lensPath } from './paths';
 import { findExceededLimit } from './size-limits';
+import { writeListedLens } from './write-listed';
 
 /**
  * Follows a change to a spec with its lens, if `artifacts.html.enabled` is on. The change is made
@@ -43,6 +44,7 @@ export async function writeSpecLens(session: Session, typed: string) {
   const { renderSpecLens } = await import('./render');
   const [commit] = session.git ? await resolveCommits(session.git, ['HEAD']) : [];
   const read = requireSpec(await readProjectWithBaselines(session, typed), typed);
+  if (!read.supports('records')) return writeListedLens(session, read, commit);
   const facts = read.done ? undefined : await loadFacts(read.project, session.git, [read]);
   const gaps = gapsOnDisplay(read, facts);
   const proof = facts?.proof ?? (await loadProofFacts(read.project, session.git, [read]));

@@ -154,6 +154,7 @@ export const CONTRACTS = {
     }),
   'task.block': () => forTask({ reason: z.string() }),
   'task.unblock': () => forTask({}),
+  'task.tick': () => forTask({ undo: flag() }),
   'task.reset': () => forTask({ cascade: flag() }),
 
   review: () =>

@@ -5,7 +5,7 @@ import type { MemoryEntry } from '../knowledge/memory/memory';
 import { topicFields } from '../knowledge/topic-file';
 import { withoutComments } from '../specs/criteria/criterion-label';
 import { globalCriteriaOf } from '../specs/criteria/global-criteria';
-import { unnumberedOf } from '../specs/criteria/unnumbered';
+import { unnumberedIn } from '../specs/criteria/unnumbered';
 import type { Project, Spec, Task } from '../specs/project';
 import { SourceFile } from '../workspace/source-file';
 import type { Kind } from './kinds';
@@ -41,7 +41,7 @@ const beneathTitle = (file: SourceFile | undefined) =>
 
 export function specEntries(spec: Spec): Entry[] {
   const { id, title, body, retired } = spec;
-  const file = body ?? spec.sidecar;
+  const file = body ?? spec.sidecar ?? (spec.supports('records') ? undefined : spec.files[0]);
   if (!file) return [];
   const names = `${id} ${spec.issue?.identifier ?? ''}`;
   return [
@@ -60,7 +60,11 @@ export function specEntries(spec: Spec): Entry[] {
 
 export const taskEntries = (spec: Spec): Entry[] =>
   spec.tasks.flatMap((task): Entry[] => {
-    const { id, title, body } = task;
+    const { id, title, body, entry } = task;
+    if (entry) {
+      const { file, idSpan: span, key: label } = entry;
+      return [{ kind: 'task', id, label, text: title, file, span, body: () => entry.span, spec, task }];
+    }
     const file = body ?? task.sidecar;
     return file
       ? [{ kind: 'task', id, text: title, file, body: beneathTitle(body), spec, task }]
@@ -68,19 +72,17 @@ export const taskEntries = (spec: Spec): Entry[] =>
   });
 
 export function criterionEntries(spec: Spec): Entry[] {
+  const shared = { kind: 'criterion', spec } as const;
+  const numbered = spec.criteria.all.flatMap((criterion) => {
+    const { id, text, retired } = criterion;
+    const place = spec.placeOf(criterion);
+    return place ? { ...shared, ...place, id: `${spec.id} ${id}`, label: id, text, retired } : [];
+  });
   const file = spec.body;
-  if (!file) return [];
-  const shared = { kind: 'criterion', file, spec } as const;
+  if (!file) return numbered;
   return [
-    ...spec.criteria.all.map(({ id, text, idSpan, retired }) => ({
-      ...shared,
-      id: `${spec.id} ${id}`,
-      label: id,
-      text,
-      span: idSpan,
-      retired,
-    })),
-    ...unnumberedOf(file).map(({ text, span }) => ({ ...shared, id: spec.id, text, span })),
+    ...numbered,
+    ...unnumberedIn(spec).map(({ text, span }) => ({ ...shared, file, id: spec.id, text, span })),
   ];
 }
 

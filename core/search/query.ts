@@ -73,7 +73,7 @@ export function parseQuery(project: Project, typed: string): Query {
 
 /** The id that starts with this handle, and runs on at `end` with a slug, a task or an R-ID. */
 function readId(project: Project, handle: string, text: string, end: number) {
-  const sharing = matchSpecs(project, handle);
+  const sharing = matchSpecs(project, handle).filter((spec) => spec.supports('records'));
   // An id that no spec has is still sought as one, since its key alone would match them all.
   if (sharing.length === 0 && !project.derive(keysOf).has(keyOf(handle))) return undefined;
   const slug = SLUG.exec(text.slice(end))?.[0];
@@ -103,7 +103,7 @@ function readId(project: Project, handle: string, text: string, end: number) {
 const keyOf = (id: string) => id.slice(0, id.indexOf('-')).toLowerCase();
 
 const keysOf = ({ specs }: Project): ReadonlySet<string> =>
-  new Set(specs.flatMap(({ id, issue }) => [id, issue?.identifier ?? id].map(keyOf)));
+  new Set(specs.filter((spec) => spec.supports('records')).flatMap(({ id, issue }) => [id, issue?.identifier ?? id].map(keyOf)));
 
 function wordOf(word: string): Word {
   const stem = /^([a-z]{4,}?)(?:ing|ed|ies|es|(?<!s)s|e|y)$/.exec(word)?.[1] ?? word;

@@ -1,6 +1,7 @@
 import { unique } from '../base/collections';
 import type { MemoryEntry } from '../knowledge/memory/memory';
 import type { Project, Spec } from '../specs/project';
+import { findTask, matchSpecs } from '../specs/resolve';
 import {
   criterionEntries,
   decisionEntries,
@@ -52,6 +53,12 @@ export function* searchInSteps(
   text: string,
   { memory = [], kinds = SEARCH_KINDS, loose = false }: SearchOptions = {},
 ): Generator<Hit[]> {
+  const named = listedById(project, text).filter(({ kind }) => kinds.includes(kind));
+  if (named.length > 0) {
+    const sought = { words: [], phrase: undefined };
+    yield named.map((entry) => ({ ...entry, score: 100, isDirect: true, sought }));
+    return;
+  }
   const query = parseQuery(project, text);
   if (query.ids.length + query.words.length === 0) return;
   const spare = loose ? Math.floor(query.words.length / 2) : 0;
@@ -77,6 +84,23 @@ export function* searchInSteps(
   yield byWords(memoryEntries(memory));
 }
 
+/** In the formats without records, what a whole id names: `login.2.1`, `login 2.1`, `FR-003` or `T012`. */
+function listedById(project: Project, typed: string): Entry[] {
+  const text = typed.trim().toLowerCase();
+  if (!/\d/.test(text) || !/^\S+(?: \S+)?$/.test(text)) return [];
+  const [first = '', second] = text.split(/[ :]/);
+  const specs = project.specs.filter((spec) => !spec.supports('records')).reverse();
+  if (specs.length === 0) return [];
+  const task = findTask(project, typed.trim());
+  if (task?.entry) return taskEntries(task.spec).filter((entry) => entry.task === task);
+  const within = second === undefined ? specs : matchSpecs(project, first).filter((spec) => specs.includes(spec));
+  const found = within
+    .flatMap((spec) => [...criterionEntries(spec), ...taskEntries(spec)])
+    .filter(({ label }) => label?.toLowerCase() === (second ?? first));
+  // `FR-3` might also be a tracker's key in `.flow/`.
+  return matchSpecs(project, text).length > 0 ? [] : found;
+}
+
 function byId(entry: Entry, query: Query, spare: number): Hit[] {
   const score = Math.max(...query.ids.map((id) => scoreId(entry, id)));
   if (score === 0) return [];
@@ -95,7 +119,10 @@ const partsOf = (spec: Spec): Entry[] => [
 ];
 
 /** Most specs lack the words, and are never parsed. */
-function mayHold({ body, title }: Spec, words: readonly Word[], spare: number): boolean {
+function mayHold(spec: Spec, words: readonly Word[], spare: number): boolean {
+  // Elsewhere a criterion may be in any of its files, under an id that none spells out.
+  if (!spec.supports('records')) return true;
+  const { body, title } = spec;
   let missing = 0;
   return words.every(
     ({ start }) => start.test(title) || start.test(body?.text ?? '') || ++missing <= spare,

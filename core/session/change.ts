@@ -37,7 +37,8 @@ export async function change<Result extends object>(
   if (session.dryRun)
     return { ...draft.result, would_write: draft.writes.map((write) => write.path) };
   // Outside git the lock is in `.flow/`, and one that was left behind would make this folder a project.
-  const isBare = !layout.git && !isFolder(path.join(layout.root, '.flow'));
+  // In git, a project of another format is left without a trace too.
+  const isBare = !isFolder(path.join(layout.root, '.flow'));
   return withFlowctlLocks(layout, draft.locks ?? [], () =>
     withStore(layout, async (commit) => {
       const {
@@ -52,6 +53,6 @@ export async function change<Result extends object>(
       return result;
     }),
   ).finally(() => {
-    if (isBare) removeEmptyFolders(ownFolder(layout, 'clone'), layout.root);
+    if (isBare) removeEmptyFolders(ownFolder(layout, 'clone'), layout.git?.common ?? layout.root);
   });
 }

@@ -6,6 +6,10 @@ export interface Dialect {
   /** As people call it. */
   readonly name: string;
   readonly features: readonly Feature[];
+  /** The format's own command that puts a finished spec away, where there is one. It takes the spec's name. */
+  readonly archiveWith?: string;
+  /** What ticks the first box of a list, where that is not `x`. */
+  readonly tick?: 'X';
 }
 
 export type Feature =

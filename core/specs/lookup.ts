@@ -3,15 +3,20 @@ import { listed, quote } from '../base/prose';
 import type { SourceFile } from '../workspace/source-file';
 import { parseTaskId } from './ids';
 import type { Project, Spec, Task } from './project';
-import { findTask, matchSpecs } from './resolve';
+import { findSpec, findTask, matchSpecs } from './resolve';
 
 /** The spec that a command names, or a refusal. */
 export function requireSpec(project: Project, typed: string): Spec {
   const [spec, ...others] = matchSpecs(project, typed);
   if (!spec) {
-    const next = parseTaskId(typed)
+    const task = findTask(project, typed);
+    const next = task?.entry
+ ? `That is a task of ${task.spec.id}.`
+ : parseTaskId(typed) && !hasLists(project)
       ? 'That is a task id: leave out the dot and the number.'
-      : 'Use the name of a file in .flow/specs, or its start, such as fn-7.';
+      : hasLists(project)
+        ? 'List the specs with "specrill specs".'
+        : 'Use the name of a file in .flow/specs, or its start, such as fn-7.';
     throw new Refusal('spec-unknown', `No spec is named ${quote(typed)}.`, next);
   }
   if (others.length > 0) {
@@ -29,11 +34,24 @@ export function requireTask(project: Project, typed: string, home?: Spec): Task 
   const task = findTask(project, typed, home);
   if (task) return task;
   const parts = parseTaskId(typed);
-  const next = parts
-    ? `List the tasks with "specrill tasks --spec ${requireSpec(project, parts.spec).id}".`
-    : 'A task id is a spec id, a dot and a number, such as fn-7.2.';
+  const named = findSpec(project, typed.replace(/\..*/, ''));
+  const spec = named?.supports('records') === false ? named : parts && requireSpec(project, parts.spec);
+  const next = spec
+    ? `List the tasks with "specrill tasks --spec ${spec.id}".`
+    : hasLists(project) ? 'List the tasks with "specrill tasks".' : 'A task id is a spec id, a dot and a number, such as fn-7.2.';
   throw new Refusal('task-unknown', `No task is named ${quote(typed)}.`, next);
 }
+
+/** Whichever of the two the id names. A folder's name may look like a task's id. */
+export function requireSpecOrTask(project: Project, typed: string): Spec | Task {
+  const isTask = parseTaskId(typed) ?? findSpec(project, typed.replace(/\..*/, ''));
+  return (
+    project.spec(typed) ??
+    (isTask && typed.includes('.') ? requireTask(project, typed) : requireSpec(project, typed))
+  );
+}
+
+const hasLists = ({ specs }: Project) => specs.some((spec) => !spec.supports('records'));
 
 export function requireBody(owner: Spec | Task): SourceFile {
   const { id, body } = owner;

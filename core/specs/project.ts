@@ -173,6 +173,17 @@ export abstract class Spec extends Derivable {
     return this.dialect.features.includes(feature);
   }
 
+  /** `fn-7`. A spec that is a folder has only its name. */
+  get shortId(): string {
+    return this.supports('records') ? handleOf(this.id) : this.id;
+  }
+
+  /** The paths of the file that says what is wanted and of its list of tasks, which need not exist. */
+  get startingFiles(): { readonly wanted: string; readonly list: string } {
+    const wanted = this.body?.path ?? '';
+    return { wanted, list: wanted };
+  }
+
   /** Where one of its criteria is defined. */
   placeOf({ idSpan }: Criterion): Place | undefined {
     return this.body && { file: this.body, span: idSpan };
@@ -230,6 +241,8 @@ export abstract class Task extends Derivable {
   abstract readonly edges: readonly Edge<Task>[];
   /** The ids of the criteria that it cites. */
   abstract readonly satisfies: string[];
+  /** Its work is in its subtasks. */
+  readonly isParent: boolean = false;
 
   constructor(
     readonly spec: Spec,
@@ -240,6 +253,11 @@ export abstract class Task extends Derivable {
 
   get number(): number {
     return Number(parseTaskId(this.id)?.number);
+  }
+
+  /** What follows its spec's id: `3`, `2.1` or `T012`. */
+  get key(): string {
+    return this.id.slice(this.spec.id.length + 1);
   }
 
   /** `fn-7.3`, unless two specs share the number. */

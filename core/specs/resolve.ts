@@ -34,8 +34,17 @@ export function findSpec(project: Project, typed: string): Spec | undefined {
 export function findTask(project: Project, typed: string, home?: Spec): Task | undefined {
   if (home && /^\.?\d+$/.test(typed)) return project.task(`${home.id}.${typed.replace('.', '')}`);
   const parts = parseTaskId(typed);
-  if (!parts) return project.task(typed);
+  if (!parts) return project.task(typed) ?? findListedTask(project, typed);
   const matches = matchSpecs(project, parts.spec);
   const spec = matches.length === 1 ? matches[0] : matches.find((match) => match === home);
-  return project.task(spec ? `${spec.id}.${parts.number}` : typed);
+  return (
+    project.task(spec ? `${spec.id}.${parts.number}` : typed) ?? findListedTask(project, typed)
+  );
+}
+
+/** Such as `005.t012` for `005-feeds.T012`. */
+function findListedTask(project: Project, typed: string): Task | undefined {
+  const [, spec = '', key = ''] = /^([^.]+)\.(.+)$/.exec(typed) ?? [];
+  const tasks = findSpec(project, spec)?.tasks ?? [];
+  return tasks.find((task) => task.entry && task.key.toLowerCase() === key.toLowerCase());
 }

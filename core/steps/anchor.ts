@@ -1,7 +1,7 @@
 import { messageOf } from '../base/errors';
 import { once } from '../base/memo';
 import { recordedStatus } from '../dialects/flow/progress';
-import { showSpec, showTask } from '../dialects/flow/show';
+import { showSpec, showTask } from '../dialects/show';
 import { loadBranchLog } from '../history/branch-log';
 import { findStats } from '../host/files';
 import { branchOf } from '../host/git-folders';
@@ -12,9 +12,11 @@ import { workOf } from '../knowledge/task-work';
 import type { RunReport } from '../runs/report';
 import { readTask, type Session } from '../session/session';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
+import { writtenAt } from '../specs/listed-tasks';
 import type { Spec, Task } from '../specs/project';
 import { statusNameOf } from '../specs/status';
 import { doneSummary } from '../specs/task-body';
+import type { TaskEntry } from '../specs/task-entry';
 import { MANIFEST_FILE, runsFolder } from '../workspace/layout';
 import { renderGaps } from './anchor-gaps';
 import { renderAtRisk } from './anchor-impact';
@@ -43,6 +45,7 @@ export async function loadAnchor(session: Session, typed: string, known?: RunRep
 
   const task = await readTask(session, typed);
   const { spec } = task;
+  if (task.entry) return listedAnchor(task, task.entry, await ofGit);
   const { project } = spec;
   // Started first, for the same reason.
   const atRisk = section('criteria_at_risk', "specrill impact <the task's paths>", () =>
@@ -119,6 +122,26 @@ export async function loadAnchor(session: Session, typed: string, known?: RunRep
   });
   const tests = renderTestsWanted(task);
   return { task: task.id, spec: spec.id, sections, dependencies, tests_wanted: tests, markdown };
+}
+
+async function listedAnchor(task: Task, entry: TaskEntry, ofGit: readonly AnchorSection[]) {
+  const { id, spec } = task;
+  const { renderListedAnchor } = await import('./anchor-listed');
+  const own = await Promise.all([
+    section('task_show', `specrill show ${id} --json`, () => JSON.stringify(showTask(task), null, 2)),
+    section('task_md', `specrill cat ${id}`, () => writtenAt(entry)),
+    section('spec_show', `specrill show ${spec.id} --json`, () => JSON.stringify(showSpec(spec), null, 2)),
+    section('spec_md', `specrill cat ${spec.id}`, () => textOf(spec)),
+  ]);
+  const status = ofGit.find(({ name }) => name === 'git_status')?.output ?? '';
+  return {
+    task: id,
+    spec: spec.id,
+    sections: [...own, ...ofGit],
+    dependencies: [],
+    tests_wanted: '',
+    markdown: renderListedAnchor(task, entry, status),
+  };
 }
 
 /** No task can cite these, so an agent that goes by `satisfies` would miss them. */

@@ -4,9 +4,10 @@ import { isSamePlace } from '../host/files';
 import { isOvertaken, loadLiveRuns } from '../runs/record';
 import type { Session } from '../session/session';
 import type { Project, Spec } from '../specs/project';
-import { META_FILE } from '../workspace/layout';
+import { findRoot, META_FILE } from '../workspace/layout';
 import { findStep } from './find-step';
-import { firstAwaited, pickSpec } from './pick';
+import { loadListedStep, nothingLeft } from './listed-steps';
+import { firstAwaited, pickListedSpec, pickSpec } from './pick';
 import type { Position } from './position';
 import { CREATE_SPEC, GIT_INIT, INIT } from './spec-steps';
 import { loadStanding } from './standing';
@@ -19,8 +20,27 @@ export interface StepRequest {
   readonly from: Spec | readonly Spec[];
 }
 
-/** Picks a spec from the files, and loads the facts of that one alone. */
+/** The specs in `.flow/` come first, and those of other formats once they need nothing. */
 export async function loadStep(
+  session: Session,
+  project: Project,
+  request: StepRequest,
+): Promise<Step> {
+  const { from } = request;
+  if ('id' in from)
+    return from.supports('records') ? loadFlowStep(session, project, request) : loadListedStep(from);
+  const own = from.filter((spec) => spec.supports('records'));
+  if (own.length === from.length && findRoot(project.root) === project.root)
+    return loadFlowStep(session, project, request);
+  const hasFlow = own.length > 0 || project.snapshot.file(META_FILE) !== undefined;
+  const step = hasFlow ? await loadFlowStep(session, project, { ...request, from: own }) : undefined;
+  if (step && step !== CREATE_SPEC) return step;
+  const listed = pickListedSpec(from.filter((spec) => !spec.supports('records')));
+  return listed ? loadListedStep(listed) : (step ?? nothingLeft(project));
+}
+
+/** Picks a spec from the files, and loads the facts of that one alone. */
+async function loadFlowStep(
   session: Session,
   project: Project,
   { actor, position, from }: StepRequest,
@@ -45,7 +65,7 @@ export async function loadStep(
   const spec = here.running?.startsWith(`${picked.id}.`) ? picked : firstAwaited(picked);
   const step = findStep(await loadStanding(session, await withLanding(session, spec), here));
   if (step.name === 'done' && !('id' in from))
-    return loadStep(session, project, {
+    return loadFlowStep(session, project, {
       actor,
       position,
       from: from.filter((each) => each !== picked),

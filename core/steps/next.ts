@@ -1,7 +1,9 @@
+import { nextListedTask } from '../specs/listed-tasks';
 import type { Spec, Task } from '../specs/project';
 import { holdsOf, inWorkOrder, isRunnable } from '../specs/readiness';
 import { passesCompletionReview, passesPlanReview } from '../specs/review-policy';
 import { isFinished } from '../specs/status';
+import { pickListedSpec } from './pick';
 
 export interface NextOptions {
   readonly actor: string | undefined;
@@ -37,6 +39,12 @@ export function findNextStep(specs: readonly Spec[], options: NextOptions): Next
   return undefined;
 }
 
+/** Those that `findNextStep` is asked about when no spec is named: of the other formats, the one to go on with. */
+export function candidatesOf(specs: readonly Spec[]): Spec[] {
+  const listed = pickListedSpec(specs.filter((spec) => !spec.supports('records')));
+  return specs.filter((spec) => spec.supports('records') || spec === listed);
+}
+
 function stepIn(
   spec: Spec,
   {
@@ -47,6 +55,11 @@ function stepIn(
   }: NextOptions,
 ): NextStep | undefined {
   const isEmpty = spec.tasks.length === 0;
+  if (!spec.supports('records') && !isEmpty) {
+    const task = nextListedTask(spec);
+    const reason = task?.progress.status === 'todo' ? 'ready_task' : 'resume_in_progress';
+    return task && { status: 'work', reason, spec, task };
+  }
   if (isEmpty && !spec.skipsPlan) return { status: 'plan', reason: 'needs_tasks', spec };
   if (requirePlanReview && !isPlanPassed(spec))
     return { status: 'plan', reason: 'needs_plan_review', spec };

@@ -1,5 +1,7 @@
 import { childrenOf, isGoal } from '../specs/goals';
+import { nextListedTask } from '../specs/listed-tasks';
 import type { Project, Spec } from '../specs/project';
+import { waitingIn } from '../specs/questions/waiting';
 import { holdsOf, isRunnable } from '../specs/readiness';
 import { isFinished } from '../specs/status';
 import { isPushed, type Position } from './position';
@@ -71,4 +73,19 @@ export function firstAwaited(spec: Spec, seen: readonly Spec[] = []): Spec {
         .flatMap(({ target }) => target ?? [])
         .find((each) => !each.done || spec.project.unlanded.has(each.id));
   return !awaited || seen.includes(spec) ? spec : firstAwaited(awaited, [...seen, spec]);
+}
+
+/** Of specs that keep no records, work that is begun comes first, then work that is planned. Among equals, the first. */
+export function pickListedSpec(specs: readonly Spec[]): Spec | undefined {
+  const open = specs.filter(({ isOpen }) => isOpen);
+  const planned = open.filter((spec) => nextListedTask(spec));
+  const free = planned.filter((spec) => waitingIn(spec).length === 0);
+  return (
+    free.find((spec) => nextListedTask(spec)?.progress.status === 'in_progress') ??
+    free.find(isBegun) ??
+    free[0] ??
+    planned[0] ??
+    open.find(({ tasks }) => tasks.length === 0) ??
+    open.find(({ dialect }) => dialect.archiveWith)
+  );
 }

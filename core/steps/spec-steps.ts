@@ -2,6 +2,7 @@ import { counted, listed } from '../base/prose';
 import { uncoveredGaps } from '../evidence/established/criteria-gaps';
 import { awaitsApproval, isAfterWithdrawal } from '../specs/approval';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
+import { lineOf } from '../specs/listed-tasks';
 import { waitingIn } from '../specs/questions/waiting';
 import type { Spec } from '../specs/project';
 import { holdsOf } from '../specs/readiness';
@@ -35,14 +36,8 @@ export const CREATE_SPEC = makeStep(
 /** An error in its files, or a hold other than the approval, which lets planning go on. */
 export function holdStep({ spec, errors }: Standing): Step | undefined {
   const { id } = spec;
-  const [error] = errors;
-  if (error) {
-    const { file, span, message, rule } = error;
-    const edit = { file: file.path, line: file.lines.positionAt(span.start).line + 1 };
-    const more = errors.length > 1 ? ` ${id} has ${counted(errors.length - 1, 'more error')}.` : '';
-    const reason = `${edit.file}:${edit.line} has an error (${rule}): ${message}${more}`;
-    return makeStep('fix-spec', 'agent', reason, CHECK, { edit });
-  }
+  const fix = errorStep(spec, errors);
+  if (fix) return fix;
   const holds = holdsOf(spec).filter(({ kind }) => kind !== 'approval');
   const hold = holds.find(({ kind }) => kind === 'question') ?? holds[0];
   const [question] = waitingIn(spec);
@@ -63,6 +58,15 @@ export function holdStep({ spec, errors }: Standing): Step | undefined {
   return (
     hold && makeStep('decide', 'person', hold.text, hold.kind === 'unreadable' ? CHECK : show(id))
   );
+}
+
+export function errorStep({ id }: Spec, errors: Standing['errors']): Step | undefined {
+  const [error] = errors;
+  if (!error) return undefined;
+  const edit = lineOf(error);
+  const more = errors.length > 1 ? ` ${id} has ${counted(errors.length - 1, 'more error')}.` : '';
+  const reason = `${edit.file}:${edit.line} has an error (${error.rule}): ${error.message}${more}`;
+  return makeStep('fix-spec', 'agent', reason, CHECK, { edit });
 }
 
 export const close = (spec: string) => specrill(['spec', 'close', spec], 'spec.close', { spec });

@@ -70,6 +70,7 @@ export type StepOperation =
   | 'check'
   | 'next'
   | 'show'
+  | 'anchor'
   | 'spec.create'
   | 'spec.ready'
   | 'spec.close'

@@ -17,16 +17,18 @@ const LOOKS = {
 } satisfies Record<string, Pick<Node, 'icon' | 'tone'>>;
 
 export function criterionNode(spec: Spec, coverage: Coverage, { proof, reason }: Proof): Node {
-  const { id, text, idSpan } = coverage.criterion;
+  const { id, text } = coverage.criterion;
   const { tasks } = coverage;
   const state = shownState(coverage);
   const isTested = proof !== 'none' && proof !== 'claimed';
+  // Where tasks need not cite a criterion, one without a task lacks nothing.
+  const isSilent = state === 'unplanned' && !spec.supports('coverage');
   const { icon, tone }: Pick<Node, 'icon' | 'tone'> =
-    isTested && state !== 'changed' ? PROOF_LOOKS[proof] : LOOKS[state];
+    isTested && state !== 'changed' ? PROOF_LOOKS[proof] : LOOKS[isSilent ? 'planned' : state];
   const description = facts(
-    state === 'changed' ? 'criterion changed' : state,
+    !isSilent && (state === 'changed' ? 'criterion changed' : state),
     proof !== 'none' && proof,
-    tasks.map(({ number }) => `.${number}`).join(' '),
+    tasks.map(({ entry, key }) => (entry ? key : `.${key}`)).join(' '),
   );
   return {
     icon,
@@ -35,9 +37,9 @@ export function criterionNode(spec: Spec, coverage: Coverage, { proof, reason }:
     label: `${id} ${excerpt(text, 70)}`,
     description,
     tooltip: `${id}: ${excerpt(text, 1000)}\n${description}${proof === 'none' ? '' : `\n${reason}`}`,
-    context: spec.done || state === 'retired' ? undefined : 'criterion',
+    context: spec.done || state === 'retired' || !spec.supports('records') ? undefined : 'criterion',
     subject: { root: spec.project.root, spec: spec.id, criterion: id },
-    place: spec.body && { file: spec.body, span: idSpan },
+    place: spec.placeOf(coverage.criterion),
   };
 }
 

@@ -2,7 +2,6 @@ import { excerpt } from '../base/prose';
 import type { MemoryEntry } from '../knowledge/memory/memory';
 import { describeHit, placeOf } from '../search/describe';
 import { search, type Hit } from '../search/search';
-import { handleOf } from '../specs/ids';
 import type { Project } from '../specs/project';
 import { facts, type Node } from './node';
 import { specNode } from './specs';
@@ -34,7 +33,7 @@ function foundNode(hit: Hit): Node {
   if (own) return isDirect ? own : { ...own, place, description: snippet ?? own.description };
   return {
     key: `${file}:${line}`,
-    label: [spec && handleOf(spec.id), label, excerpt(text, 120)].filter(Boolean).join(' '),
+    label: [spec?.shortId, label, excerpt(text, 120)].filter(Boolean).join(' '),
     description: facts(kind, snippet ?? undefined),
     icon: ICONS[kind],
     place,

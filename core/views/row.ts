@@ -5,6 +5,8 @@ export interface Subject {
   readonly root: string;
   readonly spec?: string;
   readonly task?: string;
+  /** The task is an entry in a list, which is ticked and never claimed. */
+  readonly isListed?: true;
   readonly criterion?: string;
   readonly question?: string;
   readonly topic?: string;

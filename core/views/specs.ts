@@ -9,16 +9,17 @@ import { coverageOf, type Coverage } from '../specs/coverage';
 import { unnumberedOf } from '../specs/criteria/unnumbered';
 import { childrenOf, isGoal } from '../specs/goals';
 import { handleOf } from '../specs/ids';
-import type { Project, Spec, Task } from '../specs/project';
+import { CURRENT, type Project, type Spec, type Task } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
 import { specBlockers } from '../specs/readiness';
 import { describeSpecStatus, isDone } from '../specs/status';
-import { describeEmptySpec, findNextStep, type NextStep } from '../steps/next';
+import { candidatesOf, describeEmptySpec, findNextStep, type NextStep } from '../steps/next';
 import { proofOf, type ProofFacts } from '../trace/proof/proof';
 import { linkStatusOf } from '../trackers/link-status';
 import { criterionNode, tallyOf, unnumberedNode } from './criteria';
 import { withGaps } from './gaps';
 import { handoverNode } from './handovers';
+import { listedSpecNode } from './listed-spec';
 import { facts, topOf, type Node } from './node';
 import type { Filter } from './row';
 import { taskNode } from './tasks';
@@ -32,7 +33,7 @@ export function specsView(
   evidence?: Facts,
   proof = evidence?.proof,
 ): Node[] {
-  const next = findNextStep(project.specs, { actor });
+  const next = findNextStep(candidatesOf(project.specs), { actor });
   const sought = filter.search?.trim();
   const found = sought && specsFound(project, sought);
   const shown = (found || project.specs).filter((spec) => isShown(spec, filter));
@@ -41,21 +42,21 @@ export function specsView(
       const gaps = gapsOnDisplay(spec, evidence);
       return withGaps(specNode(spec, next, runs, gaps, proof), gaps);
     });
-  const open = shown.filter(({ done }) => !done);
+  const isCurrent = (spec: Spec) => spec.status === CURRENT && !spec.supports('records');
+  const open = shown.filter((spec) => !spec.done && !isCurrent(spec));
   const rows = nodes(found ? shown : open).map((node) =>
     open.length === 1 && node.key === open[0]?.id ? { ...node, expanded: true } : node,
   );
   const closed = shown.filter(({ done }) => done).reverse();
-  if (found || closed.length === 0) return rows;
+  if (found) return rows;
+  const fold = (key: string, label: string, icon: string, specs: readonly Spec[]): Node[] =>
+    specs.length > 0
+      ? [{ key, label, description: counted(specs.length, 'spec'), icon, children: () => nodes(specs) }]
+      : [];
   return [
     ...rows,
-    {
-      key: 'closed',
-      label: 'Closed',
-      description: counted(closed.length, 'spec'),
-      icon: 'archive',
-      children: () => nodes(closed),
-    },
+    ...fold('current specs', 'Current', 'library', shown.filter(isCurrent)),
+    ...fold('closed', 'Closed', 'archive', closed),
   ];
 }
 
@@ -85,6 +86,7 @@ export function specNode(
   gaps: readonly Gap[] = [],
   proof?: ProofFacts,
 ): Node {
+  if (!spec.supports('records')) return listedSpecNode(spec, next, proof);
   const { id, tasks, done, broken } = spec;
   const children = childrenOf(spec);
   const blockers = done

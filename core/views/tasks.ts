@@ -1,7 +1,9 @@
+import { groupBy } from '../base/collections';
 import { excerpt } from '../base/prose';
 import { evidenceCommits } from '../evidence/commits';
 import type { RunReport } from '../runs/report';
-import type { Task } from '../specs/project';
+import { findTickObstacle } from '../specs/listed-tasks';
+import type { Spec, Task } from '../specs/project';
 import { taskBlockers } from '../specs/readiness';
 import { describeDisagreement, describeProgress, isSettled } from '../specs/status';
 import { facts, topOf, type Node } from './node';
@@ -24,12 +26,14 @@ export function taskNode(task: Task, isNext = false, run?: RunReport): Node {
   const blockers = isSettled(task) ? [] : taskBlockers(task).map((id) => id.replace(spec.id, ''));
   const description = facts(
     isNext && status === 'todo' ? 'next' : describeProgress(task),
+    task.entry?.isOptional && 'optional',
     disagreement && 'runtime state disagrees',
     status === 'blocked' && reason && excerpt(reason),
     !isSettled(task) && assignee && excerpt(assignee),
     blockers.length > 0 && `waits for ${blockers.join(' ')}`,
   );
-  const subject = { root: spec.project.root, spec: spec.id, task: task.id };
+  const { entry } = task;
+  const subject = { root: spec.project.root, spec: spec.id, task: task.id, ...(entry && { isListed: true as const }) };
   const commitNodes = () =>
     evidenceCommits(task).map((hash): Node => ({
       key: hash,
@@ -49,14 +53,33 @@ export function taskNode(task: Task, isNext = false, run?: RunReport): Node {
     label: `${task.shortId} ${excerpt(task.title, 120)}`,
     description,
     tooltip: [task.id, task.title, description, disagreement].filter(Boolean).join('\n'),
-    context: `task ${spec.done ? 'closed' : status}`,
+    context: entry ? listedContext(task) : `task ${spec.done ? 'closed' : status}`,
     subject,
     expanded: run !== undefined,
-    place: topOf(task),
+    place: entry ? { file: entry.file, span: entry.idSpan } : topOf(task),
     children: run
       ? () => [runNode(run, subject)]
       : evidenceCommits(task).length > 0
         ? commitNodes
         : undefined,
   };
+}
+
+/** None of the words that bring up the actions on records. */
+function listedContext(task: Task): string {
+  const state = isSettled(task) ? 'ticked' : 'unticked';
+  return `task listed ${state}${findTickObstacle(task) === undefined ? ' box' : ''}`;
+}
+
+/** A spec's own list, with each subtask beneath its parent. */
+export function listedTaskNodes(spec: Spec, next: Task | undefined, parent?: string): Node[] {
+  const keys = new Set(spec.tasks.map(({ key }) => key));
+  const parentOf = ({ entry }: Task) => (keys.has(entry?.parent ?? '') ? entry?.parent : undefined);
+  const byParent = groupBy(spec.tasks, parentOf);
+  return (byParent.get(parent) ?? []).map((task) => ({
+    ...taskNode(task, task === next),
+    label: [task.entry?.key, excerpt(task.title, 120)].filter(Boolean).join(' '),
+    expanded: next?.key.startsWith(`${task.key}.`),
+    children: byParent.has(task.key) ? () => listedTaskNodes(spec, next, task.key) : undefined,
+  }));
 }

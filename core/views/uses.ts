@@ -14,11 +14,13 @@ import { MANIFEST_FILE } from '../workspace/layout';
 import { greenView } from './green';
 import { knowledgeView } from './knowledge';
 
-const openSpecs = ({ specs }: Project) => specs.filter(({ done }) => !done);
+const recorded = ({ specs }: Project) => specs.filter((spec) => spec.supports('records'));
+const openSpecs = (project: Project) => recorded(project).filter(({ done }) => !done);
 
 /** By context key. A view or a command is hidden while it could only say that there is nothing. */
 const USES: Record<string, (project: Project, evidence: EvidenceFacts) => unknown> = {
   hasProject: ({ root }) => isFolder(path.join(root, '.flow')),
+  hasSpecs: ({ root, specs }) => specs.length > 0 || isFolder(path.join(root, '.flow')),
   hasTopics: ({ snapshot }) => snapshot.file(MANIFEST_FILE),
   hasKnowledge: (project) => knowledgeView(project, Date.now()).length,
   hasReceipts: (project, evidence) =>
@@ -27,8 +29,8 @@ const USES: Record<string, (project: Project, evidence: EvidenceFacts) => unknow
   hasConflict: (project) => syncConflictsOf(project).length,
   hasQuestion: (project) => inboxOf(project).length,
   hasUnnumbered: (project) => openSpecs(project).some(({ body }) => unnumberedOf(body).length > 0),
-  hasClosed: ({ specs }) => specs.some(({ isOpen }) => !isOpen),
-  hasUnplanned: ({ specs }) => specs.some(({ isOpen, tasks }) => isOpen && tasks.length === 0),
+  hasClosed: (project) => recorded(project).some(({ isOpen }) => !isOpen),
+  hasUnplanned: (project) => recorded(project).some(({ isOpen, tasks }) => isOpen && tasks.length === 0),
   hasReady: (project) => openSpecs(project).some(({ ready }) => ready),
   hasSharedNumber: (project) =>
     [...project.catalog.byHandle.keys()].some(

@@ -1,5 +1,6 @@
 import { quote } from '../../base/prose';
 import { TASK_STATUSES, type Progress, type Task } from '../../specs/project';
+import { statusNameOf } from '../../specs/status';
 import { readStateFile, taskRecordOf, type RuntimeState } from './sidecars';
 import { shownBy } from './state/committed';
 import { stateInForce } from './state/tie';
@@ -16,6 +17,7 @@ interface Recorded {
 }
 
 function readRecorded(task: Task): Recorded {
+  if (task.entry) return { status: statusNameOf(task), source: 'committed' };
   const state = readStateFile(stateInForce(task)).value;
   return {
     status: state?.status ?? taskRecordOf(task)?.status ?? 'todo',

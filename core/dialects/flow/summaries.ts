@@ -19,7 +19,8 @@ export function describeTask(task: Task) {
     effective_status: statusNameOf(task),
     disagreement: task.spec.done ? undefined : describeDisagreement(task),
     priority: priority ?? null,
-    depends_on: listedDependencies(task),
+    depends_on: task.entry ? task.edges.map(({ written }) => written) : listedDependencies(task),
+    ...(task.entry?.isOptional && { optional: true }),
   };
 }
 export type TaskSummary = ReturnType<typeof describeTask>;
@@ -38,6 +39,7 @@ export function describeSpec(spec: Spec) {
     done: count(recordedStatus),
     effective_done: count(({ progress }) => progress),
     broken: spec.broken || undefined,
+    ...(!spec.supports('records') && { format: spec.format }),
   };
 }
 export type SpecSummary = ReturnType<typeof describeSpec>;
@@ -53,7 +55,9 @@ export async function loadSummaries(project: Project): Promise<Entry[]> {
   const { layout } = project.snapshot;
   const cache = layout.git && openCache<Entry[]>(layout, 'summaries');
   const known = new Map(cache?.read('')?.map((entry) => [entry.spec.id, entry]));
-  const entries = project.specs.map((spec) => {
+  const entries = project.specs.map((spec): Entry => {
+    if (!spec.supports('records'))
+      return { stamp: undefined, spec: describeSpec(spec), tasks: spec.tasks.map(describeTask) };
     // A task's body has a say only while its spec is open or retired, or beside runtime state.
     const stampIf = ({ status, retired }: Pick<SpecSummary, 'status' | 'retired'>) =>
       stampOf(

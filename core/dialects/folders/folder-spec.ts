@@ -10,6 +10,8 @@ import { ListedTask } from './listed-task';
 
 /** A format that gives each spec a folder, lists its tasks in one file, and keeps no records. */
 export interface FolderDialect extends Dialect {
+  /** What a new spec is written in, where that is not `spec.md`. */
+  readonly firstFile?: string;
   /** The spec that a file would belong to. */
   readonly homeOf: (path: string) => { readonly name: string; readonly folder: string } | undefined;
   readonly openSpec: (project: Project, home: Home) => FolderSpec;
@@ -61,6 +63,11 @@ export abstract class FolderSpec extends Spec {
     return this.files.find(({ path }) => path.slice(this.folder.length + 1).toLowerCase() === name);
   }
 
+  override get startingFiles(): Spec['startingFiles'] {
+    const pathOf = (name: string) => this.file(name)?.path ?? `${this.folder}/${name}`;
+    return { wanted: pathOf(this.dialect.firstFile ?? 'spec.md'), list: pathOf('tasks.md') };
+  }
+
   get exists(): boolean {
     return true;
   }
@@ -97,7 +104,8 @@ export abstract class FolderSpec extends Spec {
 function listTasks(spec: FolderSpec): ListedTask[] {
   const { entries } = spec;
   const byKey = groupBy(entries, ({ key }) => key);
-  const parents = new Set(entries.map(({ parent }) => parent));
+  // A task whose subtasks are all optional has work of its own.
+  const parents = new Set(entries.flatMap(({ parent, isOptional }) => (isOptional ? [] : parent)));
   return entries.map((entry, index) => {
     const { key } = entry;
     const isOwn = key !== undefined && byKey.get(key)?.[0] === entry;

@@ -26,8 +26,7 @@ export class ListedTask extends Task {
     id: string,
     readonly entry: TaskEntry,
     private readonly position: number,
-    /** Its work is in its subtasks. */
-    readonly isParent: boolean,
+    override readonly isParent: boolean,
   ) {
     super(spec, id);
   }

@@ -13,6 +13,7 @@ import { entriesOf } from './tasks';
 export const kiro: FolderDialect = {
   format: 'kiro',
   name: 'Kiro',
+  firstFile: 'requirements.md',
   features: ['numbers', 'coverage', 'positions'],
   homeOf(path) {
     const [, folder, name] = /^(\.kiro\/specs\/([^/]+))\/[^/]+$/.exec(path) ?? [];

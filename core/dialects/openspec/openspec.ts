@@ -21,6 +21,8 @@ const CHANGE_FILE =
 export const openSpec: FolderDialect = {
   format: 'openspec',
   name: 'OpenSpec',
+  firstFile: 'proposal.md',
+  archiveWith: 'openspec archive',
   features: ['deltas'],
   homeOf(path) {
     const [, folder, name] = MAIN_FILE.exec(path) ?? CHANGE_FILE.exec(path) ?? [];

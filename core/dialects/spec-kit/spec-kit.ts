@@ -17,6 +17,7 @@ import { entriesOf } from './tasks';
 export const specKit: FolderDialect = {
   format: 'spec-kit',
   name: 'Spec Kit',
+  tick: 'X',
   features: ['numbers'],
   homeOf(path) {
     const [, folder, name] = /^(specs\/(\d[^/]*))\/[^/]+$/.exec(path) ?? [];

@@ -139,7 +139,7 @@ export const gapsToShow = (spec: Spec, facts: Facts): Gap[] =>
 
 /** For the lens and the views: also a review that is recorded as passed, and no longer holds. */
 export function gapsOnDisplay(spec: Spec, facts: Facts | undefined): Gap[] {
-  if (!facts || spec.done) return [];
+  if (!facts || spec.done || !spec.supports('records')) return [];
   const stale = [
     spec.planReview?.status === 'ship' && findReviewGap(spec, 'plan_review', facts),
     spec.completionReview?.status === 'ship' && findReviewGap(spec, 'completion_review', facts),

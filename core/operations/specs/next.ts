@@ -10,10 +10,10 @@ import { requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
 import { holdsIn } from '../../specs/readiness';
 import { loadStep } from '../../steps/load-step';
-import { findNextStep, type NextOptions } from '../../steps/next';
+import { candidatesOf, findNextStep, type NextOptions } from '../../steps/next';
 import { loadPosition } from '../../steps/position';
 import { INIT } from '../../steps/spec-steps';
-import { findRoot } from '../../workspace/layout';
+import { findAnyRoot } from '../../workspace/layout';
 import type { Input } from '../contracts';
 import { waitingKey } from './queries';
 
@@ -21,7 +21,7 @@ export async function next(input: Input<'next'>, caller: Caller) {
   if (input.spec !== undefined && input.specsFile !== undefined)
     throw new UsageError('Name a spec or pass --specs-file, not both.');
   const cwd = path.resolve(caller.cwd);
-  if (input.spec === undefined && isFolder(cwd) && !findRoot(cwd))
+  if (input.spec === undefined && isFolder(cwd) && !findAnyRoot(cwd))
     return { ...nextTask([], { actor: undefined }), step: INIT };
   const session = openSession(caller);
   // Git works while the files are read.
@@ -37,8 +37,12 @@ export async function next(input: Input<'next'>, caller: Caller) {
     : file
       ? readSpecList(path.resolve(cwd, file)).map((id) => requireSpec(project, id))
       : project.specs;
+  // A driver that reads flowctl's answer would try to claim the task.
+  const driven = isFolder(path.join(project.root, '.flow'))
+    ? chosen.filter((spec) => spec.supports('records'))
+    : candidatesOf(chosen);
   return {
-    ...nextTask(chosen, { ...input, actor }),
+    ...nextTask(named ? chosen : driven, { ...input, actor }),
     step: await loadStep(session, project, { actor, position, from: named ?? chosen }),
   };
 }

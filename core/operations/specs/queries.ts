@@ -2,13 +2,13 @@ import path from 'node:path';
 import { unique } from '../../base/collections';
 import { Refusal } from '../../base/errors';
 import { recordedStatus } from '../../dialects/flow/progress';
-import { showSpec, showTask } from '../../dialects/flow/show';
 import { describeTask, loadSummaries } from '../../dialects/flow/summaries';
+import { showSpec, showTask } from '../../dialects/show';
 import { loadRalphRuns } from '../../loop-state/ralph-runs';
 import { readProjectForWork } from '../../session/readiness';
 import { findActor, openSession, readProject, type Caller } from '../../session/session';
-import { parseTaskId } from '../../specs/ids';
-import { requireSpec, requireTask } from '../../specs/lookup';
+import { writtenAt } from '../../specs/listed-tasks';
+import { requireSpec, requireSpecOrTask } from '../../specs/lookup';
 import type { Project, Task } from '../../specs/project';
 import {
   holdsIn,
@@ -19,7 +19,7 @@ import {
   type Hold,
 } from '../../specs/readiness';
 import { isSettled, statusNameOf } from '../../specs/status';
-import { findRoot } from '../../workspace/layout';
+import { findAnyRoot, findRoot } from '../../workspace/layout';
 import type { Input } from '../contracts';
 
 // flowctl's reading commands, with its JSON keys.
@@ -53,12 +53,14 @@ export async function list(_input: Input<'list'>, caller: Caller) {
 }
 
 export async function status(_input: Input<'status'>, caller: Caller) {
-  const project = findRoot(path.resolve(caller.cwd)) ? await open(caller) : undefined;
+  const project = findAnyRoot(path.resolve(caller.cwd)) ? await open(caller) : undefined;
   const all = project ? tasksOf(project) : [];
+  const formats = unique(project?.specs.map(({ format }) => format) ?? []);
   const usual = ['todo', 'in_progress', 'blocked', 'done'];
   const runs = (project ? loadRalphRuns(project.root) : []).filter(({ finished }) => !finished);
   return {
-    flow_exists: project !== undefined,
+    flow_exists: project !== undefined && findRoot(project.root) !== undefined,
+    ...(formats.some((format) => format !== 'flow') && { formats }),
     specs: countEach(['open', 'done'], project?.specs.map((spec) => spec.status) ?? []),
     tasks: countEach(
       usual,
@@ -86,20 +88,21 @@ const countEach = (usual: readonly string[], statuses: readonly string[]) =>
   );
 
 export async function show({ id }: Input<'show'>, caller: Caller) {
-  const project = await open(caller);
-  return parseTaskId(id) ? showTask(requireTask(project, id)) : showSpec(requireSpec(project, id));
+  const owner = requireSpecOrTask(await open(caller), id);
+  return 'spec' in owner ? showTask(owner) : showSpec(owner);
 }
 
 export async function cat({ id }: Input<'cat'>, caller: Caller) {
-  const project = await open(caller);
-  const owner = parseTaskId(id) ? requireTask(project, id) : requireSpec(project, id);
-  if (!owner.body || owner.body.problem)
+  const owner = requireSpecOrTask(await open(caller), id);
+  if ('spec' in owner && owner.entry) return { id: owner.id, text: `${writtenAt(owner.entry)}\n` };
+  const body = 'spec' in owner || owner.supports('records') ? owner.body : (owner.body ?? owner.files[0]);
+  if (!body || body.problem)
     throw new Refusal(
       'body-missing',
-      `The body of ${owner.id} ${owner.body?.problem?.reason ?? 'does not exist'}.`,
+      `The body of ${owner.id} ${body?.problem?.reason ?? 'does not exist'}.`,
       'See "specrill check".',
     );
-  return { id: owner.id, text: owner.body.text };
+  return { id: owner.id, text: body.text };
 }
 
 export async function readyTasks(input: Input<'ready.tasks'>, caller: Caller) {

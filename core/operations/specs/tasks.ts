@@ -25,6 +25,7 @@ import { endOvertakenRuns } from '../../runs/end-run';
 import { findLiveRun, requireNoRun } from '../../runs/record';
 import { requireApproved } from '../../session/approval';
 import { change, type Plan } from '../../session/change';
+import { isForList } from '../../session/other-formats';
 import { findActor, openSession, readProject, type Caller } from '../../session/session';
 import { requireSpec, requireTask } from '../../specs/lookup';
 import type { Spec, Task } from '../../specs/project';
@@ -33,6 +34,7 @@ import { withEvent } from '../../trackers/sync/notify';
 import { TASKS } from '../../workspace/layout';
 import type { Input } from '../contracts';
 import { afterDone } from './after-done';
+import { tick } from './tick';
 
 export async function create(input: Input<'task.create'>, caller: Caller) {
   const session = openSession(caller);
@@ -113,6 +115,12 @@ export async function start(input: Input<'task.start'>, caller: Caller) {
 }
 
 export async function done(input: Input<'task.done'>, caller: Caller) {
+  if (await isForList(caller, input.task)) {
+    const result = await tick({ task: input.task }, caller);
+    const hasRecord = [input.summary, input.evidence, input.range, input.test].some(Boolean);
+    const note = hasRecord ? ' Its list has no place for a summary or evidence.' : '';
+    return { ...result, message: result.message + note, outdated: [] };
+  }
   const session = openSession(caller);
   const task = requireTask(await readProject(session), input.task);
   const options = { ...input, forcing: input, evidence: await gatherEvidence(input, session.git) };
@@ -155,6 +163,10 @@ export const unblock = (input: Input<'task.unblock'>, caller: Caller) =>
   }));
 
 export async function reset(input: Input<'task.reset'>, caller: Caller) {
+  if (await isForList(caller, input.task)) {
+    const result = await tick({ task: input.task, undo: true }, caller);
+    return { ...result, reset: result.modified_paths.length > 0 ? [result.id] : [] };
+  }
   await endOvertakenRuns(openSession(caller));
   return changeTask(caller, input.task, (task, stamp) => {
     const tasks = tasksToReset(task, input.cascade ?? false);

@@ -2,6 +2,7 @@ import { countWhile, findSpan, slice, type Span } from '../../base/text';
 import type { Block, ListItem } from '../../formats/blocks';
 import { within, type Section } from '../../formats/sections';
 import type { SourceFile } from '../../workspace/source-file';
+import type { Spec } from '../project';
 import { criteriaOf } from './criteria';
 import { splitSourceTag } from './criterion';
 import { parseLabel, withoutComments } from './criterion-label';
@@ -19,6 +20,10 @@ export interface Unnumbered {
 /** In document order. */
 export const unnumberedOf = (file: SourceFile | undefined): readonly Unnumbered[] =>
   file?.derive(parseUnnumbered) ?? [];
+
+/** Only a spec with R-IDs can lack one. */
+export const unnumberedIn = (spec: Spec): readonly Unnumbered[] =>
+  spec.supports('records') ? unnumberedOf(spec.body) : [];
 
 const CHECKBOX = /^\[[ xX~-]\](?:\s+|$)/;
 /** The end of a subheading or lead-in whose bullets are remarks. */

@@ -1,0 +1,64 @@
+import { excerpt } from '../base/prose';
+import { coverageOf } from '../specs/coverage';
+import { nextListedTask } from '../specs/listed-tasks';
+import type { Spec } from '../specs/project';
+import { waitingIn } from '../specs/questions/waiting';
+import { isDone } from '../specs/status';
+import type { NextStep } from '../steps/next';
+import { proofOf, type ProofFacts } from '../trace/proof/proof';
+import { criterionNode, tallyOf } from './criteria';
+import { facts, topOf, type Node } from './node';
+import { listedTaskNodes } from './tasks';
+
+/** A spec that keeps no records: its tasks, and then its criteria, which may be many. */
+export function listedSpecNode(spec: Spec, next?: NextStep, proof?: ProofFacts): Node {
+  const { id, title, tasks, done } = spec;
+  const isNext = next?.spec === spec;
+  const isAsking = waitingIn(spec).length > 0;
+  const state = facts(
+    spec.dialect.name,
+    isAsking && 'open question',
+    tasks.length > 0 && `${tasks.filter(isDone).length}/${tasks.length}`,
+  );
+  return {
+    key: id,
+    label: excerpt(id, 120),
+    description: state,
+    tooltip: [id, title !== id && title, state].filter(Boolean).join('\n'),
+    icon: done ? 'pass' : isAsking ? 'question' : isNext ? 'arrow-circle-right' : 'book',
+    tone: done ? 'muted' : isAsking ? 'warning' : isNext ? 'active' : undefined,
+    context: 'spec listed',
+    subject: { root: spec.project.root, spec: id },
+    place: topOf({ body: spec.body ?? spec.files[0] }),
+    expanded: isNext,
+    children: () => [...tasksRow(spec), criteriaRow(spec, proof)],
+  };
+}
+
+function tasksRow(spec: Spec): Node[] {
+  const { tasks } = spec;
+  const row = { key: 'Tasks', label: 'Tasks', icon: 'tasklist' };
+  if (tasks.length === 0) return spec.isOpen ? [{ ...row, description: 'none yet' }] : [];
+  return [
+    {
+      ...row,
+      description: `${tasks.filter(isDone).length} of ${tasks.length} done`,
+      expanded: true,
+      children: () => listedTaskNodes(spec, spec.isOpen ? nextListedTask(spec) : undefined),
+    },
+  ];
+}
+
+function criteriaRow(spec: Spec, known: ProofFacts | undefined): Node {
+  const all = coverageOf(spec).map((each) => ({ each, proof: proofOf(spec, each.criterion, known) }));
+  const done = all.filter(({ each }) => each.state === 'done').length;
+  const count = spec.supports('coverage') ? `${done} of ${all.length} done` : String(all.length);
+  const row = { key: 'Criteria', label: 'Criteria', icon: 'checklist' };
+  if (all.length === 0) return { ...row, description: 'none found' };
+  return {
+    ...row,
+    description: facts(count, tallyOf(all.map(({ proof }) => proof))),
+    expanded: spec.tasks.length === 0,
+    children: () => all.map(({ each, proof }) => criterionNode(spec, each, proof)),
+  };
+}
