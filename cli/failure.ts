@@ -38,8 +38,7 @@ function exitCodeOf(error: unknown, command: Command): number {
   if (code === 'review-cap') return 4;
   if (code === 'reviewer-down') return 5;
   const isUnanswered = code === 'no-project' || code === 'flow-only';
-  if (isUnanswered && namesOf(command).some((name) => ANSWER_BY_EXIT_CODE.has(name)))
-    return 2;
+  if (isUnanswered && namesOf(command).some((name) => ANSWER_BY_EXIT_CODE.has(name))) return 2;
   return error instanceof Refusal ? 1 : 2;
 }
 

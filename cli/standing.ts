@@ -11,7 +11,8 @@ const HELP = 'See "specrill --help" for the commands.';
 /** What `specrill` with no command prints: where the project stands, and what is next. */
 export async function printStanding(json: boolean): Promise<void> {
   const status = await dispatch('status', {}, caller());
-  const { open, waiting } = status.flow_exists || status.formats ? await loadWork() : { open: [], waiting: 0 };
+  const { open, waiting } =
+    status.flow_exists || status.formats ? await loadWork() : { open: [], waiting: 0 };
   const { step } = await dispatch('next', {}, caller());
   if (json) return printJson({ success: true, ...status, open, waiting, step });
 
@@ -35,5 +36,8 @@ export async function printStanding(json: boolean): Promise<void> {
 async function loadWork() {
   const { specs } = await dispatch('specs', {}, caller());
   const { items } = await dispatch('inbox', {}, caller());
-  return { open: specs.filter(({ status }) => status !== 'done' && status !== CURRENT), waiting: items.length };
+  return {
+    open: specs.filter(({ status }) => status !== 'done' && status !== CURRENT),
+    waiting: items.length,
+  };
 }

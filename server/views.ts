@@ -160,7 +160,8 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
   onRequest(connection, SUBJECT, async ({ uri }, token) => {
     const document = await workspace.open(uri, token);
     const listed = document?.project.catalog.specIdOf(document.file.path);
-    const owner = document && (ownerOf(document.file.path) ?? (listed ? { spec: listed } : undefined));
+    const owner =
+      document && (ownerOf(document.file.path) ?? (listed ? { spec: listed } : undefined));
     const isKnowledge = document?.file.path.startsWith(KNOWLEDGE);
     return document && (owner ?? isKnowledge) ? { root: document.project.root, ...owner } : null;
   });
@@ -173,12 +174,7 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
     const spec = live?.project.spec(id);
     const body = spec?.supports('records') ? spec.body : (spec?.body ?? spec?.files[0]);
     if (!live || !spec || !body) return null;
-    return renderSpecPanel(
-      spec,
-      body,
-      gapsOnDisplay(spec, facts),
-      await live.proof.facts([spec]),
-    );
+    return renderSpecPanel(spec, body, gapsOnDisplay(spec, facts), await live.proof.facts([spec]));
   });
 
   serveOperations(connection, workspace);

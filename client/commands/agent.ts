@@ -42,13 +42,16 @@ export const agentCommands = (
 
     let { markdown: anchor } = await invocation.run(subject, 'anchor', { task });
     if (anchor.length > MAX_INLINE) {
-      const file = vscode.Uri.joinPath(storageUri ?? globalStorageUri, `anchor-${task.replaceAll('/', '-')}.md`);
+      const file = vscode.Uri.joinPath(
+        storageUri ?? globalStorageUri,
+        `anchor-${task.replaceAll('/', '-')}.md`,
+      );
       await vscode.workspace.fs.writeFile(file, Buffer.from(anchor));
       anchor = `Read all of ${file.fsPath} first. It holds the task, its spec and the state of the repository.`;
     }
     const order = isListed
- ? `Carry out task ${task}, and meet the criteria that it cites. Change only what the task covers.`
- : `Carry out task ${task}, which is already claimed for you. Change only what the task covers. When its Acceptance section is met, commit, then mark it done with "specrill done ${task}" or flowctl's "done", giving a summary and evidence.`;
+      ? `Carry out task ${task}, and meet the criteria that it cites. Change only what the task covers.`
+      : `Carry out task ${task}, which is already claimed for you. Change only what the task covers. When its Acceptance section is met, commit, then mark it done with "specrill done ${task}" or flowctl's "done", giving a summary and evidence.`;
     const prompt = `${order}${MAX_INLINE > 0 ? '\n\n' : ' '}${anchor}`;
     await start(agent, terminalPath, root, task, prompt);
   },

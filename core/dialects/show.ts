@@ -10,7 +10,17 @@ export function showTask(task: Task) {
   const { id, spec, title, status, depends_on, optional } = describeTask(task);
   const { satisfies } = task;
   const { format } = task.spec;
-  return { id, spec, title, format, status, optional, satisfies, depends_on, ...lineOf(task.entry) };
+  return {
+    id,
+    spec,
+    title,
+    format,
+    status,
+    optional,
+    satisfies,
+    depends_on,
+    ...lineOf(task.entry),
+  };
 }
 
 export function showSpec(spec: Spec) {

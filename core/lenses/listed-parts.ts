@@ -55,7 +55,11 @@ function criteriaList(spec: Spec, facts: ProofFacts): Child {
         isNamed ? h('p', h('strong', criterion.id)) : null,
         exactProse(isNamed ? written.replace(/^.*/, '') : criterion.text, place.file.path),
         tasks.length > 0
-          ? h('p.note', 'Tasks: ', tasks.flatMap((task) => [taskLink(task, task.key), ' ']))
+          ? h(
+              'p.note',
+              'Tasks: ',
+              tasks.flatMap((task) => [taskLink(task, task.key), ' ']),
+            )
           : null,
         proofNote(proof),
       ),
@@ -75,7 +79,9 @@ function taskTable(spec: Spec): Child {
   const canJudge = spec.criteria.all.length > 0;
   const rows = spec.tasks.map((task) => {
     const links = (byTask.get(task) ?? []).filter((link) => !link.isLoose || !isDangling(link));
-    const unknown = unique(links.filter((link) => canJudge && isDangling(link)).map(({ id }) => id));
+    const unknown = unique(
+      links.filter((link) => canJudge && isDangling(link)).map(({ id }) => id),
+    );
     const known = links.filter(({ id }) => !unknown.includes(id));
     const ranges = known
       .filter((link) => !known.some(({ from }) => from === link))
@@ -87,7 +93,12 @@ function taskTable(spec: Spec): Child {
         chip(describeStatus(task), STATUS_TONES[task.progress.status]),
         task.entry?.isOptional ? chip('optional') : null,
       ]),
-      h('td', unique(ranges).join(', '), ' ', unknown.map((id) => chip(`${id} is not defined`, 'bad'))),
+      h(
+        'td',
+        unique(ranges).join(', '),
+        ' ',
+        unknown.map((id) => chip(`${id} is not defined`, 'bad')),
+      ),
     ]);
   });
   return table('Tasks', ['Id', 'Task', 'Status', 'Cites'], rows);

@@ -37,7 +37,9 @@ export function specPage(
     kind: 'Spec lens',
     title: spec.title,
     badges: badgesOf(spec, gaps),
-    counters: spec.supports('records') ? countersOf(spec, gaps, proof) : listedCounters(spec, proof),
+    counters: spec.supports('records')
+      ? countersOf(spec, gaps, proof)
+      : listedCounters(spec, proof),
     parts: excess
       ? [
           {

@@ -58,8 +58,8 @@ export const STATUS_TONES: Record<Progress['status'], Tone> = {
 
 export const toTask = ({ body, sidecar, entry }: Task) =>
   entry
- ? toSource(entry.file.path, entry.file.lines.rangeOf(entry.span).start.line)
- : toSource((body ?? sidecar)?.path ?? '');
+    ? toSource(entry.file.path, entry.file.lines.rangeOf(entry.span).start.line)
+    : toSource((body ?? sidecar)?.path ?? '');
 
 const arrowHead = (kind: string) =>
   s(

@@ -31,6 +31,9 @@ export async function writeListedLens(session: Session, spec: Spec, commit: stri
   // A page's links start three folders below the root.
   const up = relativePath(folder, layout.root).split('/').map(encodeURIComponent).join('/');
   makeFolder(folder);
-  replaceFile(page, html.replaceAll('href="../../../', () => `href="${up}/`));
+  replaceFile(
+    page,
+    html.replaceAll('href="../../../', () => `href="${up}/`),
+  );
   return result;
 }

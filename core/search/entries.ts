@@ -63,7 +63,9 @@ export const taskEntries = (spec: Spec): Entry[] =>
     const { id, title, body, entry } = task;
     if (entry) {
       const { file, idSpan: span, key: label } = entry;
-      return [{ kind: 'task', id, label, text: title, file, span, body: () => entry.span, spec, task }];
+      return [
+        { kind: 'task', id, label, text: title, file, span, body: () => entry.span, spec, task },
+      ];
     }
     const file = body ?? task.sidecar;
     return file

@@ -103,7 +103,11 @@ function readId(project: Project, handle: string, text: string, end: number) {
 const keyOf = (id: string) => id.slice(0, id.indexOf('-')).toLowerCase();
 
 const keysOf = ({ specs }: Project): ReadonlySet<string> =>
-  new Set(specs.filter((spec) => spec.supports('records')).flatMap(({ id, issue }) => [id, issue?.identifier ?? id].map(keyOf)));
+  new Set(
+    specs
+      .filter((spec) => spec.supports('records'))
+      .flatMap(({ id, issue }) => [id, issue?.identifier ?? id].map(keyOf)),
+  );
 
 function wordOf(word: string): Word {
   const stem = /^([a-z]{4,}?)(?:ing|ed|ies|es|(?<!s)s|e|y)$/.exec(word)?.[1] ?? word;

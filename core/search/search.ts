@@ -93,7 +93,10 @@ function listedById(project: Project, typed: string): Entry[] {
   if (specs.length === 0) return [];
   const task = findTask(project, typed.trim());
   if (task?.entry) return taskEntries(task.spec).filter((entry) => entry.task === task);
-  const within = second === undefined ? specs : matchSpecs(project, first).filter((spec) => specs.includes(spec));
+  const within =
+    second === undefined
+      ? specs
+      : matchSpecs(project, first).filter((spec) => specs.includes(spec));
   const found = within
     .flatMap((spec) => [...criterionEntries(spec), ...taskEntries(spec)])
     .filter(({ label }) => label?.toLowerCase() === (second ?? first));

@@ -11,12 +11,12 @@ export function requireSpec(project: Project, typed: string): Spec {
   if (!spec) {
     const task = findTask(project, typed);
     const next = task?.entry
- ? `That is a task of ${task.spec.id}.`
- : parseTaskId(typed) && !hasLists(project)
-      ? 'That is a task id: leave out the dot and the number.'
-      : hasLists(project)
-        ? 'List the specs with "specrill specs".'
-        : 'Use the name of a file in .flow/specs, or its start, such as fn-7.';
+      ? `That is a task of ${task.spec.id}.`
+      : parseTaskId(typed) && !hasLists(project)
+        ? 'That is a task id: leave out the dot and the number.'
+        : hasLists(project)
+          ? 'List the specs with "specrill specs".'
+          : 'Use the name of a file in .flow/specs, or its start, such as fn-7.';
     throw new Refusal('spec-unknown', `No spec is named ${quote(typed)}.`, next);
   }
   if (others.length > 0) {
@@ -35,10 +35,13 @@ export function requireTask(project: Project, typed: string, home?: Spec): Task 
   if (task) return task;
   const parts = parseTaskId(typed);
   const named = findSpec(project, typed.replace(/\..*/, ''));
-  const spec = named?.supports('records') === false ? named : parts && requireSpec(project, parts.spec);
+  const spec =
+    named?.supports('records') === false ? named : parts && requireSpec(project, parts.spec);
   const next = spec
     ? `List the tasks with "specrill tasks --spec ${spec.id}".`
-    : hasLists(project) ? 'List the tasks with "specrill tasks".' : 'A task id is a spec id, a dot and a number, such as fn-7.2.';
+    : hasLists(project)
+      ? 'List the tasks with "specrill tasks".'
+      : 'A task id is a spec id, a dot and a number, such as fn-7.2.';
   throw new Refusal('task-unknown', `No task is named ${quote(typed)}.`, next);
 }
 

@@ -1,6 +1,7 @@
 import { groupBy, unique } from '../base/collections';
-import { listed } from '../base/prose';
+import { excerpt, listed } from '../base/prose';
 import { codeSpan, fenced, markdownText } from '../formats/markdown-text';
+import type { Criterion } from '../specs/criteria/criterion';
 import { criteriaCitedBy, findGroup, isDangling } from '../specs/links';
 import { describePlace, writtenAt } from '../specs/listed-tasks';
 import type { Link, Spec, Task } from '../specs/project';
@@ -36,7 +37,7 @@ export function renderListedAnchor(task: Task, entry: TaskEntry, git: string): s
     Git: git.trim() && fenced(git),
   };
   return paragraphs(
-    `# Anchor for ${task.id}: ${markdownText(task.title)}`,
+    `# Anchor for ${task.id}: ${markdownText(excerpt(task.title, 120))}`,
     ...Object.entries(parts).map(([title, text]) => text && `## ${title}\n\n${text}`),
   );
 }
@@ -44,7 +45,9 @@ export function renderListedAnchor(task: Task, entry: TaskEntry, git: string): s
 const paragraphs = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join('\n\n');
 
 function renderCriteria(spec: Spec, links: readonly Link[]): string {
-  const unknown = unique(links.filter((link) => isDangling(link) && !link.isLoose).map(({ id }) => id));
+  const unknown = unique(
+    links.filter((link) => isDangling(link) && !link.isLoose).map(({ id }) => id),
+  );
   const cited = [...groupBy(links, (link) => link.spec)].flatMap(([owner, own]) =>
     renderCited(owner, own, owner === spec ? '' : `${owner.id} `),
   );
@@ -74,13 +77,13 @@ function renderCited(spec: Spec, links: readonly Link[], prefix: string): string
   ];
 }
 
-function renderCriterion(spec: Spec, criterion: Spec['criteria']['all'][number], prefix: string) {
+function renderCriterion(spec: Spec, criterion: Criterion, prefix: string) {
   const { id, text, span } = criterion;
   const file = spec.placeOf(criterion)?.file;
   const place: Place | undefined = file && { file, span };
   const written = place ? writtenAt(place) : '';
   if (written.startsWith('#')) return nested(written, 2);
-  const label = `**${markdownText(prefix + id)}:**`;
+  const label = `**${markdownText(prefix)}${/^[\da-z.-]+$/i.test(id) ? id : markdownText(id)}:**`;
   // As written where that keeps its sub-bullets and code.
   return /\n\s*(?:[-*+] |\d+\. |```|\|)/.test(written)
     ? paragraphs(label, nested(written, 2))

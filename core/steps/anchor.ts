@@ -128,9 +128,13 @@ async function listedAnchor(task: Task, entry: TaskEntry, ofGit: readonly Anchor
   const { id, spec } = task;
   const { renderListedAnchor } = await import('./anchor-listed');
   const own = await Promise.all([
-    section('task_show', `specrill show ${id} --json`, () => JSON.stringify(showTask(task), null, 2)),
+    section('task_show', `specrill show ${id} --json`, () =>
+      JSON.stringify(showTask(task), null, 2),
+    ),
     section('task_md', `specrill cat ${id}`, () => writtenAt(entry)),
-    section('spec_show', `specrill show ${spec.id} --json`, () => JSON.stringify(showSpec(spec), null, 2)),
+    section('spec_show', `specrill show ${spec.id} --json`, () =>
+      JSON.stringify(showSpec(spec), null, 2),
+    ),
     section('spec_md', `specrill cat ${spec.id}`, () => textOf(spec)),
   ]);
   const status = ofGit.find(({ name }) => name === 'git_status')?.output ?? '';

@@ -50,7 +50,8 @@ function buildStep(spec: Spec): Step {
     const reason = `Every task of ${id} is ticked. Put it away with "${archiveWith} ${id.replace(/.*\//, '')}".`;
     return makeStep('decide', 'person', reason, show(id));
   }
-  if (tasks.length > 0) return makeStep('done', 'person', `${id} has only optional tasks.`, show(id));
+  if (tasks.length > 0)
+    return makeStep('done', 'person', `${id} has only optional tasks.`, show(id));
   const { wanted, list } = spec.startingFiles;
   if (!body?.text.trim()) {
     const file = body?.path ?? wanted;

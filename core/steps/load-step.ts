@@ -28,12 +28,16 @@ export async function loadStep(
 ): Promise<Step> {
   const { from } = request;
   if ('id' in from)
-    return from.supports('records') ? loadFlowStep(session, project, request) : loadListedStep(from);
+    return from.supports('records')
+      ? loadFlowStep(session, project, request)
+      : loadListedStep(from);
   const own = from.filter((spec) => spec.supports('records'));
   if (own.length === from.length && findRoot(project.root) === project.root)
     return loadFlowStep(session, project, request);
   const hasFlow = own.length > 0 || project.snapshot.file(META_FILE) !== undefined;
-  const step = hasFlow ? await loadFlowStep(session, project, { ...request, from: own }) : undefined;
+  const step = hasFlow
+    ? await loadFlowStep(session, project, { ...request, from: own })
+    : undefined;
   if (step && step !== CREATE_SPEC) return step;
   const listed = pickListedSpec(from.filter((spec) => !spec.supports('records')));
   return listed ? loadListedStep(listed) : (step ?? nothingLeft(project));

@@ -37,7 +37,8 @@ export function criterionNode(spec: Spec, coverage: Coverage, { proof, reason }:
     label: `${id} ${excerpt(text, 70)}`,
     description,
     tooltip: `${id}: ${excerpt(text, 1000)}\n${description}${proof === 'none' ? '' : `\n${reason}`}`,
-    context: spec.done || state === 'retired' || !spec.supports('records') ? undefined : 'criterion',
+    context:
+      spec.done || state === 'retired' || !spec.supports('records') ? undefined : 'criterion',
     subject: { root: spec.project.root, spec: spec.id, criterion: id },
     place: spec.placeOf(coverage.criterion),
   };

@@ -50,7 +50,10 @@ function tasksRow(spec: Spec): Node[] {
 }
 
 function criteriaRow(spec: Spec, known: ProofFacts | undefined): Node {
-  const all = coverageOf(spec).map((each) => ({ each, proof: proofOf(spec, each.criterion, known) }));
+  const all = coverageOf(spec).map((each) => ({
+    each,
+    proof: proofOf(spec, each.criterion, known),
+  }));
   const done = all.filter(({ each }) => each.state === 'done').length;
   const count = spec.supports('coverage') ? `${done} of ${all.length} done` : String(all.length);
   const row = { key: 'Criteria', label: 'Criteria', icon: 'checklist' };

@@ -51,7 +51,15 @@ export function specsView(
   if (found) return rows;
   const fold = (key: string, label: string, icon: string, specs: readonly Spec[]): Node[] =>
     specs.length > 0
-      ? [{ key, label, description: counted(specs.length, 'spec'), icon, children: () => nodes(specs) }]
+      ? [
+          {
+            key,
+            label,
+            description: counted(specs.length, 'spec'),
+            icon,
+            children: () => nodes(specs),
+          },
+        ]
       : [];
   return [
     ...rows,

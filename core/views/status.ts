@@ -43,7 +43,11 @@ export function statusOf(
   const [own] = projects.flatMap(({ project, actor }) =>
     project.specs
       .flatMap((spec) => (spec.done ? [] : spec.tasks))
-      .filter((task) => task.progress.status === 'in_progress' && (task.entry ? !task.isParent : task.assignee === actor))
+      .filter(
+        (task) =>
+          task.progress.status === 'in_progress' &&
+          (task.entry ? !task.isParent : task.assignee === actor),
+      )
       .filter((task) => holdsOf(task).length === 0),
   );
   const aboutTask = own && `In progress: ${own.id} ${excerpt(own.title)}`;

@@ -31,8 +31,14 @@ const LABELS: Record<StepName, string> = {
 };
 
 /** The next step, as the status bar and the top of the Specs view show it. */
-export function stepRow(root: string, { name, who, command, reason, spec, task }: Step, project?: Project): StepRow {
-  const id = spec ? (project?.spec(spec)?.shortId ?? handleOf(spec)) + (task?.slice(spec.length) ?? '') : 'the project';
+export function stepRow(
+  root: string,
+  { name, who, command, reason, spec, task }: Step,
+  project?: Project,
+): StepRow {
+  const id = spec
+    ? (project?.spec(spec)?.shortId ?? handleOf(spec)) + (task?.slice(spec.length) ?? '')
+    : 'the project';
   return {
     path: [root, 'next step'],
     label: `Next: ${LABELS[name].replace('%', () => id)}`,

@@ -33,7 +33,12 @@ export function taskNode(task: Task, isNext = false, run?: RunReport): Node {
     blockers.length > 0 && `waits for ${blockers.join(' ')}`,
   );
   const { entry } = task;
-  const subject = { root: spec.project.root, spec: spec.id, task: task.id, ...(entry && { isListed: true as const }) };
+  const subject = {
+    root: spec.project.root,
+    spec: spec.id,
+    task: task.id,
+    ...(entry && { isListed: true as const }),
+  };
   const commitNodes = () =>
     evidenceCommits(task).map((hash): Node => ({
       key: hash,

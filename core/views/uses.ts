@@ -30,7 +30,8 @@ const USES: Record<string, (project: Project, evidence: EvidenceFacts) => unknow
   hasQuestion: (project) => inboxOf(project).length,
   hasUnnumbered: (project) => openSpecs(project).some(({ body }) => unnumberedOf(body).length > 0),
   hasClosed: (project) => recorded(project).some(({ isOpen }) => !isOpen),
-  hasUnplanned: (project) => recorded(project).some(({ isOpen, tasks }) => isOpen && tasks.length === 0),
+  hasUnplanned: (project) =>
+    recorded(project).some(({ isOpen, tasks }) => isOpen && tasks.length === 0),
   hasReady: (project) => openSpecs(project).some(({ ready }) => ready),
   hasSharedNumber: (project) =>
     [...project.catalog.byHandle.keys()].some(

@@ -95,7 +95,8 @@ export async function show({ id }: Input<'show'>, caller: Caller) {
 export async function cat({ id }: Input<'cat'>, caller: Caller) {
   const owner = requireSpecOrTask(await open(caller), id);
   if ('spec' in owner && owner.entry) return { id: owner.id, text: `${writtenAt(owner.entry)}\n` };
-  const body = 'spec' in owner || owner.supports('records') ? owner.body : (owner.body ?? owner.files[0]);
+  const body =
+    'spec' in owner || owner.supports('records') ? owner.body : (owner.body ?? owner.files[0]);
   if (!body || body.problem)
     throw new Refusal(
       'body-missing',
