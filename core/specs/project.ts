@@ -9,7 +9,7 @@ import type { Place, SourceFile } from '../workspace/source-file';
 import { NO_BASELINES, type Baselines, type Decision } from './changed/baselines';
 import type { Criteria } from './criteria/criteria';
 import type { Criterion, Group } from './criteria/criterion';
-import type { Delta } from './deltas/delta';
+import type { Delta, Stray } from './deltas/delta';
 import type { Dialect, Feature, Format } from './dialect';
 import type { DoneRecord, Override } from './done-record';
 import { handleOf, parseTaskId } from './ids';
@@ -191,6 +191,10 @@ export abstract class Spec extends Derivable {
 
   /** What it proposes to change in the current specs. */
   get deltas(): readonly Delta[] {
+    return [];
+  }
+
+  get strays(): readonly Stray[] {
     return [];
   }
 

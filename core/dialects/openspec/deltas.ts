@@ -1,8 +1,8 @@
-import { findAll, slice, spanAt, trimSpan } from '../../base/text';
+import { findAll, slice, spanAt, trimSpan, type Span } from '../../base/text';
 import type { Delta } from '../../specs/deltas/delta';
 import type { SourceFile } from '../../workspace/source-file';
 import { proseOf } from '../folders/prose';
-import { criterionFrom, nameIn, partsOf, type Part } from './requirements';
+import { criterionFrom, nameIn, partsOf, type Name, type Part } from './requirements';
 
 export type WrittenDelta = Omit<Delta, 'spec' | 'base'>;
 
@@ -37,10 +37,16 @@ function readRenames(file: SourceFile, part: Part) {
   });
 }
 
+interface Mention extends Name {
+  /** `FROM` or `TO`. Absent for a plain bullet. */
+  readonly side: string | undefined;
+  readonly span: Span;
+}
+
 const MENTION = /^[ \t]*(?:(?:[-*+][ \t]*)?(FROM|TO):|[-*+])[ \t]*`?###[ \t]*Requirement:(.*)/gm;
 
 /** The lines that quote a requirement's heading. */
-function readMentions(file: SourceFile, part: Part) {
+export function readMentions(file: SourceFile, part: Part): Mention[] {
   const prose = proseOf(file);
   return findAll(slice(prose, part.span), MENTION)
     .map(({ 0: line, 1: side, 2: written = '', index }) => {

@@ -1,6 +1,6 @@
 import type { Criteria } from '../../specs/criteria/criteria';
 import type { Criterion } from '../../specs/criteria/criterion';
-import type { Delta } from '../../specs/deltas/delta';
+import type { Delta, Stray } from '../../specs/deltas/delta';
 import { linksOfDeltas } from '../../specs/deltas/targets';
 import { CURRENT, type Link, type Project } from '../../specs/project';
 import type { TaskEntry } from '../../specs/task-entry';
@@ -8,6 +8,7 @@ import type { Place, SourceFile } from '../../workspace/source-file';
 import { criteriaFrom, FolderSpec, type FolderDialect } from '../folders/folder-spec';
 import { parseDeltas } from './deltas';
 import { criterionFrom, partsOf } from './requirements';
+import { straysInDeltas, straysInMainSpec } from './strays';
 import { entriesOf } from './tasks';
 
 const MAIN_SPECS = 'openspec/specs/';
@@ -41,6 +42,10 @@ class MainSpec extends FolderSpec {
     return CURRENT;
   }
 
+  override get strays(): readonly Stray[] {
+    return this.files.flatMap(straysInMainSpec);
+  }
+
   get criteria(): Criteria {
     return this.body?.derive(requirementsIn) ?? criteriaFrom([]);
   }
@@ -70,6 +75,12 @@ class Change extends FolderSpec {
     return this.derive(readDeltas);
   }
 
+  override get strays(): readonly Stray[] {
+    return this.done
+      ? []
+      : this.files.filter(({ path }) => capabilityOf(path)).flatMap(straysInDeltas);
+  }
+
   get criteria(): Criteria {
     return this.derive(proposedCriteria);
   }
@@ -84,9 +95,11 @@ class Change extends FolderSpec {
   }
 }
 
+const capabilityOf = (path: string) => CHANGE_FILE.exec(path)?.[3];
+
 const readDeltas = (spec: Change): Delta[] =>
   spec.files.flatMap((file) => {
-    const capability = CHANGE_FILE.exec(file.path)?.[3];
+    const capability = capabilityOf(file.path);
     if (capability === undefined) return [];
     const base = spec.done ? undefined : spec.project.derive(mainSpecs).get(capability);
     return parseDeltas(file, capability).map((delta) => ({ ...delta, spec, base }));

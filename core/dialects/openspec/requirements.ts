@@ -53,11 +53,17 @@ function parseParts(file: SourceFile): Part[] {
           span: trimSpan(file.text, block.span),
           scenarios: divide(prose, block.span, SCENARIO).map(({ name, span: whole }) => ({
             name,
-            span: trimSpan(file.text, whole),
+            span: trimSpan(file.text, beforeOtherHeading(prose, whole)),
           })),
         })),
     }),
   );
+}
+
+/** Notes under a `###` of their own belong to the requirement above, but not to its last scenario. */
+function beforeOtherHeading(prose: string, span: Span): Span {
+  const length = slice(prose, span).search(/^#{1,3}[ \t]/m);
+  return length < 0 ? span : spanAt(span.start, length);
 }
 
 /** Cuts a span at each heading that the pattern finds. Its group, which ends the line, is the name. */

@@ -1,3 +1,6 @@
+import { deltaMisplaced } from '../deltas/delta-misplaced';
+import { deltaOverlap } from '../deltas/delta-overlap';
+import { scenarioDropped } from '../deltas/scenario-dropped';
 import { dependencyCycle } from '../tasks/dependency-cycle';
 import { dependencyUnknown } from '../tasks/dependency-unknown';
 import { evidenceUnreachable } from '../tasks/evidence-unreachable';
@@ -72,6 +75,9 @@ export const RULES: readonly Rule[] = [
   satisfiesRetired,
   citationUnknown,
   citationRetired,
+  scenarioDropped,
+  deltaOverlap,
+  deltaMisplaced,
   questionMalformed,
   questionDuplicate,
   questionMisplaced,

@@ -1,3 +1,4 @@
+import type { TextEdit } from '../../base/edits';
 import type { Span } from '../../base/text';
 import type { Place } from '../../workspace/source-file';
 import type { Criterion } from '../criteria/criterion';
@@ -24,4 +25,11 @@ export interface Delta extends Place {
 export interface DeltaTarget extends Place {
   readonly spec: Spec;
   readonly criterion: Criterion;
+}
+
+/** A line that the format's own tool would refuse or pass over, because of where it stands. */
+export interface Stray extends Place {
+  readonly kind: 'delta-heading' | 'outside-requirements' | 'outside-deltas' | 'half-rename';
+  /** Present where one edit of the line puts it right. */
+  readonly repair?: TextEdit;
 }

@@ -1,9 +1,7 @@
 import { diffArrays } from 'diff';
-import { slice, type Span } from '../../base/text';
 import { codeSpan, fenced } from '../../formats/markdown-text';
-import type { SourceFile } from '../../workspace/source-file';
 import type { Delta } from './delta';
-import { findTarget } from './targets';
+import { findTarget, linesUnderHeading } from './targets';
 
 const MAX_LINES = 60;
 /** Comparing takes time with the square of this. */
@@ -27,14 +25,6 @@ export function renderDifference(delta: Delta): string | undefined {
   const verb = kind === 'removed' ? 'Removes' : kind === 'added' ? 'Differs from' : 'Changes';
   return `${verb} ${subject}:\n\n${block.replace('\n', 'diff\n')}`;
 }
-
-/** Without blank lines and trailing spaces, which mean nothing. */
-export const linesUnderHeading = (file: SourceFile, span: Span): string[] =>
-  slice(file.text, span)
-    .split(/\r\n?|\n/)
-    .slice(1)
-    .map((line) => line.trimEnd())
-    .filter((line) => line !== '');
 
 function compare(before: string[], after: string[]): string[] {
   const parts = diffArrays(before, after, { maxEditLength: MAX_CHANGED_LINES });

@@ -1,4 +1,6 @@
 import { groupBy } from '../../base/collections';
+import { slice, type Span } from '../../base/text';
+import type { Place, SourceFile } from '../../workspace/source-file';
 import type { Criterion } from '../criteria/criterion';
 import type { Link, Project, Spec } from '../project';
 import type { Delta, DeltaTarget } from './delta';
@@ -68,3 +70,18 @@ function targetIn(spec: Spec, criterion: Criterion | undefined): DeltaTarget | u
   const place = criterion && spec.placeOf(criterion);
   return criterion && place && { ...place, spec, criterion };
 }
+
+/** Names match exactly. Two that are the same after this are a slip. */
+export const foldName = (name: string): string => name.toLowerCase().replace(/\s+/g, ' ');
+
+/** Whether two requirements, each with its heading, have the same text. */
+export const saysTheSame = (a: Place, b: Place): boolean =>
+  linesUnderHeading(a.file, a.span).join('\n') === linesUnderHeading(b.file, b.span).join('\n');
+
+/** Without blank lines and trailing spaces, which mean nothing. */
+export const linesUnderHeading = (file: SourceFile, span: Span): string[] =>
+  slice(file.text, span)
+    .split(/\r\n?|\n/)
+    .slice(1)
+    .map((line) => line.trimEnd())
+    .filter((line) => line !== '');

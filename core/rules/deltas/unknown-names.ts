@@ -1,0 +1,71 @@
+import { maxBy } from '../../base/collections';
+import { replace } from '../../base/edits';
+import { quote } from '../../base/prose';
+import { isNear } from '../../base/spelling';
+import type { Criterion } from '../../specs/criteria/criterion';
+import type { Delta } from '../../specs/deltas/delta';
+import { findTarget, foldName } from '../../specs/deltas/targets';
+import type { Spec } from '../../specs/project';
+import { similarity, wordsOf } from '../../specs/similarity';
+import type { Report } from '../engine/rule';
+
+/** The deltas of an open change that name no requirement. */
+export function* unknownNames(spec: Spec): Iterable<Report> {
+  if (!spec.isOpen) return;
+  for (const delta of spec.deltas) {
+    const { file, nameSpan: span, kind, name, base, capability } = delta;
+    if (kind === 'added' || base?.criteria.all.length === 0 || findTarget(delta)) continue;
+    const misspelt = base?.criteria.all.find(({ id }) => foldName(id) === foldName(name));
+    // A removal may have been applied already.
+    if (kind === 'removed' && !misspelt) continue;
+    const nearest = misspelt ?? findNearest(delta);
+    const place = nearest && base?.placeOf(nearest);
+    const fault = base
+      ? `${capability} has no requirement ${quote(name)}`
+      : `There is no main spec ${capability} with the requirement ${quote(name)}`;
+    const advice = misspelt
+      ? `Write ${quote(misspelt.id)}: letter case and spaces count.`
+      : `${base ? 'Use a name that it has' : "Check the folder's name"}${kind === 'modified' ? ', or move this block under "ADDED Requirements"' : ''}.`;
+    yield {
+      file,
+      span,
+      message: `${fault}, so this change cannot be archived. ${advice}`,
+      related: place && [{ ...place, message: 'The nearest name' }],
+      fixes: () =>
+        nearest
+          ? [
+              {
+                title: `Change to ${quote(nearest.id)}`,
+                safe: false,
+                changes: [file.edit([replace(span, nearest.id)])],
+              },
+            ]
+          : [],
+    };
+  }
+}
+
+/** The wrong name would have the delta overwrite another requirement, so a faint likeness is not offered. */
+const MIN_LIKENESS = 0.5;
+
+/** By its name or its statement, among those that the change does not touch already. */
+function findNearest({ spec, base, name, criterion }: Delta): Criterion | undefined {
+  const taken = spec.derive(touchedBy);
+  const [words, statement] = [wordsOf(name), wordsOf(criterion?.text ?? '')];
+  const scored = (base?.criteria.all ?? [])
+    .filter((each) => !taken.has(each))
+    .map((each) => ({
+      each,
+      score: isNear(name, each.id.toLowerCase())
+        ? 2
+        : Math.max(
+            similarity(words, wordsOf(each.id)),
+            criterion ? similarity(statement, wordsOf(each.text)) - 0.2 : 0,
+          ),
+    }));
+  const best = maxBy(scored, ({ score }) => score);
+  return best && best.score >= MIN_LIKENESS ? best.each : undefined;
+}
+
+const touchedBy = ({ deltas }: Spec) =>
+  new Set(deltas.map((delta) => findTarget(delta)?.criterion));
