@@ -2,6 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Connection, Diagnostic } from 'vscode-languageserver';
 import { groupBy, unique } from '../core/base/collections';
 import { checkSharedFiles, checkSpec } from '../core/rules/engine/check';
+import { openChangesOf } from '../core/specs/deltas/targets';
+import type { Spec } from '../core/specs/project';
 import type { LiveProject } from './live-project';
 import type { Publisher } from './publisher';
 import { SLICE_MS } from './requests';
@@ -23,6 +25,8 @@ export class Diagnostics {
   private stale = new Set<string>();
   /** Unit to path to what was last sent. Paths without findings are left out. */
   private readonly sent = new Map<string, Map<string, Diagnostic[]>>();
+  /** Unit to the specs that it cited when it was last checked. */
+  private readonly cited = new Map<string, ReadonlySet<string>>();
   private timer: NodeJS.Timeout | undefined;
   private lastEdit = -Infinity;
   private disposed = false;
@@ -34,13 +38,16 @@ export class Diagnostics {
     private readonly identify: Identify,
   ) {}
 
-  /** Only the text of a body is known to affect nothing beyond its own spec, if that has a sidecar. */
+  /** Only the text of a spec's Markdown files is known to affect no more than some specs. */
   invalidate(edited?: string): void {
     if (edited !== undefined) {
       this.edited.add(edited);
       this.lastEdit = performance.now();
     }
-    if (!edited?.endsWith('.md') || !this.live.project.entry(this.unitOf(edited))?.sidecar) {
+    const spec = edited?.endsWith('.md') ? this.live.project.entry(this.unitOf(edited)) : undefined;
+    if (spec && !spec.supports('records')) {
+      for (const unit of this.restingOn(spec)) this.stale.add(unit);
+    } else if (!spec?.sidecar) {
       const { snapshot, catalog } = this.live.project;
       this.stale = new Set([
         ...[...snapshot.buffers.keys()].map(this.unitOf),
@@ -55,6 +62,14 @@ export class Diagnostics {
   dispose(): void {
     this.disposed = true;
     for (const unit of [...this.sent.keys()]) this.publish(unit, [], []);
+  }
+
+  /** The specs whose findings an edit of this one may change. */
+  private restingOn(spec: Spec): string[] {
+    const citing = [...this.cited].flatMap(([unit, ids]) => (ids.has(spec.id) ? [unit] : []));
+    // Not only those with a link to it: the edit may bring the name that a change lacks, or shares.
+    const changes = spec.supports('deltas') && !spec.done ? openChangesOf(spec.project) : [];
+    return [...citing, ...changes.map(({ id }) => id)];
   }
 
   private readonly unitOf = (file: string) => this.live.project.catalog.specIdOf(file) ?? SHARED;
@@ -91,6 +106,10 @@ export class Diagnostics {
     this.stale.delete(unit);
     const { project, history } = this.live;
     try {
+      const spec = project.entry(unit);
+      if (spec?.supports('numbers'))
+        this.cited.set(unit, new Set(spec.links.map((link) => link.spec.id)));
+      else this.cited.delete(unit);
       this.publish(
         unit,
         unit === SHARED ? checkSharedFiles(project) : checkSpec(project, unit, history),

@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/collections';
 import { covers } from '../../specs/citations/mentions';
 import { findOwner } from '../../specs/freeze/duplicates';
+import { duplicateNames } from '../deltas/duplicate-names';
 import type { Rule } from '../engine/rule';
 import { citationsAnywhere } from './cited-ids';
 import { doubledNumbers } from './doubled-numbers';
@@ -15,6 +16,7 @@ export const ridDuplicate: Rule = {
     const { all, byId } = context.spec.criteria;
     const { body } = context;
     if (context.spec.supports('numbers')) yield* doubledNumbers(context);
+    yield* duplicateNames(context.spec);
     if (!context.spec.supports('records')) return;
     if (!body || all.length === byId.size) return;
     for (const [id, definitions] of groupBy(all, (criterion) => criterion.id)) {

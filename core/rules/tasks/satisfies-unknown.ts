@@ -5,6 +5,7 @@ import { tasksSatisfying } from '../../specs/coverage';
 import { criteriaOf } from '../../specs/criteria/criteria';
 import { isRid, ridNumber } from '../../specs/ids';
 import type { Spec, Task } from '../../specs/project';
+import { unknownNames } from '../deltas/unknown-names';
 import { headOf } from '../engine/files';
 import type { Fix, Rule } from '../engine/rule';
 import { danglingLinks } from './dangling-links';
@@ -13,10 +14,11 @@ import { removeLink, satisfiesLinks, type Link } from './satisfies-links';
 export const satisfiesUnknown: Rule = {
   id: 'satisfies-unknown',
   severity: 'error',
-  summary: 'A task cites a criterion that its spec lacks.',
+  summary: 'A task or a delta cites a criterion that its spec lacks.',
   needs: 'nothing',
   *check({ spec, body, freeze, drift }) {
     if (spec.supports('numbers')) yield* danglingLinks(spec);
+    yield* unknownNames(spec);
     if (!body || !spec.supports('records')) return;
     for (const link of satisfiesLinks(spec)) {
       const id = link.entry.text;
