@@ -25,7 +25,7 @@ export class Diagnostics {
   private stale = new Set<string>();
   /** Unit to path to what was last sent. Paths without findings are left out. */
   private readonly sent = new Map<string, Map<string, Diagnostic[]>>();
-  /** Unit to the specs that it cited when it was last checked. */
+  /** Each spec that keeps no records, to the specs that it cited when it was last checked. */
   private readonly cited = new Map<string, ReadonlySet<string>>();
   private timer: NodeJS.Timeout | undefined;
   private lastEdit = -Infinity;
@@ -45,7 +45,8 @@ export class Diagnostics {
       this.lastEdit = performance.now();
     }
     const spec = edited?.endsWith('.md') ? this.live.project.entry(this.unitOf(edited)) : undefined;
-    if (spec && !spec.supports('records')) {
+    // An edit that makes a folder a spec, or makes it none, may do so for those beside it.
+    if (spec && !spec.supports('records') && spec.exists === this.cited.has(spec.id)) {
       for (const unit of this.restingOn(spec)) this.stale.add(unit);
     } else if (!spec?.sidecar) {
       const { snapshot, catalog } = this.live.project;
@@ -107,7 +108,7 @@ export class Diagnostics {
     const { project, history } = this.live;
     try {
       const spec = project.entry(unit);
-      if (spec?.supports('numbers'))
+      if (spec?.exists && !spec.supports('records'))
         this.cited.set(unit, new Set(spec.links.map((link) => link.spec.id)));
       else this.cited.delete(unit);
       this.publish(

@@ -1,4 +1,4 @@
-import { maxBy } from '../../base/collections';
+import { groupBy, maxBy } from '../../base/collections';
 import { replace } from '../../base/edits';
 import { quote } from '../../base/prose';
 import { isNear } from '../../base/spelling';
@@ -43,6 +43,21 @@ export function* unknownNames(spec: Spec): Iterable<Report> {
           : [],
     };
   }
+}
+
+/** One note for each file of deltas whose main spec has no requirement that can be read. */
+export function* uncheckedNames(spec: Spec): Iterable<Report> {
+  if (!spec.isOpen) return;
+  const unchecked = spec.deltas.filter(
+    (delta) => delta.kind !== 'added' && delta.base?.criteria.all.length === 0 && !findTarget(delta),
+  );
+  for (const [file, [first]] of groupBy(unchecked, (delta) => delta.file))
+    if (first?.base?.body?.isReadable)
+      yield {
+        file,
+        span: first.nameSpan,
+        message: `No requirement of ${first.capability} can be read, so the names here are not checked. Give each a "### Requirement:" heading in ${first.base.body.path}.`,
+      };
 }
 
 /** The wrong name would have the delta overwrite another requirement, so a faint likeness is not offered. */

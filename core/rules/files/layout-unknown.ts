@@ -1,14 +1,16 @@
+import { uncheckedNames } from '../deltas/unknown-names';
 import { headOf } from '../engine/files';
 import type { Rule } from '../engine/rule';
 
 export const layoutUnknown: Rule = {
   id: 'layout-unknown',
   severity: 'info',
-  summary: 'No criterion of a Kiro or Spec Kit spec can be read, so its citations are not checked.',
-  needs: 'numbers',
+  summary: 'No criterion of a spec can be read, so its citations are not checked.',
+  needs: 'nothing',
   inClosedSpecs: true,
   *check({ spec, body }) {
-    if (spec.criteria.all.length > 0) return;
+    yield* uncheckedNames(spec);
+    if (!spec.supports('numbers') || spec.criteria.all.length > 0) return;
     // Until it has tasks, the criteria may just not be written yet.
     if (body && spec.tasks.length > 0)
       yield {
