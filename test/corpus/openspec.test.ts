@@ -59,7 +59,10 @@ describeCorpus('OpenSpec', () => {
     expect(found('scenario-dropped').map((each) => `${each.file.path} ${nameIn(each)}`)).toEqual(
       native
         .get('omits scenario')
-        ?.map(({ id, path, message }) => `openspec/changes/${id}/specs/${path} ${quoted(message) ?? ''}`),
+        ?.map(
+          ({ id, path, message }) =>
+            `openspec/changes/${id}/specs/${path} ${quoted(message) ?? ''}`,
+        ),
     );
     // The validator stops at the first unknown name in each file, and passes. Archiving fails on any.
     const firsts = [...groupBy(found('satisfies-unknown'), ({ file }) => file).values()];
@@ -67,7 +70,9 @@ describeCorpus('OpenSpec', () => {
       (native.get('not found') ?? []).map(({ message }) => quoted(message)),
     );
     expect(
-      (native.get(undefined) ?? []).map(({ id, message }) => `${id}: ${message.split('.')[0] ?? ''}`),
+      (native.get(undefined) ?? []).map(
+        ({ id, message }) => `${id}: ${message.split('.')[0] ?? ''}`,
+      ),
     ).toEqual(onlyNative);
 
     // Bringing the scenarios back only inserts, and satisfies the validator.
@@ -89,7 +94,10 @@ test('odd files are counted as OpenSpec counts them, but for two reasons', () =>
   const boxes = ['[x] 1.1 a', '[X] b', '[ x ] c', '[] d', '[~] e', '[  ] f', '[x](g)', '[xx] h'];
   const repo = Repo.of().writeAll(
     Object.entries({
-      'specs/shop/cart/spec.md': `\uFEFF${spec(block('A') + block('名前 ##'))}`.replaceAll('\n', '\r\n'),
+      'specs/shop/cart/spec.md': `\uFEFF${spec(block('A') + block('名前 ##'))}`.replaceAll(
+        '\n',
+        '\r\n',
+      ),
       'specs/fenced/spec.md': spec(`${block('A')}~~~\n${block('B')}~~~\n`),
       'specs/comment/spec.md': spec(`${block('A')}<!--\n${block('B')}-->\n`),
       'specs/hidden/spec.md': spec(`${block('A')}## ADDED Requirements\n${block('B')}`),

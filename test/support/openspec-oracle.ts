@@ -25,12 +25,18 @@ function ask({ root }: Repo, ...args: string[]): unknown {
   return JSON.parse(stdout);
 }
 
-const Specs = z.object({ specs: z.array(z.object({ id: z.string(), requirementCount: z.number() })) });
+const Specs = z.object({
+  specs: z.array(z.object({ id: z.string(), requirementCount: z.number() })),
+});
 const Changes = z.object({
-  changes: z.array(z.object({ name: z.string(), completedTasks: z.number(), totalTasks: z.number() })),
+  changes: z.array(
+    z.object({ name: z.string(), completedTasks: z.number(), totalTasks: z.number() }),
+  ),
 });
 const Issue = z.object({ level: z.string(), path: z.string(), message: z.string() });
-const Validation = z.object({ items: z.array(z.object({ id: z.string(), issues: z.array(Issue) })) });
+const Validation = z.object({
+  items: z.array(z.object({ id: z.string(), issues: z.array(Issue) })),
+});
 
 export const nativeRequirementCounts = (repo: Repo): Record<string, number> =>
   Object.fromEntries(
@@ -50,6 +56,8 @@ export const nativeProgress = (repo: Repo): Record<string, string> =>
 export const nativeFaults = (repo: Repo): (z.infer<typeof Issue> & { id: string })[] =>
   Validation.parse(ask(repo, 'validate', '--all')).items.flatMap(({ id, issues }) =>
     issues
-      .filter(({ level, message }) => level === 'ERROR' || message.startsWith('Archive would refuse'))
+      .filter(
+        ({ level, message }) => level === 'ERROR' || message.startsWith('Archive would refuse'),
+      )
       .map((issue) => ({ ...issue, id })),
   );

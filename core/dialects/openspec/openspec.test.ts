@@ -51,7 +51,10 @@ test.for([
     `${DELTA}For a \`\`\` <b>week</b>.\r\n\r\n#### Scenario: Reload\r\nThere.`,
     'Changes `Saved` in `cart`:\n\n````diff\n- For a day.\n+ For a ``` <b>week</b>.\n  #### Scenario: Reload\n  …\n````',
   ],
-  [MAIN.replace('## R', '## ADDED R').replace('### ADDED', '###'), 'The same as `Saved` in `cart`.'],
+  [
+    MAIN.replace('## R', '## ADDED R').replace('### ADDED', '###'),
+    'The same as `Saved` in `cart`.',
+  ],
   [
     '## RENAMED Requirements\nFROM: ### Requirement: Saved\nTO: ### Requirement: [a](b)',
     'Renames `Saved` in `cart` to `[a](b)`.',

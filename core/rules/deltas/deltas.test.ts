@@ -107,7 +107,9 @@ test('a change whose tasks are all ticked is still checked', () => {
 });
 
 test('a capability with no main spec takes only additions', () => {
-  const [finding] = expectFindings(change('a', entry('ADDED', 'A') + entry('MODIFIED', 'B', UNKNOWN)));
+  const [finding] = expectFindings(
+    change('a', entry('ADDED', 'A') + entry('MODIFIED', 'B', UNKNOWN)),
+  );
   expect(finding?.message).toContain('There is no main spec cart');
 });
 
@@ -122,7 +124,9 @@ test('a main spec has a name twice', () => {
 
 test('a scenario name that stands twice must be kept twice', () => {
   const twice = `${MAIN}#### Scenario: Pay\n#### Pay\n`;
-  expectFindings(twice + change('a', `${entry('MODIFIED', 'Empty cart', 'scenario-dropped')}#### Pay`));
+  expectFindings(
+    twice + change('a', `${entry('MODIFIED', 'Empty cart', 'scenario-dropped')}#### Pay`),
+  );
 });
 
 const mainWith = (text: string) => `=== openspec/specs/cart/spec.md\n${text}`;
@@ -151,7 +155,8 @@ describe.for([
   {
     title: 'Bring back 1 scenario',
     before:
-      MAIN + change('a', `${entry('MODIFIED', 'Saved cart', 'scenario-dropped')}#### New  \n${NEXT}`),
+      MAIN +
+      change('a', `${entry('MODIFIED', 'Saved cart', 'scenario-dropped')}#### New  \n${NEXT}`),
     after: change(
       'a',
       `${entry('MODIFIED', 'Saved cart')}#### New  \n\n#### Scenario: Reload\n- THEN it is there\n${NEXT}`,
@@ -172,7 +177,9 @@ describe.for([
 
   test('keeps CRLF', () => {
     const [finding] = checkProject(projectOf(asOnWindows(before)), NO_HISTORY);
-    const edits = finding?.fixes?.()[0]?.changes.flatMap((each) => ('edits' in each ? each.edits : []));
+    const edits = finding
+      ?.fixes?.()[0]
+      ?.changes.flatMap((each) => ('edits' in each ? each.edits : []));
     const [expected = ''] = parseFixture(after).files.values();
     expect(applyEdits(finding?.file.text ?? '', edits ?? [])).toBe(windows(expected));
   });

@@ -49,7 +49,8 @@ export function* unknownNames(spec: Spec): Iterable<Report> {
 export function* uncheckedNames(spec: Spec): Iterable<Report> {
   if (!spec.isOpen) return;
   const unchecked = spec.deltas.filter(
-    (delta) => delta.kind !== 'added' && delta.base?.criteria.all.length === 0 && !findTarget(delta),
+    (delta) =>
+      delta.kind !== 'added' && delta.base?.criteria.all.length === 0 && !findTarget(delta),
   );
   for (const [file, [first]] of groupBy(unchecked, (delta) => delta.file))
     if (first?.base?.body?.isReadable)
