@@ -6,6 +6,7 @@ import type { Git } from '../core/host/git';
 import type { Project, Spec } from '../core/specs/project';
 import { loadCitations } from '../core/trace/citations/citation-index';
 import { NO_CITATIONS, type CitationIndex } from '../core/trace/citations/cited';
+import { withNamedCitations } from '../core/trace/citations/named-index';
 import { citationsOf, pathsCiting } from '../core/trace/citations/source-citations';
 import { isInFlowFolder, type Layout } from '../core/workspace/layout';
 import { loadFile, SETTLE_MS } from '../core/workspace/loose-files';
@@ -27,6 +28,7 @@ export class Sources {
     private readonly layout: Layout,
     private readonly git: Git | undefined,
     private readonly indexChanged: () => void,
+    private readonly project: () => Project,
   ) {}
 
   get hasBuffers(): boolean {
@@ -88,7 +90,8 @@ export class Sources {
   }
 
   private async load(): Promise<void> {
-    const index = await loadCitations(this.layout, this.git);
+    const ofRids = await loadCitations(this.layout, this.git);
+    const index = await withNamedCitations(this.project(), this.git, ofRids);
     for (const name of this.saved.keys()) if (!index.has(name)) this.saved.delete(name);
     if (isDeepStrictEqual(index, this.index)) return;
     this.index = index;

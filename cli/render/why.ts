@@ -9,6 +9,8 @@ const VIA = {
   evidence: "in the task's evidence",
   message: 'by its message',
   summary: "it brought in the task's Done summary",
+  tick: 'it ticked the task',
+  listed: 'it added the list with the task already ticked',
 };
 
 const DECISIONS_SHOWN = 5;

@@ -87,6 +87,7 @@ function itemsOf({ links, earlier, commits, decisions }: Why): Item[] {
         `${link.task ?? link.spec}${before(link)}`,
       ),
       file: link.task_file ?? link.spec_file,
+      line: link.task_line,
     })),
     commits: commits.map((commit) => ({
       ...row('git-commit', commit.subject, `${commit.id.slice(0, 7)}, ${commit.date.slice(0, 10)}`),

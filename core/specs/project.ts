@@ -202,6 +202,11 @@ export abstract class Spec extends Derivable {
     return this.status === CURRENT && this.supports('deltas');
   }
 
+  /** Its criteria that code cites by a name, and not by the spec's name and an id. */
+  get namedCriteria(): readonly NamedCriterion[] {
+    return [];
+  }
+
   /** Closed, whether finished or retired. */
   get done(): boolean {
     return this.status === 'done';
@@ -271,6 +276,13 @@ export abstract class Task extends Derivable {
       ? `${handle}.${this.number}`
       : this.id;
   }
+}
+
+export interface NamedCriterion {
+  /** What the name is unique in, such as a capability. */
+  readonly owner: string;
+  readonly name: string;
+  readonly criterion: Criterion;
 }
 
 /** The agents that a spec or task asks for, each as `backend:model:effort`. */

@@ -21,6 +21,8 @@ export interface CriterionItem {
   readonly id: string;
   readonly label: string;
   readonly description: string;
+  /** Where that is not the spec's file. */
+  readonly file?: string;
   readonly line: number;
   readonly proof: ProofState;
   readonly reason: string;
@@ -49,17 +51,19 @@ function specItem(spec: Spec, known: ProofFacts): SpecItem | undefined {
   return {
     root: spec.project.root,
     id: spec.id,
-    label: `${handleOf(spec.id)} ${excerpt(spec.title, 120)}`,
+    label: `${spec.supports('records') ? `${handleOf(spec.id)} ` : ''}${excerpt(spec.title, 120)}`,
     description: tallyOf(live, ['failing', 'stale', 'passing', 'claimed', 'none']),
     file: body.path,
     criteria: live.map(({ criterion, proof, reason, tests }) => {
       const ran = tests.filter(({ outcome }) => outcome !== 'skipped');
+      const file = spec.placeOf(criterion)?.file ?? body;
       return {
         id: criterion.id,
         label: criterion.id,
         // The proof comes first, or a narrow view would cut it off.
         description: facts(proof !== 'none' && proof, excerpt(criterion.text, 200)),
-        line: body.lines.rangeOf(criterion.idSpan).start.line,
+        ...(file !== body && { file: file.path }),
+        line: file.lines.rangeOf(criterion.idSpan).start.line,
         proof,
         reason,
         at: ran

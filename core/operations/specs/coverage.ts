@@ -9,6 +9,7 @@ import { requireSpec } from '../../specs/lookup';
 import type { Spec } from '../../specs/project';
 import { loadCitations } from '../../trace/citations/citation-index';
 import { citingLines, type CitingLine } from '../../trace/citations/cited';
+import { withNamedCitations } from '../../trace/citations/named-index';
 import { loadProofFacts } from '../../trace/proof/load-facts';
 import { proofOf, type Proof, type ProofFacts } from '../../trace/proof/proof';
 import type { Input } from '../contracts';
@@ -21,6 +22,8 @@ export interface SpecCoverage {
   readonly broken?: string;
   readonly criteria: readonly {
     readonly id: string;
+    /** From the root. Absent for a `.flow/` spec, which has one file. */
+    readonly file?: string;
     readonly line: number;
     readonly text: string;
     readonly state: CoverageState;
@@ -51,7 +54,7 @@ export async function coverage(
   // The specs are parsed while git is at work.
   await breathe();
   specs.forEach(coverageOf);
-  const citing = citingLines(project, await loading);
+  const citing = citingLines(project, await withNamedCitations(project, session.git, await loading));
   const proofs = await loadProofFacts(project, session.git, specs);
   return { specs: specs.map((spec) => describe(spec, citing.get(spec), proofs)) };
 }
@@ -62,19 +65,21 @@ function describe(
   proofs: ProofFacts,
 ): SpecCoverage {
   const { body } = spec;
-  const lineOf = ({ start }: Span) => (body?.lines.positionAt(start).line ?? 0) + 1;
+  const hasRecords = spec.supports('records');
+  const lineOf = ({ start }: Span, file = body) => (file?.lines.positionAt(start).line ?? 0) + 1;
   return {
     id: spec.id,
     title: spec.title,
     format: spec.format,
     broken: spec.broken
       ? 'its sidecar is missing or cannot be read'
-      : body?.isReadable
+      : (body?.isReadable ?? !hasRecords)
         ? undefined
         : 'its body is missing or cannot be read',
     criteria: coverageOf(spec).map(({ criterion, state, tasks, changes }) => ({
       id: criterion.id,
-      line: lineOf(criterion.idSpan),
+      ...(!hasRecords && { file: spec.placeOf(criterion)?.file.path }),
+      line: lineOf(criterion.idSpan, spec.placeOf(criterion)?.file),
       text: criterion.text,
       state,
       tasks: tasks.map((task) => task.id),
@@ -82,7 +87,7 @@ function describe(
       citations: citing?.get(criterion.id) ?? [],
       ...proofOf(spec, criterion, proofs),
     })),
-    unnumbered: unnumberedOf(body).map(({ span, text }) => ({ line: lineOf(span), text })),
+    unnumbered: unnumberedOf(hasRecords ? body : undefined).map(({ span, text }) => ({ line: lineOf(span), text })),
     inferredDone: spec.tasks
       .filter((task) => task.progress.source === 'inferred' && task.progress.status === 'done')
       .map(({ id }) => id),

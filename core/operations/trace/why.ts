@@ -4,7 +4,7 @@ import { findStats, MAX_FILE_BYTES } from '../../host/files';
 import { requireGit } from '../../session/guards';
 import { openSession, type Caller } from '../../session/session';
 import { findWhy } from '../../trace/why/why';
-import { findRoot } from '../../workspace/layout';
+import { findAnyRoot } from '../../workspace/layout';
 import type { Input } from '../contracts';
 import { requireProjectPath } from './project-path';
 
@@ -13,8 +13,8 @@ export function why({ file: typed, line, text, all = false }: Input<'why'>, call
   const [, name = typed, number] = findStats(path.resolve(caller.cwd, typed))
     ? []
     : (/^(.+?)(?::|#L)(\d+)(?:[:-]L?\d+)?:?$/s.exec(typed) ?? []);
-  const home = findRoot(caller.cwd);
-  const own = findRoot(path.dirname(path.resolve(caller.cwd, name)));
+  const home = findAnyRoot(caller.cwd);
+  const own = findAnyRoot(path.dirname(path.resolve(caller.cwd, name)));
   // The file may be in a project below the working directory.
   const isBelow = own !== undefined && (home === undefined || own.startsWith(home + path.sep));
   const session = { ...openSession(isBelow ? { ...caller, cwd: own } : caller), cwd: caller.cwd };

@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections';
 import { once } from '../../base/memo';
-import { ridNumber } from '../ids';
+import { isRid, ridNumber } from '../ids';
 import { similarity, wordingOf, wordsOf, type Words } from '../similarity';
 import type { Current, Frozen } from './frozen';
 
@@ -48,7 +48,7 @@ export function pairCriteria<T extends Current>(
   const mayMove = (frozen: Frozen, now: T) => {
     const own = byId.get(frozen.id);
     // R4 split into R4a and R4b keeps its number.
-    if (!own) return ridNumber(now.id) !== ridNumber(frozen.id);
+    if (!own) return !isRid(now.id) || ridNumber(now.id) !== ridNumber(frozen.id);
     // A tombstone of its own says openly where it went.
     return !own.some((each) => each.retired && free.has(each));
   };

@@ -41,10 +41,13 @@ export async function changedBetween(
 }
 
 /** The tracked files that have anything like an R-ID. */
-export async function filesWithRids(layout: Layout, git: Git): Promise<string[]> {
+export const filesWithRids = (layout: Layout, git: Git): Promise<string[]> =>
+  filesMatching(layout, git, '[^A-Za-z0-9_]R[0-9]|[0-9]_[rR][0-9]');
+
+export async function filesMatching(layout: Layout, git: Git, pattern: string): Promise<string[]> {
   const { code, stdout, stderr } = await git.run([
     ...['grep', '-l', '-z', '--text', '--full-name', '--no-color', '--no-recurse-submodules'],
-    ...['-E', '-e', '[^A-Za-z0-9_]R[0-9]|[0-9]_[rR][0-9]', ...SOURCE],
+    ...['-E', '-e', pattern, ...SOURCE],
   ]);
   if (code > 1) throw new GitError(`git grep failed: ${stderr.trim()}`);
   return fromTop(layout, stdout.toString().split('\0'));

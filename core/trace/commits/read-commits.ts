@@ -19,6 +19,15 @@ export interface LoggedCommit extends Named {
   readonly changes: readonly string[];
   /** The task files that it gave a Done summary. */
   readonly summaries: readonly string[];
+  /** Its changes to the files that list tasks with boxes. Absent if there are none. */
+  readonly lists?: readonly ListChange[] | undefined;
+}
+
+/** The blobs are all zeros where the file does not exist. */
+export interface ListChange {
+  readonly path: string;
+  readonly before: string;
+  readonly after: string;
 }
 
 const LOG = [
@@ -60,6 +69,7 @@ export async function readCommits(
     subject: subjectOf(message),
     ...parseMessage(message),
     changes: changes.flatMap(encode),
+    lists: listChanges(changes),
     summaries: changes
       .filter((each) => isTask(each) && summarised.has(each.after) && !summarised.has(each.before))
       .map(({ path }) => path),
@@ -84,6 +94,12 @@ function parseLog(output: string) {
     }
   }
   return records;
+}
+
+function listChanges(changes: readonly Change[]): ListChange[] | undefined {
+  const lists = changes.filter(({ path }) => /\/tasks\.md$/i.test(path));
+  if (lists.length === 0) return undefined;
+  return lists.map(({ path, before, after }) => ({ path, before, after }));
 }
 
 function encode({ status, from, path, before, after }: Change): string[] {

@@ -1,4 +1,4 @@
-import type { LoggedCommit } from './read-commits';
+import type { ListChange, LoggedCommit } from './read-commits';
 
 /** One file, through all its names. */
 interface Followed {
@@ -10,6 +10,8 @@ export interface Touched {
   readonly files: readonly string[];
   /** The task files that it gave a Done summary, by their latest names. */
   readonly summaries: readonly string[];
+  /** The task lists that it changed, by their latest names. */
+  readonly lists: readonly ListChange[];
 }
 
 /** What each commit touched, under the names that the files have at the end of the log. */
@@ -29,11 +31,12 @@ export function followRenames(commits: readonly LoggedCommit[]): [LoggedCommit, 
       if (to !== undefined) byName.set((file.path = to), file);
       if (!change.startsWith('r')) files.push(file);
     }
-    return { commit, files, summaries: commit.summaries.map((path) => open(path)) };
+    const lists = commit.lists?.map((change) => ({ change, file: open(change.path) })) ?? [];
+    return { commit, files, lists, summaries: commit.summaries.map((path) => open(path)) };
   });
   const names = (files: readonly Followed[]) => files.map(({ path }) => path);
-  return followed.map(({ commit, files, summaries }) => [
+  return followed.map(({ commit, files, lists, summaries }) => [
     commit,
-    { files: names(files), summaries: names(summaries) },
+    { files: names(files), summaries: names(summaries), lists: lists.map(({ change, file }) => ({ ...change, path: file.path })) },
   ]);
 }

@@ -1,6 +1,5 @@
 import path from 'node:path';
 import { groupBy, unique } from '../../base/collections';
-import { isOwnRecord } from '../../evidence/changed-since';
 import { ifGitFails, type Git } from '../../host/git';
 import type { Project, Task } from '../../specs/project';
 import { findTask } from '../../specs/resolve';
@@ -8,16 +7,18 @@ import { findCitedCommits } from './cited-commits';
 import { loadCommitLog, NO_COMMITS, type CommitLog } from './commit-log';
 import type { LoggedCommit } from './read-commits';
 import { hashesOf, loadAllHashes } from './task-evidence';
+import { isSpecMaterial } from '../spec-files';
+import { loadTicks } from './ticks';
 
 /** How a commit is known to belong to a task. */
-export type Via = 'evidence' | 'message' | 'summary';
+export type Via = 'evidence' | 'message' | 'summary' | 'tick' | 'listed';
 
 export interface TaskCommit {
   readonly task: Task;
   readonly commit: LoggedCommit;
   /** The strongest of the ways that hold. */
   readonly via: Via;
-  /** Its message names the task only in passing: not in the subject, nor in a `Task:` line. */
+  /** Its message names the task only in passing: not in the subject, nor in a `Task:` line. Or it only added the task's list. */
   readonly inPassing: boolean;
   /** What the commit changed, from the project root and by today's names, without our own records. */
   readonly files: readonly string[];
@@ -65,8 +66,15 @@ export async function loadTaskCommits(
     ({ commit }) => commit,
   );
 
+  const lists = commits.flatMap(([, touched]) => touched.lists.map((list) => list.path));
+  const ticks = groupBy(await loadTicks(project, git, log, new Set(lists)), ({ commit }) => commit);
+  const ticked = ({ id }: LoggedCommit, isNew: boolean) =>
+    (ticks.get(id) ?? []).flatMap(({ task, cameTicked }) => (cameTicked === isNew ? [task] : []));
+
   const wanted = tasks && new Set(tasks);
-  const named = (ids: readonly string[]) => ids.map((id) => findTask(project, id));
+  // The number that a message gives a listed task may since have gone to another.
+  const named = (ids: readonly string[]) => ids.map((id) => findTask(project, id)).filter((task) => !task?.entry);
+
   const links = commits.flatMap(([commit, touched]) => {
     const summarised = touched.summaries.map((file) =>
       project.task(path.posix.basename(file, '.md')),
@@ -75,14 +83,16 @@ export async function loadTaskCommits(
       ['evidence', false, evidence.get(commit)?.map(({ task }) => task) ?? []],
       ['message', false, named(commit.claimed)],
       ['summary', false, summarised],
+      ['tick', false, ticked(commit, false)],
       ['message', true, named(commit.mentioned)],
+      ['listed', true, ticked(commit, true)],
     ] as const;
     const found = new Map<Task, TaskCommit>();
     let files: string[] | undefined;
     for (const [via, inPassing, owners] of ways)
       for (const task of owners) {
         if (!task || found.has(task) || !(wanted?.has(task) ?? task.spec.exists)) continue;
-        files ??= touched.files.filter((file) => !isOwnRecord(project, file));
+        files ??= touched.files.filter((file) => !isSpecMaterial(project, file));
         found.set(task, { task, commit, via, inPassing, files });
       }
     return [...found.values()];

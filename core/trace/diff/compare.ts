@@ -42,14 +42,17 @@ export function compareProjects(before: Project, after: Project): SpecDiff[] {
 }
 
 function compareSpecs(
-  { id, body }: Spec,
+  spec: Spec,
   old: Spec | undefined,
   now: Spec | undefined,
 ): SpecDiff[] {
-  if (old?.body === now?.body) return [];
+  const { id, body } = spec;
+  const [was, is] = [textsOf(old), textsOf(now)];
+  if (was.length === is.length && was.every((file, at) => file === is[at])) return [];
+  const [first] = spec.supports('records') ? [] : spec.criteria.all;
   const head = {
     id,
-    file: (body ?? old?.body)?.path ?? '',
+    file: ((first && spec.placeOf(first)?.file) ?? body ?? old?.body)?.path ?? '',
     status: old ? (now ? 'modified' : 'removed') : 'added',
     ...(old && old.id !== id && { from: old.id }),
   } as const;
@@ -60,13 +63,21 @@ function compareSpecs(
       { ...head, broken: `its text cannot be read${where}, or has a merge conflict`, changes: [] },
     ];
   }
-  const changes = compareCriteria(entriesOf(old, 'old'), entriesOf(now, 'new'));
+  const changes = compareSpecCriteria(old, now);
   return changes.length > 0 ? [{ ...head, changes }] : [];
 }
 
+export const compareSpecCriteria = (old: Spec | undefined, now: Spec | undefined): CriterionDiff[] =>
+  compareCriteria(entriesOf(old, 'old'), entriesOf(now, 'new'));
+
+/** The files that may hold its criteria. */
+const textsOf = (spec: Spec | undefined) =>
+  spec && !spec.supports('records') ? spec.files : [spec?.body];
+
 /** A new title keeps the number, and a new number keeps the criteria. */
 function isRenamed(old: Spec, now: Spec): boolean {
-  if (handleOf(old.id) === handleOf(now.id)) return true;
+  if (old.dialect !== now.dialect) return false;
+  if (now.supports('records') && handleOf(old.id) === handleOf(now.id)) return true;
   const words = new Set(entriesOf(now, 'new').map(({ text }) => wordsIn(text)));
   const entries = entriesOf(old, 'old');
   return 2 * entries.filter(({ text }) => words.has(wordsIn(text))).length > entries.length;
@@ -86,7 +97,7 @@ function entriesOf(spec: Spec | undefined, side: 'old' | 'new'): Entry[] {
       text,
       retired,
     })),
-    ...unnumberedOf(spec?.body).map(({ text }, index) => ({
+    ...unnumberedOf(spec?.supports('records') ? spec.body : undefined).map(({ text }, index) => ({
       id: `R${unused + index}`,
       shown: null,
       text,

@@ -41,7 +41,7 @@ export function renderMarkdown(
       return `${title} adds ${listed(ids, 12)}.`;
     const lines = changes.map((change) => {
       const words = renderWords(change, style, limit === Infinity ? Infinity : 4 * limit);
-      return `- **${change.id ?? 'Unnumbered'}** ${describeKind(change)}: ${words}`;
+      return `- **${style.text(change.id ?? 'Unnumbered')}** ${style.text(describeKind(change))}: ${words}`;
     });
     return [title, cut(lines).join('\n')].filter(Boolean).join('\n\n');
   });

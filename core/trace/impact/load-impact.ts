@@ -1,4 +1,3 @@
-import { isOwnRecord } from '../../evidence/changed-since';
 import { matchesGlob } from '../../base/glob';
 import { readProject, type Session } from '../../session/session';
 import type { Project } from '../../specs/project';
@@ -6,8 +5,10 @@ import { proofFolder } from '../../workspace/layout';
 import { loadCitations } from '../citations/citation-index';
 import { citingLines } from '../citations/cited';
 import type { readStatus } from '../citations/git-files';
+import { withNamedCitations } from '../citations/named-index';
 import { loadTaskCommits } from '../commits/task-commits';
 import { resultsOf } from '../proof/results';
+import { isSpecMaterial } from '../spec-files';
 import { rankRisks, type DirectLink } from './rank';
 
 export interface ImpactQuery {
@@ -24,14 +25,15 @@ export interface ImpactQuery {
 /** The criteria that rest on some files, ranked, and what the ranking was made from. */
 export async function loadImpact(session: Session, { paths, enough, ...query }: ImpactQuery) {
   const { git, layout } = session;
-  const [index, listed, project] = await Promise.all([
+  const [ofRids, listed, project] = await Promise.all([
     loadCitations(layout, git, query.status),
     query.changed,
     // A turn of the event loop starts git, which then works while the folders are read.
     new Promise((resolve) => setImmediate(resolve)).then(() => readProject(session)),
   ]);
+  const index = await withNamedCitations(project, git, ofRids);
   const isNamed = paths ? pathTest(paths) : () => true;
-  const changed = listed?.filter((file) => isNamed(file) && !isOwnRecord(project, file));
+  const changed = listed?.filter((file) => isNamed(file) && !isSpecMaterial(project, file));
   const among = changed && new Set(changed);
   const isChanged = among ? (file: string) => among.has(file) : isNamed;
 

@@ -74,7 +74,7 @@ export function rankRisks(
   }
   const risks = [...scores]
     .map(([criterion, score]) => ({ criterion, spec: score.spec, ...summed(score) }))
-    .sort((a, b) => byStrength(a, b) || compareRids(a.criterion.id, b.criterion.id))
+    .sort((a, b) => byStrength(a, b) || byPlace(a, b))
     .map(({ spec, criterion, tie, weights }) => ({
       spec,
       criterion,
@@ -146,6 +146,11 @@ const byStrength = (a: Summed, b: Summed) =>
   TIES.indexOf(a.tie) - TIES.indexOf(b.tie) ||
   b.total - a.total ||
   (a.spec === b.spec ? 0 : compareSpecIds(b.spec.id, a.spec.id));
+
+const byPlace = (a: Pick<Risk, 'spec' | 'criterion'>, b: Pick<Risk, 'criterion'>) =>
+  a.spec.supports('records')
+    ? compareRids(a.criterion.id, b.criterion.id)
+    : a.criterion.span.start - b.criterion.span.start;
 
 const isRoutine = (file: string) =>
   ['lockfile', 'chore'].includes(triageClassOf(file)) ||

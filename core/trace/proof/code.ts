@@ -1,7 +1,6 @@
 import { unique } from '../../base/collections';
 import { matchesGlob } from '../../base/glob';
 import { once } from '../../base/memo';
-import { isOwnRecord } from '../../evidence/changed-since';
 import type { Git } from '../../host/git';
 import { tasksSatisfying } from '../../specs/coverage';
 import type { Project, Spec, Task } from '../../specs/project';
@@ -10,8 +9,10 @@ import { loadFile } from '../../workspace/loose-files';
 import type { SourceFile } from '../../workspace/source-file';
 import { loadCitations, ownFileTest } from '../citations/citation-index';
 import { citingLines } from '../citations/cited';
+import { withNamedCitations } from '../citations/named-index';
 import { filesOfTask, loadTaskCommits } from '../commits/task-commits';
 import { filesOfCriterion } from '../criterion-files';
+import { isSpecMaterial } from '../spec-files';
 import type { Sources } from './binding/bind';
 import { filesBelow } from './reports/find-reports';
 import { loadListing } from './tree';
@@ -32,10 +33,10 @@ export async function loadCode(project: Project, git: Git | undefined): Promise<
   const { root, snapshot } = project;
   const [listing, index] = await Promise.all([
     git ? loadListing(git) : { files: filesBelow(root, ''), untracked: [] },
-    loadCitations(snapshot.layout, git),
+    loadCitations(snapshot.layout, git).then((rids) => withNamedCitations(project, git, rids)),
   ]);
   const isOwn = ownFileTest(root);
-  const files = listing.files.filter((file) => isOwn(file) && !isOwnRecord(project, file));
+  const files = listing.files.filter((file) => isOwn(file) && !isSpecMaterial(project, file));
   const citing = once(() => citingLines(project, index));
   const opened = new Map<string, SourceFile | undefined>();
   const listedBy = new Map<Task, readonly string[]>();
@@ -71,7 +72,7 @@ export async function loadCode(project: Project, git: Git | undefined): Promise<
             tests: [],
           }),
           ...tasksSatisfying(spec, id).flatMap((task) => uncommitted(task, dirty)),
-        ]).filter((file) => !isOwnRecord(project, file));
+        ]).filter((file) => !isSpecMaterial(project, file));
     },
   };
 }

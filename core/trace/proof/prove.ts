@@ -1,13 +1,16 @@
+import path from 'node:path';
 import { Refusal, UsageError } from '../../base/errors';
 import { counted, listed, quote } from '../../base/prose';
+import { isFolder } from '../../host/files';
 import { runProgram } from '../../host/program';
 import { readProjectWithBaselines } from '../../session/baselines';
-import { requireTrust } from '../../session/guards';
+import { requireGit, requireTrust } from '../../session/guards';
 import { readProject, type Session } from '../../session/session';
 import { coverageOf } from '../../specs/coverage';
 import { requireSpec } from '../../specs/lookup';
-import type { Project } from '../../specs/project';
+import type { Project, Spec } from '../../specs/project';
 import { SETTINGS_FILE } from '../../workspace/layout';
+import { folderSpecsOf } from '../citations/spec-names';
 import { loadProofFacts } from './load-facts';
 import { proofOf } from './proof';
 import { loadStart, recordReports, watchTests, type Recorded } from './record';
@@ -36,11 +39,13 @@ const TAIL = 2000;
 export async function prove(session: Session, request: ProveRequest) {
   requireTrust(session);
   const before = await readProject(session);
+  // Without git, results are kept under `.flow/`.
+  if (!hasOwnFolder(before) && folderSpecsOf(before).length > 0) requireGit(session);
   const asked = request.spec === undefined ? undefined : requireSpec(before, request.spec).id;
   const typed = request.report?.length
     ? request.report.map((glob) => globFrom(before.root, session.cwd, glob))
     : undefined;
-  const { command, exitCode, reports, tests, notes } = request.import
+  const { command, exitCode, reports, tests, notes, leftBehind = [] } = request.import
     ? await importReports(session, before, request, typed)
     : await runTests(session, before, request, asked, typed);
 
@@ -83,7 +88,8 @@ export async function prove(session: Session, request: ProveRequest) {
     },
     notes: [
       ...notes,
-      ...notesOnUnbound(tests.length, unbound, specs[0]?.id),
+      ...leftBehind,
+      ...notesOnUnbound(leftBehind.length > 0 ? 0 : tests.length, unbound, exampleOf(chosen[0] ?? project.specs[0])),
       ...[...facts.problems.values()].flat(),
     ],
   };
@@ -91,13 +97,20 @@ export async function prove(session: Session, request: ProveRequest) {
 
 async function runTests(
   session: Session,
-  { root, settings }: Project,
+  project: Project,
   request: ProveRequest,
   spec: string | undefined,
   typed: readonly string[] | undefined,
 ): Promise<Outcome> {
+  const { root, settings } = project;
   const words = request.command?.length ? request.command : undefined;
   const command = words ?? settings.prove.command;
+  if (command === undefined && !hasOwnFolder(project) && folderSpecsOf(project).length > 0)
+    throw new Refusal(
+      'prove-unset',
+      'No test command was given.',
+      `Run "specrill prove --report <JUnit file> -- <test command>". To keep the command as a setting, put it under "prove" in ${SETTINGS_FILE}.`,
+    );
   if (command === undefined)
     throw new Refusal(
       'prove-unset',
@@ -158,7 +171,15 @@ async function importReports(
   return { ...recorded, command: null, exitCode: null, notes: [] };
 }
 
-function notesOnUnbound(all: number, unbound: Recorded['tests'], example = 'fn-1'): string[] {
+const hasOwnFolder = ({ root }: Project) => isFolder(path.join(root, '.flow'));
+
+function exampleOf(spec: Spec | undefined): string {
+  if (!spec || spec.supports('records')) return `${spec?.id ?? 'fn-1'}:R1`;
+  const [named] = spec.namedCriteria;
+  return named ? `${named.owner}: ${named.name}` : `${spec.id}:${spec.criteria.all[0]?.id ?? '1.1'}`;
+}
+
+function notesOnUnbound(all: number, unbound: Recorded['tests'], example: string): string[] {
   const failed = unbound.filter(({ test }) => test.outcome === 'failed');
   const names = listed(
     failed.map(({ test }) => quote(test.name)),
@@ -167,7 +188,7 @@ function notesOnUnbound(all: number, unbound: Recorded['tests'], example = 'fn-1
   return [
     ...(all > 0 && unbound.length === all
       ? [
-          `No test cites a criterion. Put an id such as "${example}:R1" in a test's name, or in the comment above it.`,
+          `No test cites a criterion. Put an id such as "${example}" in a test's name, or in the comment above it.`,
         ]
       : []),
     ...(failed.length > 0

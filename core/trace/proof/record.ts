@@ -3,7 +3,7 @@ import { unique } from '../../base/collections';
 import { once } from '../../base/memo';
 import { isInside } from '../../base/paths';
 import { findEvidenceRoot } from '../../dialects/flow/evidence/folder';
-import { findStats, staysInside } from '../../host/files';
+import { findStats, isFolder, staysInside } from '../../host/files';
 import { change } from '../../session/change';
 import { readProject, type Session } from '../../session/session';
 import type { Project, Spec } from '../../specs/project';
@@ -12,6 +12,7 @@ import { chainOf } from './binding/match-titles';
 import { isCode } from './binding/test-files';
 import { criterionResults } from './bound-results';
 import { loadCode, type Code } from './code';
+import { withoutLeftBehind } from './left-behind';
 import { mergeResults, type Seen } from './merge';
 import { baseOf, TMP_FOLDER, watchReports } from './reports/find-reports';
 import { readReport } from './reports/read-report';
@@ -28,6 +29,8 @@ export interface TestRun extends Pick<Result, 'source' | 'command' | 'task'> {
 export interface Recorded {
   readonly reports: readonly string[];
   readonly tests: readonly BoundTest[];
+  /** A sentence on each citation that a renumbering left behind. */
+  readonly leftBehind?: readonly string[];
 }
 
 /** How things stood when the tests began. */
@@ -40,7 +43,8 @@ export interface Start {
 export async function loadStart(session: Session): Promise<Start> {
   const project = await readProject(session);
   // A snapshot reads a file when it is first used, which would be after the tests.
-  for (const { body } of project.specs) body?.load();
+  for (const spec of project.specs)
+    for (const file of spec.supports('records') ? [spec.body] : spec.files) file?.load();
   return { project, tree: await loadTree(project, session.git), time: new Date() };
 }
 
@@ -54,7 +58,8 @@ export async function watchTests(
   const { root, settings } = start.project;
   const globs = typed ?? settings.prove.reports;
   // node:test does not make its report's folder.
-  const folders = (globs.length === 0 && run.source === 'prove' ? [TMP_FOLDER] : globs.map(baseOf))
+  const isOurs = globs.length === 0 && run.source === 'prove' && isFolder(path.join(root, '.flow'));
+  const folders = (isOurs ? [TMP_FOLDER] : globs.map(baseOf))
     .filter((folder) => !findStats(path.resolve(root, folder)))
     .filter((folder) => staysInside(root, path.resolve(root, folder)));
   if (folders.length > 0) await change(session, () => ({ writes: [], folders, result: {} }));
@@ -79,9 +84,10 @@ export async function recordReports(
   const code = reports.length > 0 ? await loadCode(project, session.git) : undefined;
   const bind = code && binderFor(project, code);
   const home = run.task === undefined ? undefined : project.task(run.task)?.spec;
-  const bound = read.flatMap(
+  const cited = read.flatMap(
     ({ file, tests }) => bind?.(tests, homeOf(project, file) ?? home) ?? [],
   );
+  const { tests: bound, notes: leftBehind } = code ? await withoutLeftBehind(project, session.git, code, cited) : { tests: cited, notes: [] };
   const found = criterionResults(bound);
   const { filesOf, digestOf } = await loadBasis(session, start, code, [...found.keys()], reports);
 
@@ -118,7 +124,7 @@ export async function recordReports(
     }),
     result: {},
   }));
-  return { reports, tests: bound };
+  return { reports, tests: bound, leftBehind };
 }
 
 /** The spec of the task in whose evidence folder the report lies. */

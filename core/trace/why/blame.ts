@@ -53,6 +53,13 @@ function parseBlame(output: string): Blamed[] {
   return [...byId.values()].sort((a, b) => b.lines - a.lines);
 }
 
+/** By line, from 1, the commit that wrote it. Lines that are not committed are left out. */
+export async function loadLineCommits(git: Git, file: string): Promise<Map<number, string>> {
+  const { stdout } = await git.run(['blame', '--porcelain', '-w', '--no-textconv', '--', file]);
+  const lines = stdout.toString().matchAll(/^(?!0{40})([0-9a-f]{40,64}) \d+ (\d+)/gm);
+  return new Map([...lines].map(([, commit = '', line]) => [Number(line), commit]));
+}
+
 const MAX_EARLIER = 10;
 
 /** The commits that changed a line before the one that is blamed, newest first. `path` is from the project root. */

@@ -1,4 +1,5 @@
 import { groupBy, unique } from '../../base/collections';
+import type { Place } from '../../workspace/source-file';
 import type { CommitLog } from '../commits/commit-log';
 import { decisionsOf } from './decisions';
 import type { Link } from './links';
@@ -56,7 +57,8 @@ export function describeLinks(links: readonly Link[], earlier: readonly Link[], 
 
 function describe({ spec, task, criterion: id, commit, via }: Link) {
   const criterion = id === undefined ? undefined : spec.criteria.byId.get(id);
-  const at = criterion && spec.body?.lines.positionAt(criterion.idSpan.start);
+  const place = criterion && spec.placeOf(criterion);
+  const lineOf = (at: Place | undefined) => at ? at.file.lines.positionAt(at.span.start).line + 1 : null;
   return {
     spec: spec.id,
     task: task?.id ?? null,
@@ -66,9 +68,10 @@ function describe({ spec, task, criterion: id, commit, via }: Link) {
     text: criterion?.text ?? null,
     retired: criterion?.retired ?? false,
     spec_title: spec.title,
-    spec_file: spec.body?.path ?? null,
-    spec_line: at ? at.line + 1 : null,
+    spec_file: (place?.file ?? spec.body)?.path ?? null,
+    spec_line: lineOf(place),
     task_title: task?.title ?? null,
-    task_file: task?.body?.path ?? null,
+    task_file: (task?.body ?? task?.entry?.file)?.path ?? null,
+    ...(task?.entry && { task_line: lineOf(task.entry) }),
   };
 }

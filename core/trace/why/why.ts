@@ -8,8 +8,10 @@ import type { Git } from '../../host/git';
 import { readProject, type Session } from '../../session/session';
 import type { Project } from '../../specs/project';
 import { loadFile } from '../../workspace/loose-files';
+import { findNamedCitations } from '../citations/named-citations';
 import { loadCommitLog, type CommitLog } from '../commits/commit-log';
 import { loadTaskCommits } from '../commits/task-commits';
+import { isInSpecFolder } from '../spec-files';
 import { loadBlame, loadEarlier, type Blamed } from './blame';
 import { describeLinks } from './describe';
 import { linksOfCitations, linksOfCommit, withoutRepeats, type Link } from './links';
@@ -45,7 +47,8 @@ export async function findWhy(session: Session, git: Git, query: WhyQuery) {
 
   const linksOf = (commits: readonly string[]) => loadLinks(project, git, log, commits, file);
   const history = await linksOf(ids);
-  const cited = linksOfCitations(project, findNearCitations(lines, line), history);
+  const named = isInSpecFolder(project, file) ? [] : findNamedCitations(project, lines.join('\n'), file);
+  const cited = linksOfCitations(project, findNearCitations(lines, line, named), history);
   const state = stateOf(log, ids, history);
   const [last] = blamed;
   const toRoot = fromTop(project);

@@ -1,10 +1,11 @@
 import { groupBy, unique } from '../../../base/collections';
 import { once } from '../../../base/memo';
-import { findSpan } from '../../../base/text';
+import { findSpan, lineAround } from '../../../base/text';
 import type { Project, Spec } from '../../../specs/project';
 import type { SourceFile } from '../../../workspace/source-file';
 import { criteriaCited, specCited } from '../../citations/cited';
 import { findCitations, type Cited } from '../../citations/find-citations';
+import { findNamedCitations, namedCitationsOf } from '../../citations/named-citations';
 import { titlesOf, type TestCase } from '../reports/test-cases';
 import { parseTestSource, type Declaration } from './declarations';
 import { chainOf, matcherFor, type Declared, type Matcher } from './match-titles';
@@ -60,7 +61,7 @@ export function binderFor(project: Project, sources: Sources): Binder {
       for (const [index, test] of alike.entries())
         places.set(test, found.length === alike.length ? found.slice(index, index + 1) : found);
     }
-    const named = new Map(tests.map((test) => [test, citedByName(test)]));
+    const named = new Map(tests.map((test) => [test, citedByName(project, test)]));
     const rows = rowsOf(tests, places, named);
 
     return tests.map((test): BoundTest => {
@@ -71,7 +72,7 @@ export function binderFor(project: Project, sources: Sources): Binder {
       const file = unique(files).length === 1 ? files[0] : undefined;
       const criteriaAt = (place: Declared<SourceFile> | undefined, titles: readonly string[]) => {
         const source = place?.file ?? (file === undefined ? undefined : sources.read(file));
-        const inSource = (place ? citedAround(place) : []).filter(
+        const inSource = (place ? citedAround(project, place) : []).filter(
           (cited) => cited.inComment || !place || !rows.get(place.declaration)?.has(keyOf(cited)),
         );
         const spec = once(() => clearSpec(project, titles, test.origins, source, home));
@@ -79,7 +80,7 @@ export function binderFor(project: Project, sources: Sources): Binder {
           const owner = cited.spec === undefined ? spec() : specCited(project, cited);
           const live = owner ? criteriaCited(owner, { ...cited, spec: '' }) : [];
           return owner
-            ? live.flatMap(({ id, retired }) => (retired ? [] : `${owner.id} ${id}`))
+            ? live.flatMap(({ id, retired }) => (retired ? [] : `${owner.id}\0${id}`))
             : [];
         });
       };
@@ -102,7 +103,7 @@ export function binderFor(project: Project, sources: Sources): Binder {
         criteria: unique(keys)
           .sort()
           .flatMap((key) => {
-            const [specId = '', id = ''] = key.split(' ');
+            const [specId = '', id = ''] = key.split('\0');
             const spec = project.spec(specId);
             return spec ? [{ spec, id }] : [];
           }),
@@ -119,7 +120,8 @@ const sourceOf = ({ text }: SourceFile) => parseTestSource(text);
 
 const isIdentifier = (title: string) => !/\s/.test(title.replace(/\[.*/s, ''));
 
-const citedByName = ({ name, origins }: TestCase): Cited[] => [
+const citedByName = (project: Project, { name, origins }: TestCase): Cited[] => [
+  ...findNamedCitations(project, name),
   ...[name, ...origins.map((origin) => origin.replace(/^(?:\/|\w:).*[\\/]/, ''))].flatMap(
     findCitations,
   ),
@@ -152,15 +154,24 @@ function rowsOf(
   return rows;
 }
 
-const citedAround = ({ file, declaration }: Declared<SourceFile>) =>
-  chainOf(declaration).flatMap((each) => file.derive(mentionsByDeclaration).get(each) ?? []);
+function citedAround(project: Project, { file, declaration }: Declared<SourceFile>) {
+  const known = project.derive(mentionsByFile);
+  const mentions = known.get(file) ?? mentionsByDeclaration(project, file);
+  known.set(file, mentions);
+  return [...chainOf(declaration), WHOLE_FILE].flatMap((each) => mentions.get(each) ?? []);
+}
+
+const WHOLE_FILE = Symbol('whole file');
+
+const mentionsByFile = () => new WeakMap<SourceFile, ReturnType<typeof mentionsByDeclaration>>();
 
 /** Each belongs to the innermost declaration. Of a suite's body, only what precedes its first test counts. */
-function mentionsByDeclaration(file: SourceFile) {
+function mentionsByDeclaration(project: Project, file: SourceFile) {
   const { declarations, comments } = file.derive(sourceOf);
   const inComment = ({ start }: { start: number }) => findSpan(comments, start) !== undefined;
   const mentions = [
     ...findCitations(file.text),
+    ...namedCitationsOf(project, file),
     ...comments.flatMap(({ start, end }) =>
       findBareRids(file.text.slice(start, end)).map((rid) => ({
         ...rid,
@@ -171,8 +182,15 @@ function mentionsByDeclaration(file: SourceFile) {
     ...mention,
     inComment: inComment(mention),
   }));
+  // Kiro heads a file that tests one property with that property's tag.
+  const properties = unique(file.text.match(/\bProperty \d+/g) ?? []);
+  const isTag = (start: number) =>
+    properties.length === 1 &&
+    inComment({ start }) &&
+    file.text.slice(lineAround(file.text, start).start, start).includes('Validates');
   return groupBy(mentions, ({ start }) => {
     const last = declarations.findLast(({ span }) => span.start <= start);
+    if (!last && isTag(start)) return WHOLE_FILE;
     const owner = chainOf(last).findLast(({ span }) => start < span.end);
     return owner?.kind === 'suite' && owner !== last ? undefined : owner;
   });
