@@ -11,6 +11,8 @@ import {
 
 /** Every citation has this, and most source does not. */
 const MAY_CITE = /\bR\d|\d_[rR]\d/;
+/** A line that may cite in another format. Many do, so its file is sent only when it is asked about. */
+const MAY_NAME = /\d[._]\d|(?:[Ff][Rr]|[Ss][Cc])[-_]?\d|\w(?:[:/#]| >) ?["'`]?\p{L}|[Tt]est_\w/u;
 const PAUSE_MS = 300;
 
 /**
@@ -52,17 +54,20 @@ export class SourceFiles {
     const { client } = this;
     const { workspace, languages } = vscode;
     const [toServer, toEditor] = [client.code2ProtocolConverter, client.protocol2CodeConverter];
-    const placeOf = (document: vscode.TextDocument, position: vscode.Position) =>
-      this.isSource(document) && MAY_CITE.test(document.lineAt(position).text)
-        ? toServer.asTextDocumentPositionParams(document, position)
-        : undefined;
+    const placeOf = async (document: vscode.TextDocument, position: vscode.Position) => {
+      const line = this.isSource(document) ? document.lineAt(position).text : '';
+      if (!MAY_CITE.test(line) && !MAY_NAME.test(line)) return undefined;
+      // The server reads a saved file from the disk.
+      if (document.isDirty) await this.send(document, true);
+      return toServer.asTextDocumentPositionParams(document, position);
+    };
     this.whileRunning = vscode.Disposable.from(
       workspace.onDidOpenTextDocument((document) => this.open(document)),
       workspace.onDidChangeTextDocument(({ document }) => this.note(document)),
       workspace.onDidCloseTextDocument((document) => this.close(document)),
       languages.registerHoverProvider(ANY_FILE, {
         async provideHover(document, position, token) {
-          const place = placeOf(document, position);
+          const place = await placeOf(document, position);
           return (
             place && toEditor.asHover(await client.sendRequest(HoverRequest.type, place, token))
           );
@@ -70,7 +75,7 @@ export class SourceFiles {
       }),
       languages.registerDefinitionProvider(ANY_FILE, {
         async provideDefinition(document, position, token) {
-          const place = placeOf(document, position);
+          const place = await placeOf(document, position);
           const found = place && (await client.sendRequest(DefinitionRequest.type, place, token));
           return toEditor.asDefinitionResult(found, token);
         },

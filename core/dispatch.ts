@@ -149,6 +149,11 @@ const FOR_EVERY_FORMAT: ReadonlySet<OperationName> = new Set([
   'lens',
   'inbox',
   'task.tick',
+  'diff',
+  'why',
+  'why.commit',
+  'impact',
+  'prove',
   'check',
   'coverage',
 ] as const);

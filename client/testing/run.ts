@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import * as vscode from 'vscode';
 import { isRefusal } from '../failures';
 import type { Server } from '../server';
@@ -31,9 +33,11 @@ export async function runCriteria(
         testing.items.report(run, item);
     } catch (error) {
       const isUnset = isRefusal(error, 'prove-unset');
-      const message = isUnset ? HOW_TO_SET : error instanceof Error ? error.message : String(error);
+      const needsDoctor = isUnset && existsSync(path.join(root, '.flow'));
+      const message = needsDoctor ? HOW_TO_SET : error instanceof Error ? error.message : String(error);
       print(run, `${run.token.isCancellationRequested ? 'Stopped.' : message}\n`);
-      if (isUnset) void offerDoctor(root);
+      if (needsDoctor) void offerDoctor(root);
+      else if (isUnset) void vscode.window.showWarningMessage(message);
       for (const item of items)
         if (isUnset || run.token.isCancellationRequested) testing.items.forget(item);
         else run.errored(item, new vscode.TestMessage(message));

@@ -1,7 +1,7 @@
 import { compareText, unique } from '../base/collections';
-import { tasksSatisfying } from '../specs/coverage';
 import type { Spec } from '../specs/project';
 import { filesOfTask, type TaskCommits } from './commits/task-commits';
+import { tasksBehind } from './task-criteria';
 
 interface InFile {
   readonly file?: string | undefined;
@@ -15,6 +15,6 @@ export function filesOfCriterion(
 ): string[] {
   return unique([
     ...[...from.citing, ...from.tests].flatMap(({ file }) => file ?? []),
-    ...tasksSatisfying(spec, id).flatMap((task) => filesOfTask(from.commits, task)),
+    ...tasksBehind(spec, id).flatMap((task) => filesOfTask(from.commits, task)),
   ]).sort(compareText);
 }

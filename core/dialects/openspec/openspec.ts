@@ -2,7 +2,7 @@ import type { Criteria } from '../../specs/criteria/criteria';
 import type { Criterion } from '../../specs/criteria/criterion';
 import type { Delta, Stray } from '../../specs/deltas/delta';
 import { linksOfDeltas } from '../../specs/deltas/targets';
-import { CURRENT, type Link, type Project } from '../../specs/project';
+import { CURRENT, type Link, type NamedCriterion, type Project } from '../../specs/project';
 import type { TaskEntry } from '../../specs/task-entry';
 import type { Place, SourceFile } from '../../workspace/source-file';
 import { criteriaFrom, FolderSpec, type FolderDialect } from '../folders/folder-spec';
@@ -46,6 +46,11 @@ class MainSpec extends FolderSpec {
     return this.files.flatMap(straysInMainSpec);
   }
 
+  override get namedCriteria(): readonly NamedCriterion[] {
+    const owner = this.folder.slice(MAIN_SPECS.length);
+    return this.criteria.all.map((criterion) => ({ owner, name: criterion.id, criterion }));
+  }
+
   get criteria(): Criteria {
     return this.body?.derive(requirementsIn) ?? criteriaFrom([]);
   }
@@ -87,6 +92,13 @@ class Change extends FolderSpec {
 
   get links(): readonly Link[] {
     return this.derive(linksOfDeltas);
+  }
+
+  /** An archived change is history, and code cites the main spec. */
+  override get namedCriteria(): readonly NamedCriterion[] {
+    return (this.done ? [] : this.deltas).flatMap(({ capability: owner, name, criterion }) =>
+      criterion ? [{ owner, name, criterion }] : [],
+    );
   }
 
   override placeOf(criterion: Criterion): Place | undefined {

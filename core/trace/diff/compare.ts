@@ -76,7 +76,7 @@ const textsOf = (spec: Spec | undefined) =>
 
 /** A new title keeps the number, and a new number keeps the criteria. */
 function isRenamed(old: Spec, now: Spec): boolean {
-  if (old.dialect !== now.dialect) return false;
+  if (old.dialect !== now.dialect || old.isCurrent !== now.isCurrent) return false;
   if (now.supports('records') && handleOf(old.id) === handleOf(now.id)) return true;
   const words = new Set(entriesOf(now, 'new').map(({ text }) => wordsIn(text)));
   const entries = entriesOf(old, 'old');

@@ -1,13 +1,13 @@
 import { unique } from '../../base/collections';
 import { isTestCode } from '../../evidence/path-classes';
 import type { Session } from '../../session/session';
-import { tasksSatisfying } from '../../specs/coverage';
 import type { Spec } from '../../specs/project';
 import { citingLines, type CitingLine } from '../citations/cited';
 import { loadTaskCommits, type TaskCommits } from '../commits/task-commits';
 import { filesOfCriterion } from '../criterion-files';
 import { testKey } from '../proof/proof';
 import { resultsOf } from '../proof/results';
+import { tasksBehind } from '../task-criteria';
 import { loadImpact, type ImpactQuery } from './load-impact';
 
 export interface TestToRun {
@@ -20,7 +20,7 @@ export interface TestToRun {
 /** The criteria at risk with their tests, and what was left out. */
 export async function findImpact(session: Session, query: ImpactQuery) {
   const { project, index, log, risks, ...found } = await loadImpact(session, query);
-  const tasks = unique(risks.flatMap(({ spec, criterion }) => tasksSatisfying(spec, criterion.id)));
+  const tasks = unique(risks.flatMap(({ spec, criterion }) => tasksBehind(spec, criterion.id)));
   const commits = await loadTaskCommits(project, tasks.length > 0 ? session.git : undefined, {
     tasks,
     log: Promise.resolve(log),

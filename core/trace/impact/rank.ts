@@ -4,6 +4,7 @@ import type { Criterion } from '../../specs/criteria/criterion';
 import { compareRids, compareSpecIds } from '../../specs/ids';
 import type { Spec, Task } from '../../specs/project';
 import type { TaskCommit } from '../commits/task-commits';
+import { criteriaOfTask } from '../task-criteria';
 
 /** A file that cites a criterion, or holds one of its tests. */
 export interface DirectLink {
@@ -69,8 +70,8 @@ export function rankRisks(
   for (const { task, tie, weights } of tasks.sort(byStrength)) {
     if (enough !== undefined && (tie === 'routine' || (tie === 'crowded' && scores.size >= enough)))
       omitted++;
-    else if (task.satisfies.length === 0) tasksWithoutCriteria.push(task);
-    else for (const id of task.satisfies) add(task.spec, id, tie, weights);
+    else if (criteriaOfTask(task).length === 0) tasksWithoutCriteria.push(task);
+    else for (const { spec, id } of criteriaOfTask(task)) add(spec, id, tie, weights);
   }
   const risks = [...scores]
     .map(([criterion, score]) => ({ criterion, spec: score.spec, ...summed(score) }))

@@ -13,6 +13,7 @@ import { withNamedCitations } from '../citations/named-index';
 import { filesOfTask, loadTaskCommits } from '../commits/task-commits';
 import { filesOfCriterion } from '../criterion-files';
 import { isSpecMaterial } from '../spec-files';
+import { tasksBehind } from '../task-criteria';
 import type { Sources } from './binding/bind';
 import { filesBelow } from './reports/find-reports';
 import { loadListing } from './tree';
@@ -56,7 +57,7 @@ export async function loadCode(project: Project, git: Git | undefined): Promise<
       return opened.get(file);
     },
     async loadFiles(specs) {
-      const tasks = unique(specs).flatMap((spec) => spec.tasks);
+      const tasks = unique(unique(specs).flatMap((spec) => spec.isCurrent ? spec.criteria.all.flatMap(({ id }) => tasksBehind(spec, id)) : spec.tasks));
       const commits = await loadTaskCommits(project, git, { tasks });
       /** Where git does not show all of a task's work, the paths that it lists stand for it. */
       function uncommitted(task: Task, dirty: readonly string[]): readonly string[] {

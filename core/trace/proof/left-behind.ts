@@ -20,7 +20,7 @@ export async function withoutLeftBehind(
   bound: readonly BoundTest[],
 ): Promise<{ tests: readonly BoundTest[]; notes: string[] }> {
   const specs = unique(bound.flatMap(({ criteria }) => criteria.map(({ spec }) => spec))).filter(
-    (spec) => !spec.supports('records') && spec.namedCriteria.length === 0 && spec.body,
+    (spec) => spec.supports('numbers') && spec.body,
   );
   if (!git || specs.length === 0) return { tests: bound, notes: [] };
   const { stdout } = await git.run([

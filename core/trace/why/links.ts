@@ -1,4 +1,3 @@
-import { unique } from '../../base/collections';
 import { matchesGlob } from '../../base/glob';
 import { tasksSatisfying } from '../../specs/coverage';
 import type { Project, Spec, Task } from '../../specs/project';
@@ -8,6 +7,7 @@ import { criteriaCited, specCited } from '../citations/cited';
 import type { Cited } from '../citations/find-citations';
 import type { LoggedCommit } from '../commits/read-commits';
 import type { TaskCommit, Via } from '../commits/task-commits';
+import { criteriaOfTask } from '../task-criteria';
 import type { NearCitation } from './near';
 
 /** One way from code to a spec. What that way does not tell is absent. */
@@ -38,16 +38,12 @@ export function linksOfCommit(
   const ofTasks = owners
     .toSorted((a, b) => (rank.get(b.task) ?? 0) - (rank.get(a.task) ?? 0))
     .flatMap(({ task, via }): Link[] => {
-      const { spec } = task;
-      const ids = unique(task.satisfies)
-        .filter((id) => spec.criteria.byId.has(id))
-        .sort((a, b) => isCited(spec, b) - isCited(spec, a));
-      return (ids.length > 0 ? ids : [undefined]).map((criterion) => ({
-        spec,
-        task,
-        criterion,
-        via,
-      }));
+      const criteria = criteriaOfTask(task)
+        .filter(({ spec, id }) => spec.criteria.byId.has(id))
+        .sort((a, b) => isCited(b.spec, b.id) - isCited(a.spec, a.id));
+      return criteria.length > 0
+        ? criteria.map(({ spec, id }) => ({ spec, task, criterion: id, via }))
+        : [{ spec: task.spec, task, via }];
     });
   const named = owners.length > 0 ? [] : [...commit.claimed, ...commit.mentioned];
   const ofMessage = [
