@@ -74,7 +74,12 @@ export class LiveProject {
     private readonly listener: ProjectListener,
   ) {
     this.buffers = new Buffers(layout.root);
-    this.sources = new Sources(layout, git, () => listener.citationsChanged(), () => this.project);
+    this.sources = new Sources(
+      layout,
+      git,
+      () => listener.citationsChanged(),
+      () => this.project,
+    );
     this.project = openProject(new Snapshot(layout, new Map()));
     this.evidence = new LiveEvidence(layout.git?.top ?? layout.root, git, {
       project: () => this.project,

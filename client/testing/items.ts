@@ -26,7 +26,12 @@ export class CriteriaItems implements vscode.Disposable {
       const description = [folder, spec.description].filter(Boolean).join(' · ');
       const top = this.place(this.controller.items, uri.toString(), uri, { ...spec, description });
       const children = spec.criteria.map((criterion) => {
-        const item = this.place(top.children, criterion.id, uriOf(spec, criterion.file ?? spec.file), criterion);
+        const item = this.place(
+          top.children,
+          criterion.id,
+          uriOf(spec, criterion.file ?? spec.file),
+          criterion,
+        );
         entries.set(item, { item, spec, criterion });
         return item;
       });

@@ -34,7 +34,11 @@ export async function runCriteria(
     } catch (error) {
       const isUnset = isRefusal(error, 'prove-unset');
       const needsDoctor = isUnset && existsSync(path.join(root, '.flow'));
-      const message = needsDoctor ? HOW_TO_SET : error instanceof Error ? error.message : String(error);
+      const message = needsDoctor
+        ? HOW_TO_SET
+        : error instanceof Error
+          ? error.message
+          : String(error);
       print(run, `${run.token.isCancellationRequested ? 'Stopped.' : message}\n`);
       if (needsDoctor) void offerDoctor(root);
       else if (isUnset) void vscode.window.showWarningMessage(message);

@@ -11,11 +11,15 @@ import type { Reference, Target } from './targets';
 /** The citation under the caret, in a file outside `.flow/`. On its spec's id it is the whole list. */
 export function findSourceReference({ project, file, offset }: Cursor): Reference | undefined {
   const all = [...citationsOf(file), ...namedCitationsOf(project, file)];
-  const at = all.find((each) => touches(each, offset)) ?? all.find(({ name, end }) => touches({ start: name.start, end }, offset));
+  const at =
+    all.find((each) => touches(each, offset)) ??
+    all.find(({ name, end }) => touches({ start: name.start, end }, offset));
   const spec = at && specCited(project, at);
   if (!at || !spec) return undefined;
   const isOnName = offset <= at.name.end && at.name.end > at.name.start;
-  const cited = isOnName ? all.filter(({ name }) => name === at.name) : all.filter(({ start }) => start === at.start);
+  const cited = isOnName
+    ? all.filter(({ name }) => name === at.name)
+    : all.filter(({ start }) => start === at.start);
   const [first, ...others] = cited
     .filter((citation) => citation.spec === at.spec)
     .flatMap((citation) => criteriaCited(spec, citation))

@@ -124,7 +124,10 @@ describe('Kiro', () => {
 
 test('Spec Kit is traced and proved', async () => {
   const [spec, tasks] = ['specs/005-feeds/spec.md', 'specs/005-feeds/tasks.md'];
-  const repo = begin({ [spec]: FEEDS, [tasks]: '- [ ] T001 List them (FR-001)\n- [ ] T002 Mute\n' });
+  const repo = begin({
+    [spec]: FEEDS,
+    [tasks]: '- [ ] T001 List them (FR-001)\n- [ ] T002 Mute\n',
+  });
   build(repo, 'list', tasks, 'T001', testOf('list', '005-feeds FR-001 lists'));
   build(repo, 'mute', tasks, 'T002', testOf('mute', 'FR-002 mutes', '// Spec: 005-feeds'));
   expect(await why(repo, 'src/list.mjs:1')).toEqual(['005-feeds.T001 FR-001 tick']);

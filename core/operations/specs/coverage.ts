@@ -54,7 +54,10 @@ export async function coverage(
   // The specs are parsed while git is at work.
   await breathe();
   specs.forEach(coverageOf);
-  const citing = citingLines(project, await withNamedCitations(project, session.git, await loading));
+  const citing = citingLines(
+    project,
+    await withNamedCitations(project, session.git, await loading),
+  );
   const proofs = await loadProofFacts(project, session.git, specs);
   return { specs: specs.map((spec) => describe(spec, citing.get(spec), proofs)) };
 }
@@ -87,7 +90,10 @@ function describe(
       citations: citing?.get(criterion.id) ?? [],
       ...proofOf(spec, criterion, proofs),
     })),
-    unnumbered: unnumberedOf(hasRecords ? body : undefined).map(({ span, text }) => ({ line: lineOf(span), text })),
+    unnumbered: unnumberedOf(hasRecords ? body : undefined).map(({ span, text }) => ({
+      line: lineOf(span),
+      text,
+    })),
     inferredDone: spec.tasks
       .filter((task) => task.progress.source === 'inferred' && task.progress.status === 'done')
       .map(({ id }) => id),

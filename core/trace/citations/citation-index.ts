@@ -49,9 +49,9 @@ export async function loadCitations(
   const entries = listFolder(layout.root).filter(({ name }) => name !== '.flow' && name !== '.git');
   const isFew = entries.length <= MAX_LOOSE && entries.every((entry) => entry.isFile());
   const names = entries.map(({ name }) => name);
-  const files = await (isFew ? loadFew(layout, git, names) : refreshIndex(layout, git, status)).catch(
-    ifGitFails([]),
-  );
+  const files = await (
+    isFew ? loadFew(layout, git, names) : refreshIndex(layout, git, status)
+  ).catch(ifGitFails([]));
   const isOwn = ownFileTest(layout.root);
   return new Map(files.filter(([file]) => isOwn(file)));
 }

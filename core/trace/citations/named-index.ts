@@ -18,7 +18,9 @@ export async function withNamedCitations(
   const specs = folderSpecsOf(project);
   if (!git || specs.length === 0) return index;
   const { layout } = project.snapshot;
-  const ids = specs.filter((spec) => !(spec.supports('deltas') && spec.done)).map(({ id, criteria }) => [id, ...criteria.byId.keys()]);
+  const ids = specs
+    .filter((spec) => !(spec.supports('deltas') && spec.done))
+    .map(({ id, criteria }) => [id, ...criteria.byId.keys()]);
   const hasNames = specs.some(({ namedCriteria }) => namedCriteria.length > 0);
   const named = await refreshIndex(layout, git, undefined, {
     cache: 'named-citations',

@@ -51,7 +51,9 @@ export const criteriaUnder = (project: Project, key: string) =>
 
 function vocabularyOf(project: Project) {
   const specs = folderSpecsOf(project);
-  const exact = specs.filter((spec) => !spec.supports('deltas')).map((spec) => ({ spec, name: spec.id.replace(/.*\//, '') }));
+  const exact = specs
+    .filter((spec) => !spec.supports('deltas'))
+    .map((spec) => ({ spec, name: spec.id.replace(/.*\//, '') }));
   const short = exact.flatMap(({ spec, name }) =>
     (/^(\d{3,}(?:-\d{6})?)-(.+)/.exec(name) ?? []).slice(1).map((part) => ({ spec, name: part })),
   );
@@ -65,7 +67,10 @@ function vocabularyOf(project: Project) {
       })),
     )
     .filter(({ words }) => words.length > 0)
-    .sort((a, b) => b.words.length - a.words.length || Number(b.spec.isCurrent) - Number(a.spec.isCurrent));
+    .sort(
+      (a, b) =>
+        b.words.length - a.words.length || Number(b.spec.isCurrent) - Number(a.spec.isCurrent),
+    );
   const names = unique([...exact, ...short, ...named].map(({ name }) => name))
     .map(wordsOfName)
     .filter((words) => words.length > 0)

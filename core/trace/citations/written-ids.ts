@@ -31,7 +31,7 @@ const IN_IDENTIFIER = new RegExp(
 export function readIds(text: string, start: number): WrittenId[] {
   const list: WrittenId[] = [];
   let [at, isRange] = [start, false];
-  for (let id; (id = matchAt(IN_WORDS, text, at)?.[0]); ) {
+  for (let id; (id = matchAt(IN_WORDS, text, at)?.[0]);) {
     list.push({ ...spanAt(at, id.length), id, from: isRange ? list.at(-1)?.id : undefined });
     const joint = matchAt(JOINT, text, at + id.length);
     if (!joint) break;

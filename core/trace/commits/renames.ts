@@ -37,6 +37,10 @@ export function followRenames(commits: readonly LoggedCommit[]): [LoggedCommit, 
   const names = (files: readonly Followed[]) => files.map(({ path }) => path);
   return followed.map(({ commit, files, lists, summaries }) => [
     commit,
-    { files: names(files), summaries: names(summaries), lists: lists.map(({ change, file }) => ({ ...change, path: file.path })) },
+    {
+      files: names(files),
+      summaries: names(summaries),
+      lists: lists.map(({ change, file }) => ({ ...change, path: file.path })),
+    },
   ]);
 }

@@ -73,7 +73,8 @@ export async function loadTaskCommits(
 
   const wanted = tasks && new Set(tasks);
   // The number that a message gives a listed task may since have gone to another.
-  const named = (ids: readonly string[]) => ids.map((id) => findTask(project, id)).filter((task) => !task?.entry);
+  const named = (ids: readonly string[]) =>
+    ids.map((id) => findTask(project, id)).filter((task) => !task?.entry);
 
   const links = commits.flatMap(([commit, touched]) => {
     const summarised = touched.summaries.map((file) =>

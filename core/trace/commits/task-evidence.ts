@@ -19,12 +19,10 @@ export async function loadAllHashes(project: Project): Promise<WrittenHash[]> {
   );
   const entries = cache.read('') ?? {};
   const learnt: typeof entries = {};
-  const tasks = [...project.catalog.tasksBySpec.keys()].flatMap(
-    (id) => {
- const spec = project.entry(id);
- return spec?.supports('records') ? spec.tasks : [];
-},
-  );
+  const tasks = [...project.catalog.tasksBySpec.keys()].flatMap((id) => {
+    const spec = project.entry(id);
+    return spec?.supports('records') ? spec.tasks : [];
+  });
   const written = tasks.flatMap((task) => {
     const stamp = stampOf(
       project.root,

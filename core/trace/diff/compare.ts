@@ -41,11 +41,7 @@ export function compareProjects(before: Project, after: Project): SpecDiff[] {
   return [...kept, ...[...gone].flatMap((spec) => compareSpecs(spec, spec, undefined))];
 }
 
-function compareSpecs(
-  spec: Spec,
-  old: Spec | undefined,
-  now: Spec | undefined,
-): SpecDiff[] {
+function compareSpecs(spec: Spec, old: Spec | undefined, now: Spec | undefined): SpecDiff[] {
   const { id, body } = spec;
   const [was, is] = [textsOf(old), textsOf(now)];
   if (was.length === is.length && was.every((file, at) => file === is[at])) return [];
@@ -67,8 +63,10 @@ function compareSpecs(
   return changes.length > 0 ? [{ ...head, changes }] : [];
 }
 
-export const compareSpecCriteria = (old: Spec | undefined, now: Spec | undefined): CriterionDiff[] =>
-  compareCriteria(entriesOf(old, 'old'), entriesOf(now, 'new'));
+export const compareSpecCriteria = (
+  old: Spec | undefined,
+  now: Spec | undefined,
+): CriterionDiff[] => compareCriteria(entriesOf(old, 'old'), entriesOf(now, 'new'));
 
 /** The files that may hold its criteria. */
 const textsOf = (spec: Spec | undefined) =>

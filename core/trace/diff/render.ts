@@ -55,7 +55,11 @@ export function noteOn({ status, from, broken }: SpecDiff): string {
 }
 
 export const describeKind = ({ kind, from }: CriterionDiff): string =>
-  kind !== 'renumbered' ? kind : from ? `${IS_NUMBER.test(from) ? 'renumbered' : 'renamed'} from ${from}` : 'numbered';
+  kind !== 'renumbered'
+    ? kind
+    : from
+      ? `${IS_NUMBER.test(from) ? 'renumbered' : 'renamed'} from ${from}`
+      : 'numbered';
 
 const IS_NUMBER = /^(?:[A-Z]+-?)?\d[\w.-]*$/;
 

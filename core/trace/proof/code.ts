@@ -57,7 +57,13 @@ export async function loadCode(project: Project, git: Git | undefined): Promise<
       return opened.get(file);
     },
     async loadFiles(specs) {
-      const tasks = unique(unique(specs).flatMap((spec) => spec.isCurrent ? spec.criteria.all.flatMap(({ id }) => tasksBehind(spec, id)) : spec.tasks));
+      const tasks = unique(
+        unique(specs).flatMap((spec) =>
+          spec.isCurrent
+            ? spec.criteria.all.flatMap(({ id }) => tasksBehind(spec, id))
+            : spec.tasks,
+        ),
+      );
       const commits = await loadTaskCommits(project, git, { tasks });
       /** Where git does not show all of a task's work, the paths that it lists stand for it. */
       function uncommitted(task: Task, dirty: readonly string[]): readonly string[] {

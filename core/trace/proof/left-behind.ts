@@ -25,7 +25,13 @@ export async function withoutLeftBehind(
   if (!git || specs.length === 0) return { tests: bound, notes: [] };
   const { stdout } = await git.run([
     ...['log', '--full-history', '--root', '--raw', '--no-abbrev', '--no-renames', '--relative'],
-    ...['-z', '--no-follow', '--format=', '--', ...specs.map((spec) => `:(literal)${pathOf(spec)}`)],
+    ...[
+      '-z',
+      '--no-follow',
+      '--format=',
+      '--',
+      ...specs.map((spec) => `:(literal)${pathOf(spec)}`),
+    ],
   ]);
   const versions = [...stdout.toString().matchAll(/:\d+ \d+ \w+ (\w+) [AM]\0([^\0]+)/g)].flatMap(
     ([, blob = '', path]) =>

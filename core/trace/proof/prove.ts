@@ -45,7 +45,14 @@ export async function prove(session: Session, request: ProveRequest) {
   const typed = request.report?.length
     ? request.report.map((glob) => globFrom(before.root, session.cwd, glob))
     : undefined;
-  const { command, exitCode, reports, tests, notes, leftBehind = [] } = request.import
+  const {
+    command,
+    exitCode,
+    reports,
+    tests,
+    notes,
+    leftBehind = [],
+  } = request.import
     ? await importReports(session, before, request, typed)
     : await runTests(session, before, request, asked, typed);
 
@@ -89,7 +96,11 @@ export async function prove(session: Session, request: ProveRequest) {
     notes: [
       ...notes,
       ...leftBehind,
-      ...notesOnUnbound(leftBehind.length > 0 ? 0 : tests.length, unbound, exampleOf(chosen[0] ?? project.specs[0])),
+      ...notesOnUnbound(
+        leftBehind.length > 0 ? 0 : tests.length,
+        unbound,
+        exampleOf(chosen[0] ?? project.specs[0]),
+      ),
       ...[...facts.problems.values()].flat(),
     ],
   };
@@ -176,7 +187,9 @@ const hasOwnFolder = ({ root }: Project) => isFolder(path.join(root, '.flow'));
 function exampleOf(spec: Spec | undefined): string {
   if (!spec || spec.supports('records')) return `${spec?.id ?? 'fn-1'}:R1`;
   const [named] = spec.namedCriteria;
-  return named ? `${named.owner}: ${named.name}` : `${spec.id}:${spec.criteria.all[0]?.id ?? '1.1'}`;
+  return named
+    ? `${named.owner}: ${named.name}`
+    : `${spec.id}:${spec.criteria.all[0]?.id ?? '1.1'}`;
 }
 
 function notesOnUnbound(all: number, unbound: Recorded['tests'], example: string): string[] {

@@ -87,7 +87,9 @@ export async function recordReports(
   const cited = read.flatMap(
     ({ file, tests }) => bind?.(tests, homeOf(project, file) ?? home) ?? [],
   );
-  const { tests: bound, notes: leftBehind } = code ? await withoutLeftBehind(project, session.git, code, cited) : { tests: cited, notes: [] };
+  const { tests: bound, notes: leftBehind } = code
+    ? await withoutLeftBehind(project, session.git, code, cited)
+    : { tests: cited, notes: [] };
   const found = criterionResults(bound);
   const { filesOf, digestOf } = await loadBasis(session, start, code, [...found.keys()], reports);
 

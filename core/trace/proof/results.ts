@@ -69,7 +69,10 @@ const readResults = recordReader(
 );
 
 function pathOf({ project, id }: Spec): string {
-  return relativePath(project.root, path.join(proofFolder(project.snapshot.layout), `${id.replaceAll('/', '%2F')}.json`));
+  return relativePath(
+    project.root,
+    path.join(proofFolder(project.snapshot.layout), `${id.replaceAll('/', '%2F')}.json`),
+  );
 }
 
 function fileOf(spec: Spec): SourceFile | undefined {

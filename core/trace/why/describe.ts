@@ -58,7 +58,8 @@ export function describeLinks(links: readonly Link[], earlier: readonly Link[], 
 function describe({ spec, task, criterion: id, commit, via }: Link) {
   const criterion = id === undefined ? undefined : spec.criteria.byId.get(id);
   const place = criterion && spec.placeOf(criterion);
-  const lineOf = (at: Place | undefined) => at ? at.file.lines.positionAt(at.span.start).line + 1 : null;
+  const lineOf = (at: Place | undefined) =>
+    at ? at.file.lines.positionAt(at.span.start).line + 1 : null;
   return {
     spec: spec.id,
     task: task?.id ?? null,

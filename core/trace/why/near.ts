@@ -17,12 +17,19 @@ const REACH = 5;
  * paragraph, and those on or above the first line of each block around it. Blocks go by indentation.
  * Without a line, all of the file's. `named` are those that only the whole text shows.
  */
-export function findNearCitations(lines: readonly string[], line?: number, named: readonly SourceCitation[] = []): NearCitation[] {
+export function findNearCitations(
+  lines: readonly string[],
+  line?: number,
+  named: readonly SourceCitation[] = [],
+): NearCitation[] {
   const positions = new Lines(named.length > 0 ? lines.join('\n') : '');
   const byLine = groupBy(named, ({ start }) => positions.positionAt(start).line);
   const numbers = line === undefined ? [...lines.keys()] : nearLines(lines, line - 1);
   return numbers.flatMap((at) =>
-    [...findCitations(lines[at] ?? ''), ...(byLine.get(at) ?? [])].map((citation) => ({ ...citation, line: at + 1 })),
+    [...findCitations(lines[at] ?? ''), ...(byLine.get(at) ?? [])].map((citation) => ({
+      ...citation,
+      line: at + 1,
+    })),
   );
 }
 

@@ -47,7 +47,9 @@ export async function findWhy(session: Session, git: Git, query: WhyQuery) {
 
   const linksOf = (commits: readonly string[]) => loadLinks(project, git, log, commits, file);
   const history = await linksOf(ids);
-  const named = isInSpecFolder(project, file) ? [] : findNamedCitations(project, lines.join('\n'), file);
+  const named = isInSpecFolder(project, file)
+    ? []
+    : findNamedCitations(project, lines.join('\n'), file);
   const cited = linksOfCitations(project, findNearCitations(lines, line, named), history);
   const state = stateOf(log, ids, history);
   const [last] = blamed;

@@ -158,7 +158,9 @@ function citedAround(project: Project, { file, declaration }: Declared<SourceFil
   const known = project.derive(mentionsByFile);
   const mentions = known.get(file) ?? mentionsByDeclaration(project, file);
   known.set(file, mentions);
-  return [...chainOf(declaration), WHOLE_FILE].flatMap((each) => mentions.get(each) ?? []);
+  return ([...chainOf(declaration), WHOLE_FILE] as const).flatMap(
+    (each) => mentions.get(each) ?? [],
+  );
 }
 
 const WHOLE_FILE = Symbol('whole file');
