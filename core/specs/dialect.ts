@@ -19,6 +19,8 @@ export type Feature =
   | 'deltas'
   /** Its `links` cite criteria and groups by number, such as `2.3` or `FR-001`. */
   | 'numbers'
+  /** No spec can cite another, so a spec's findings rest on its own files. */
+  | 'standalone'
   /** Tasks are expected to cite every criterion. */
   | 'coverage'
   /** A criterion's id is its place in a list, so inserting one renumbers those after it. */

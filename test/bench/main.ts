@@ -6,22 +6,14 @@ import path from 'node:path';
 import { createSandbox } from '../support/sandbox';
 import { findTool } from '../support/tools';
 import { addSource, addSourceCommits, cloneCorpus, growTenfold, openLargestSpec } from './corpus';
+import { kiroRows } from './kiro';
 import { median, percentile, timeJobs } from './processes';
+import { CLI, FLOOR, ROUNDS, type Row } from './rows';
 import { measureServer, type Measured, type Server } from './servers';
 
 // `npm run bench`. docs/performance.md has the method. Exits 1 if a budget does not hold.
 
-const CLI = path.resolve('dist/cli.js');
-const FLOOR = path.resolve('test/bench/floor.cjs');
-const ROUNDS = 21;
 const REQUESTS = ['hover', 'definition', 'completion', 'codeLens', 'references'];
-
-interface Row {
-  readonly work: string;
-  readonly value: number;
-  readonly unit: 'ms' | 'MB';
-  readonly against?: { readonly name: string; readonly value: number; readonly budget: number };
-}
 
 async function main(): Promise<void> {
   const corpus = process.env.SPECRILL_CORPUS;
@@ -34,6 +26,8 @@ async function main(): Promise<void> {
   // Node keeps its compile cache in the temporary folder.
   Object.assign(process.env, env, { TMPDIR: folder });
   try {
+    const kiro = () => kiroRows(path.resolve(corpus), folder, peerOf(marksman));
+    if (process.argv.includes('--kiro')) return report(await kiro());
     const bundle = path.resolve(corpus, 'flow-next.bundle');
     const small = cloneCorpus(bundle, path.join(folder, 'small'));
     const cold = cloneCorpus(bundle, path.join(folder, 'cold'));
@@ -50,6 +44,7 @@ async function main(): Promise<void> {
       ...traceRows(traced),
       hookRow(cold),
       ...(await serverRows(small, large, marksman)),
+      ...(await kiro()),
     ]);
   } finally {
     fs.rmSync(folder, { recursive: true, force: true });
@@ -168,9 +163,9 @@ function hookRow(cwd: string): Row {
   };
 }
 
-async function serverRows(small: string, large: string, program: string): Promise<Row[]> {
+function peerOf(program: string): Server {
   const prefix = path.resolve(program, '../..');
-  const marksman: Server = {
+  return {
     command: [program, 'server'],
     env: {
       CONDA_PREFIX: prefix,
@@ -180,6 +175,10 @@ async function serverRows(small: string, large: string, program: string): Promis
     mistake: (token) => `- [[${token}]]`,
     edits: 10,
   };
+}
+
+async function serverRows(small: string, large: string, program: string): Promise<Row[]> {
+  const marksman = peerOf(program);
   const specrill: Server = {
     command: [process.execPath, CLI, 'lsp', '--stdio'],
     mistake: (token) => `- **${token}:** Typed.`,

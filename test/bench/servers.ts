@@ -14,6 +14,10 @@ export interface Server {
   readonly env?: NodeJS.ProcessEnv;
   /** A line that this server reports, and whose message quotes `token`. */
   readonly mistake: (token: string) => string;
+  /** The line is put above the first that this matches, by default the first R-ID's. */
+  readonly above?: RegExp;
+  /** What is retyped, by default a malformed R-ID. */
+  readonly token?: (version: number) => string;
   readonly edits: number;
   /** Requests to time, at the first R-ID. */
   readonly requests?: readonly string[];
@@ -33,8 +37,8 @@ const PAUSE_MS = 60;
 export async function measureServer(server: Server, root: string, file: string): Promise<Measured> {
   const uri = pathToFileURL(file).href;
   const lines = fs.readFileSync(file, 'utf8').split('\n');
-  const line = lines.findIndex((each) => each.startsWith('- **R1'));
-  const token = (version: number) => `R-${7000 + version}`;
+  const line = lines.findIndex((each) => (server.above ?? /^- \*\*R1/).test(each));
+  const { token = (version: number) => `R-${7000 + version}` } = server;
   const text = (version: number) =>
     lines.toSpliced(line, 0, server.mistake(token(version))).join('\n');
 

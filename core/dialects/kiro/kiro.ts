@@ -14,7 +14,7 @@ export const kiro: FolderDialect = {
   format: 'kiro',
   name: 'Kiro',
   firstFile: 'requirements.md',
-  features: ['numbers', 'coverage', 'positions'],
+  features: ['numbers', 'standalone', 'coverage', 'positions'],
   homeOf(path) {
     const [, folder, name] = /^(\.kiro\/specs\/([^/]+))\/[^/]+$/.exec(path) ?? [];
     return folder && name ? { folder, name } : undefined;

@@ -38,9 +38,8 @@ const repeatsIn = <T extends Numbered>(all: readonly T[]) =>
 
 function giveUnused(context: SpecContext, body: SourceFile, item: Numbered, name: string): Fix[] {
   const { spec, history } = context;
-  const links = spec.project.specs
-    .filter(({ dialect }) => dialect === spec.dialect)
-    .flatMap((each) => (spec.supports('positions') && each !== spec ? [] : each.links))
+  const links = (spec.supports('standalone') ? [spec] : spec.project.specs)
+    .flatMap((each) => (each.dialect === spec.dialect ? each.links : []))
     .filter((link) => link.spec === spec);
   const used = [...spec.groups, ...spec.criteria.all, ...links].map(({ id }) => id);
   // A citation of 4.1 keeps 4 from being given out.

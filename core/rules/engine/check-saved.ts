@@ -58,7 +58,7 @@ export async function checkSaved(
     notChecked: findNotChecked(project, history),
     checked: {
       specs: project.specs.length,
-      tasks: project.specs.reduce((sum, { tasks }) => sum + tasks.length, 0),
+      tasks: project.specs.reduce((sum, spec) => sum + cache.countTasks(spec), 0),
       topics: knowledgeOf(project).topics.size,
     },
   };
@@ -74,7 +74,8 @@ async function checkClosedSpecs(project: Project, cache: FindingsCache) {
   for (const [index, id] of [...project.catalog.tasksBySpec.keys()].entries()) {
     if (index % 8 === 0) await breathe();
     const spec = project.entry(id);
-    if (!spec?.done) continue;
+    // Without a sidecar, it takes reading the tasks to know.
+    if (!spec?.supports('records') || !spec.done) continue;
     findings.set(id, cache.check(id, NO_HISTORY));
     // New memory is slow to get. Other specs look at its sidecar, and at nothing else.
     for (const file of spec.files) if (file !== spec.sidecar) file.release();

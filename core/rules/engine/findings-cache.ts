@@ -1,5 +1,7 @@
+import { sha256 } from '../../base/digest';
 import { openCache, type Cache } from '../../history/cache';
 import { specsClosingCycle } from '../../specs/dependencies';
+import type { Dialect } from '../../specs/dialect';
 import type { History } from '../../specs/freeze/history';
 import { handleOf } from '../../specs/ids';
 import type { Project, Spec } from '../../specs/project';
@@ -10,7 +12,7 @@ import { report, type ReportedFinding } from './reported-finding';
 
 type Entries = Record<
   string,
-  { readonly stamp: string; readonly findings: readonly ReportedFinding[] }
+  { readonly stamp: string; readonly findings: readonly ReportedFinding[]; readonly tasks: number }
 >;
 
 /** Each spec's findings, kept for as long as its files, its history and the shared files are unchanged. */
@@ -18,6 +20,8 @@ export class FindingsCache {
   private readonly store: Cache<Entries> | undefined;
   private readonly key: string;
   private readonly entries: Entries;
+  private readonly taskCounts = new Map<string, number>();
+  private readonly dialectStamps = new Map<Dialect, string | undefined>();
   private learnt = false;
 
   constructor(private readonly project: Project) {
@@ -36,19 +40,19 @@ export class FindingsCache {
 
   check(id: string, history: History): readonly ReportedFinding[] {
     const spec = this.project.entry(id);
-    const files =
-      spec?.body && spec.sidecar && hasReadableDependencies(spec) && hasOwnNumber(spec)
-        ? stampOf(this.project.root, spec.files)
-        : undefined;
+    const files = spec && this.stampFor(spec);
     const withHistory = history.specs.has(id);
     const stamp = files && `${files} ${withHistory ? (history.key ?? '') : ''}`;
     const name = withHistory ? `${id} with history` : id;
     const known = this.entries[name];
-    if (known && known.stamp === stamp) return known.findings;
+    if (known && known.stamp === stamp) {
+      this.taskCounts.set(id, known.tasks);
+      return known.findings;
+    }
 
     const findings = checkSpec(this.project, id, history).map(report);
     if (spec && stamp && isSelfContained(spec)) {
-      this.entries[name] = { stamp, findings };
+      this.entries[name] = { stamp, findings, tasks: spec.tasks.length };
       this.learnt = true;
     }
     return findings;
@@ -56,6 +60,28 @@ export class FindingsCache {
 
   async save(): Promise<void> {
     if (this.learnt) await this.store?.write(this.key, this.entries);
+  }
+
+  /** It spares reading the list of a spec whose findings were known. */
+  countTasks(spec: Spec): number {
+    return this.taskCounts.get(spec.id) ?? spec.tasks.length;
+  }
+
+  /** Of the files that its findings rest on. Nothing if they are not to be kept. */
+  private stampFor(spec: Spec): string | undefined {
+    const { root } = this.project;
+    if (spec.supports('records'))
+      return spec.body && spec.sidecar && hasReadableDependencies(spec) && hasOwnNumber(spec)
+        ? stampOf(root, spec.files)
+        : undefined;
+    if (spec.supports('standalone')) return stampOf(root, spec.files);
+    if (!this.dialectStamps.has(spec.dialect)) {
+      const files = this.project.specs.flatMap((each) => (each.dialect === spec.dialect ? each.files : []));
+      const stamp = stampOf(root, files);
+      const names = files.map(({ path }) => path).join('\n');
+      this.dialectStamps.set(spec.dialect, stamp && sha256(stamp + names));
+    }
+    return this.dialectStamps.get(spec.dialect);
   }
 }
 

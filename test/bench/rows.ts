@@ -1,0 +1,13 @@
+import path from 'node:path';
+
+export const CLI = path.resolve('dist/cli.js');
+export const FLOOR = path.resolve('test/bench/floor.cjs');
+export const ROUNDS = 21;
+
+export interface Row {
+  readonly work: string;
+  readonly value: number;
+  readonly unit: 'ms' | 'MB';
+  readonly against?: { readonly name: string; readonly value: number; readonly budget: number };
+}
+
