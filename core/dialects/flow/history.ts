@@ -98,7 +98,7 @@ export async function loadHistory(
 /** Only what the bodies cite: runtime state may name commits of another work tree's branch. */
 async function loadUnreachable(project: Project, git: Git, head: string): Promise<string[]> {
   const hashes = project.specs
-    .flatMap((spec) => (spec.done ? [] : spec.tasks))
+    .flatMap((spec) => (spec.dialect !== flow || spec.done ? [] : spec.tasks))
     .flatMap(({ body }) => writtenCommits(body));
   if (hashes.length === 0) return [];
   const cache = openCache<string[]>(project.snapshot.layout, 'unreachable');
