@@ -10,4 +10,3 @@ export interface Row {
   readonly unit: 'ms' | 'MB';
   readonly against?: { readonly name: string; readonly value: number; readonly budget: number };
 }
-

@@ -76,7 +76,9 @@ export class FindingsCache {
         : undefined;
     if (spec.supports('standalone')) return stampOf(root, spec.files);
     if (!this.dialectStamps.has(spec.dialect)) {
-      const files = this.project.specs.flatMap((each) => (each.dialect === spec.dialect ? each.files : []));
+      const files = this.project.specs.flatMap((each) =>
+        each.dialect === spec.dialect ? each.files : [],
+      );
       const stamp = stampOf(root, files);
       const names = files.map(({ path }) => path).join('\n');
       this.dialectStamps.set(spec.dialect, stamp && sha256(stamp + names));

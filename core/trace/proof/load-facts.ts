@@ -22,7 +22,8 @@ export const mayGoStale = (project: Project): boolean =>
 
 export function hasCommittedReports(spec: Spec): boolean {
   const { project } = spec;
-  const folder = project.derive(hasEvidence) ? findEvidenceFolder(spec) : undefined;
+  const folder =
+    spec.supports('records') && project.derive(hasEvidence) ? findEvidenceFolder(spec) : undefined;
   return folder !== undefined && project.snapshot.otherFiles.exists(`${folder}/tests`);
 }
 
