@@ -33,16 +33,22 @@ function renderSpec(spec: SpecCoverage): string {
     const tasks = criterion.tasks.map((task) => task.slice(id.length)).join(' ');
     const proof = isTested ? `${renderProof(criterion.proof)}  ` : '';
     const state = criterion.changed ? 'changed' : criterion.state;
-    return `  ${criterion.id.padEnd(width)}  ${TINTS[state](state.padEnd(11))}  ${proof}${excerpt(criterion.text, 70)}  ${colours.dim(tasks)}`.trimEnd();
+    const isNoGap = spec.citingIsOptional && state === 'unplanned';
+    const shown = isNoGap ? colours.dim('no task'.padEnd(11)) : TINTS[state](state.padEnd(11));
+    return `  ${criterion.id.padEnd(width)}  ${shown}  ${proof}${excerpt(criterion.text, 70)}  ${colours.dim(tasks)}`.trimEnd();
   });
   const counts = [
     ...(live.length > 0 || unnumbered.length === 0
-      ? [`${done.length} of ${live.length} done`]
+      ? [
+          spec.citingIsOptional
+            ? counted(live.length, 'criterion', 'criteria')
+            : `${done.length} of ${live.length} done`,
+        ]
       : []),
     ...(unnumbered.length > 0 ? [`${unnumbered.length} unnumbered`] : []),
   ];
   return [
-    `${colours.bold(id)} ${excerpt(title)} ${colours.dim(`(${counts.join(', ')})`)}`,
+    `${colours.bold(id)} ${title === id ? '' : `${excerpt(title)} `}${colours.dim(`(${counts.join(', ')})`)}`,
     ...(broken ? [colours.red(`  Broken: ${broken}. Run "specrill check".`)] : []),
     ...rows,
     ...unnumbered.map(

@@ -39,5 +39,5 @@ function renderSpec({ id, title, criteria }: Output<'prove'>['specs'][number]): 
       ...(proof === 'none' && !first ? [] : [colours.dim(`${' '.repeat(width + 13)}${detail}`)]),
     ];
   });
-  return [`${colours.bold(id)} ${excerpt(title)}`, ...rows, ''].join('\n');
+  return [`${colours.bold(id)}${title === id ? '' : ` ${excerpt(title)}`}`, ...rows, ''].join('\n');
 }

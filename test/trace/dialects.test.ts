@@ -1,3 +1,4 @@
+import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { dispatch } from '../../core/dispatch';
 import { findSourceReference } from '../../core/language/source';
@@ -6,8 +7,9 @@ import { NO_PROOF_FACTS } from '../../core/trace/proof/proof';
 import { specsToTest, testingView } from '../../core/views/testing';
 import { SourceFile } from '../../core/workspace/source-file';
 import { projectIn } from '../corpus/dialects';
+import { EditorClient } from '../support/editor-client';
 import { Repo } from '../support/repo';
-import { NODE_TEST, REPORT } from './proving';
+import { junit, NODE_TEST, REPORT } from './proving';
 
 const KIRO = '.kiro/specs/user-login';
 const CRITERIA = [
@@ -109,6 +111,25 @@ describe('Kiro', () => {
     expect(await why(repo, 'src/other.mjs')).toEqual([]);
   });
 
+  test('a tick on a merged branch stays with its task, and tags may head a file', async () => {
+    const repo = kiro();
+    const list = `${KIRO}/tasks.md`;
+    const tags = '// Feature: user-login, Property 1\n// Validates: Requirements 1.1\n\n';
+    repo.git('checkout', '-qb', 'side');
+    build(repo, 'open', list, '1.', tags + testOf('open', 'opens'));
+    repo.git('checkout', '-q', '-');
+    build(repo, 'lock', list, '2.');
+    repo.git('merge', '-q', '--no-edit', 'side');
+    repo.write(list, repo.read(list).replaceAll('\n', '\r\n'));
+    repo.write('src/other.mjs', '// Other\n').commit('Use CRLF');
+    expect(await why(repo, 'src/open.mjs')).toEqual(['user-login.1 1.1 tick']);
+    expect(await why(repo, 'src/lock.mjs')).toEqual(['user-login.2 1.2 tick']);
+    expect(await why(repo, 'src/other.mjs')).toEqual([]);
+    repo.write(REPORT, junit({ opens: 'passed' }));
+    const { counts } = await dispatch('prove', { report: [REPORT], import: true }, as(repo));
+    expect(counts).toMatchObject({ passing: 1, claimed: 1 });
+  });
+
   test('a list that comes ticked gives weaker links, to all its tasks', async () => {
     const repo = begin({
       [`${KIRO}/requirements.md`]: requirements(),
@@ -167,6 +188,22 @@ test('OpenSpec is traced and proved, before and after a change is archived', asy
   expect(await proofs(repo, 'auth')).toEqual(['stale']);
   repo.edit('openspec/specs/auth/spec.md', 'Session expiry', 'Session timeout');
   expect(await diff(repo)).toEqual(['auth Session timeout renumbered']);
+});
+
+test('the server gives a hover in source, and finds the citation from the criterion', async () => {
+  const repo = kiro().write('src/lock.mjs', '// user-login:1.2\n');
+  const client = await EditorClient.start(repo);
+  const at = (file: string, line: number, character: number) => ({
+    textDocument: { uri: pathToFileURL(repo.path(file)).href },
+    position: { line, character },
+  });
+  const hover = await client.request('textDocument/hover', at('src/lock.mjs', 0, 15));
+  expect(JSON.stringify(hover)).toContain('five attempts fail');
+  const references = await client.request('textDocument/references', {
+    ...at(`${KIRO}/requirements.md`, 5, 0),
+    context: { includeDeclaration: false },
+  });
+  expect(JSON.stringify(references)).toContain('src/lock.mjs');
 });
 
 test('what counts as a citation', () => {

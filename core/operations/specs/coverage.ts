@@ -18,6 +18,8 @@ export interface SpecCoverage {
   readonly id: string;
   readonly title: string;
   readonly format: Format;
+  /** Its format does not ask tasks to cite criteria, so `unplanned` is no gap. */
+  readonly citingIsOptional?: true;
   /** Why the spec's files cannot be relied on, if so. */
   readonly broken?: string;
   readonly criteria: readonly {
@@ -74,6 +76,7 @@ function describe(
     id: spec.id,
     title: spec.title,
     format: spec.format,
+    ...(!spec.supports('coverage') && { citingIsOptional: true }),
     broken: spec.broken
       ? 'its sidecar is missing or cannot be read'
       : (body?.isReadable ?? !hasRecords)

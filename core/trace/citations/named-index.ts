@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { compareText } from '../../base/collections';
 import { ifGitFails, type Git } from '../../host/git';
 import type { Project } from '../../specs/project';
@@ -24,7 +23,7 @@ export async function withNamedCitations(
   const hasNames = specs.some(({ namedCriteria }) => namedCriteria.length > 0);
   const named = await refreshIndex(layout, git, undefined, {
     cache: 'named-citations',
-    key: createHash('sha1').update(JSON.stringify(ids)).digest('hex'),
+    key: JSON.stringify(ids),
     candidates: () =>
       filesMatching(layout, git, hasNames ? '.' : '[0-9][._][0-9]|([Ff][Rr]|[Ss][Cc])[-_]?[0-9]'),
     find: (text, file) =>

@@ -16,8 +16,8 @@ export interface WrittenName extends Span {
 export const folderSpecsOf = (project: Project): readonly Spec[] => project.derive(listFolderSpecs);
 
 const listFolderSpecs = (project: Project) =>
-  [...project.catalog.tasksBySpec.keys()].flatMap((id) => {
-    const spec = project.entry(id);
+  [...project.catalog.tasksBySpec].flatMap(([id, taskFiles]) => {
+    const spec = taskFiles.length === 0 ? project.entry(id) : undefined;
     return spec && !spec.supports('records') && spec.exists ? [spec] : [];
   });
 

@@ -36,6 +36,8 @@ export function compareProjects(before: Project, after: Project): SpecDiff[] {
   const kept = after.specs.flatMap((spec) => {
     const old = before.spec(spec.id) ?? [...gone].find((each) => isRenamed(each, spec));
     if (old) gone.delete(old);
+    // What an archived change did shows in the current specs.
+    if (spec.done && spec.supports('deltas')) return [];
     return compareSpecs(spec, old, spec);
   });
   return [...kept, ...[...gone].flatMap((spec) => compareSpecs(spec, spec, undefined))];

@@ -98,7 +98,12 @@ export function proofOf(spec: Spec, criterion: Criterion, facts = NO_PROOF_FACTS
   const claim = own.findLast(({ isClaim }) => isClaim);
   return claim
     ? answer('claimed', `${quote(claim.command)} passed, but ${lack}.`)
-    : answer('none', `It is not done, and ${lack}.`);
+    : answer(
+        'none',
+        tasks.length > 0 || spec.supports('coverage')
+          ? `It is not done, and ${lack}.`
+          : `${lack.charAt(0).toUpperCase()}${lack.slice(1)}.`,
+      );
 }
 
 const counts = ({ outcome }: TestResult) => outcome !== 'skipped';
