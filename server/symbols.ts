@@ -10,8 +10,8 @@ import {
   listSymbols,
   searchSymbols,
   symbolOf,
-  type Named,
 } from '../core/language/symbols';
+import type { Named } from '../core/language/marks';
 import { bestFirst } from '../core/search/search';
 import { gather } from './requests';
 import type { Workspace } from './workspace';
@@ -19,6 +19,7 @@ import type { Workspace } from './workspace';
 const KINDS = {
   criterion: SymbolKind.EnumMember,
   global: SymbolKind.Constant,
+  group: SymbolKind.Enum,
   spec: SymbolKind.Module,
   task: SymbolKind.Method,
   term: SymbolKind.Key,

@@ -25,7 +25,7 @@ export function actionLensesOf(
   gaps: readonly Gap[] = [],
 ): ActionLens[] {
   const spec = homeOf(project, file);
-  if (!spec || spec.done || !file.isMarkdown || !file.isReadable) return [];
+  if (!spec?.supports('records') || spec.done || !file.isMarkdown || !file.isReadable) return [];
   const task = taskOf(project, file);
   const subject = { root: project.root, spec: spec.id, task: task?.id };
   const span = file.outline.headings[0] ?? spanAt(0, 0);

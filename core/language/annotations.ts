@@ -12,18 +12,13 @@ import { linksOf } from '../specs/task-body';
 import { listedPathsOf } from '../specs/task-paths';
 import { proofLabel } from '../trace/proof/looks';
 import { proofOf, type ProofFacts } from '../trace/proof/proof';
-import type { Place } from '../workspace/source-file';
 import type { Document } from './cursor';
+import { idHints, linkedLenses } from './linked/annotations';
+import { linkedHomeOf } from './linked/names';
+import type { Hint, Lens } from './marks';
 import { homeOf, taskOf } from './targets';
 
 // What an editor draws over a file without being asked.
-
-export interface Lens {
-  readonly span: Span;
-  readonly title: string;
-  /** The `satisfies` entries that name the criterion. */
-  readonly links: readonly Place[];
-}
 
 export function lensesOf(
   { project, file }: Document,
@@ -31,6 +26,7 @@ export function lensesOf(
   facts?: ProofFacts,
 ): Lens[] {
   const spec = homeOf(project, file);
+  if (spec && !spec.supports('records')) return linkedLenses(spec, file, facts);
   if (spec?.body !== file || !file.isReadable) return [];
   return coverageOf(spec).map((coverage) => ({
     span: coverage.criterion.idSpan,
@@ -56,14 +52,10 @@ export function lensesOf(
   }));
 }
 
-export interface Hint {
-  readonly offset: number;
-  readonly label: string;
-  readonly full: string;
-}
-
 /** The text of each criterion in `satisfies`, and the title of each task in `requires`. */
 export function hintsOf({ project, file }: Document): Hint[] {
+  const linked = linkedHomeOf(project, file);
+  if (linked) return idHints(linked, file);
   const task = taskOf(project, file);
   if (task?.body !== file) return [];
   const entries = linksOf(file).satisfies?.entries ?? [];

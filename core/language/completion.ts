@@ -14,6 +14,8 @@ import { describeProgress, describeSpecStatus } from '../specs/status';
 import { KNOWLEDGE } from '../workspace/layout';
 import type { Cursor } from './cursor';
 import { completeKnowledge } from './knowledge-names';
+import { completeLinked } from './linked/completion';
+import { linkedHomeOf } from './linked/names';
 import type { Completion, Suggestion } from './suggestions';
 import { homeOf, taskOf } from './targets';
 
@@ -22,6 +24,8 @@ export function complete(cursor: Cursor, asked: boolean): Completion | undefined
   const { project, file, offset } = cursor;
   if (file.path.startsWith(KNOWLEDGE)) return completeKnowledge(cursor);
   if (!file.isMarkdown) return undefined;
+  const linked = linkedHomeOf(project, file);
+  if (linked) return completeLinked(linked, cursor);
   const before = slice(file.text, {
     start: Math.max(lineAround(file.text, offset).start, offset - 200),
     end: offset,
@@ -163,7 +167,7 @@ function inProse(
       detail: excerpt(text, 200),
     })),
     ...(home?.tasks ?? []).map((task) => suggestTask(task, task.id)),
-    ...(/^[RG]\d*$/.test(word) ? [] : project.specs.toReversed().flatMap(suggestSpec)),
+    ...(/^[RG]\d*$/.test(word) ? [] : project.specs.toReversed().filter((spec) => spec.supports('records')).flatMap(suggestSpec)),
   ];
   return all.filter(({ label }) => label.toLowerCase().startsWith(word.toLowerCase()));
 }

@@ -1,18 +1,20 @@
-import { excerpt, listed, shortCommit } from '../base/prose';
-import { markdownText } from '../formats/markdown-text';
+import { listed, shortCommit } from '../base/prose';
 import type { LoggedCommit } from '../history/messages';
 import type { Term } from '../knowledge/glossary/glossary';
 import { citesCriterion } from '../specs/citations/commit-citations';
 import { coverageOf, coverageOfCriterion, shownState } from '../specs/coverage';
 import type { Criterion } from '../specs/criteria/criterion';
+import { renderDifference } from '../specs/deltas/difference';
 import { describeFreeze, findFreeze } from '../specs/freeze/freeze';
 import type { History } from '../specs/freeze/history';
 import type { Spec, Task } from '../specs/project';
 import { specBlockers, taskBlockers } from '../specs/readiness';
 import { describeProgress, describeSpecStatus, isSettled } from '../specs/status';
-import { PROOF_LOOKS, proofLabel } from '../trace/proof/looks';
-import { proofOf, type Proof, type ProofFacts } from '../trace/proof/proof';
+import { proofLabel } from '../trace/proof/looks';
+import { proofOf, type ProofFacts } from '../trace/proof/proof';
+import { aboutProof, MAX_ROWS, rows, words } from './hover-parts';
 import { aboutKnowledge } from './knowledge-names';
+import { aboutGroup, aboutLinkedCriterion, aboutListedTask, linkedRow } from './linked/hover';
 import type { Reference, Target } from './targets';
 
 /** What git says about the spec under the caret. */
@@ -23,10 +25,10 @@ export interface HoverFacts {
   readonly proof?: ProofFacts;
 }
 
-const MAX_ROWS = 8;
-
 /** Markdown. */
-export function renderHover({ targets }: Reference, facts: HoverFacts): string {
+export function renderHover({ targets, delta }: Reference, facts: HoverFacts): string {
+  const difference = delta && renderDifference(delta);
+  if (difference) return difference;
   const criteria = targets.filter((target) => target.kind === 'criterion');
   if (criteria.length > 1)
     return rows(criteria.map(({ spec, criterion }) => criterionRow(spec, criterion, facts)));
@@ -39,11 +41,13 @@ export function renderHover({ targets }: Reference, facts: HoverFacts): string {
 function paragraphsOf(target: Target, facts: HoverFacts): string[] {
   switch (target.kind) {
     case 'criterion':
-      return aboutCriterion(target.spec, target.criterion, facts);
+      return target.spec.supports('records') ? aboutCriterion(target.spec, target.criterion, facts) : aboutLinkedCriterion(target.spec, target.criterion, facts.proof);
+    case 'group':
+      return aboutGroup(target.spec, target.group);
     case 'spec':
       return aboutSpec(target.spec);
     case 'task':
-      return aboutTask(target.task, facts);
+      return target.task.entry ? aboutListedTask(target.task) : aboutTask(target.task, facts);
     case 'global':
       return [`**${target.criterion.id}** · applies to every spec`, words(target.criterion.text)];
     case 'term':
@@ -93,17 +97,8 @@ function aboutCriterion(
   ];
 }
 
-function aboutProof({ proof, reason, tests }: Proof): string[] {
-  if (proof === 'none' && tests.length === 0) return [];
-  const lines = tests.map(({ name, file, line, outcome, stale }) => {
-    const place = file === undefined ? '' : ` (${words(line ? `${file}:${line}` : file, 200)})`;
-    return `${outcome}${stale ? ' earlier' : ''}: ${words(name, 100)}${place}`;
-  });
-  const lead = proof === 'none' ? '' : `${PROOF_LOOKS[proof].mark} **${proof}**: `;
-  return [lead + words(reason), rows(lines)];
-}
-
 function criterionRow(spec: Spec, criterion: Criterion, facts: HoverFacts): string {
+  if (!spec.supports('records')) return linkedRow(criterion);
   const state = shownState(coverageOfCriterion(spec, criterion));
   const proof = proofLabel(proofOf(spec, criterion, facts.proof).proof);
   return `**${criterion.id}** (${state}${proof && `, ${proof}`}): ${words(criterion.text, 100)}`;
@@ -165,12 +160,3 @@ function aboutTerm({ name, definition, avoid, relatesTo }: Term): string[] {
 const waitsFor = (ids: readonly string[]) =>
   ids.length > 0 ? `Waits for ${words(listed(ids))}.` : '';
 
-const words = (text: string, limit = 1500) => markdownText(excerpt(text, limit));
-
-function rows(items: readonly string[]): string {
-  const shown =
-    items.length > MAX_ROWS + 1
-      ? [...items.slice(0, MAX_ROWS), `and ${items.length - MAX_ROWS} more`]
-      : items;
-  return shown.map((item) => `- ${item}`).join('\n');
-}

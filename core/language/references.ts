@@ -5,7 +5,8 @@ import type { Project, Spec } from '../specs/project';
 import { findTermUses } from '../knowledge/glossary/term-uses';
 import type { Place, SourceFile } from '../workspace/source-file';
 import { usesOf, type KnowledgeTarget } from './knowledge-names';
-import { homeOf, resolveMention, subjectOf, type Target } from './targets';
+import { linkedHomeOf, placesCiting } from './linked/names';
+import { findDefinition, homeOf, resolveMention, subjectOf, type Target } from './targets';
 
 /** Every place that names the target, one spec at a time, so that the caller can pause or stop. */
 export function* searchReferences(
@@ -14,9 +15,9 @@ export function* searchReferences(
 ): Generator<Place[], void, void> {
   if (target.kind === 'knowledge') return yield usesOf(target);
   for (const home of project.specs) {
-    yield candidateFiles(target, home).flatMap((file) =>
+    yield home.supports('records') ? candidateFiles(target, home).flatMap((file) =>
       referencesIn(project, file, target).map((span) => ({ file, span })),
-    );
+    ) : placesCiting(home, target);
   }
 }
 
@@ -24,6 +25,8 @@ function candidateFiles(target: Exclude<Target, KnowledgeTarget>, home: Spec): S
   switch (target.kind) {
     case 'criterion':
       return filesNaming(target.spec, home, ['body']);
+    case 'group':
+      return [];
     case 'spec':
       return filesNaming(target.spec, home, ['body', 'sidecar']);
     case 'task':
@@ -48,6 +51,12 @@ export function referencesIn(project: Project, file: SourceFile, target: Target)
     return findTermUses(project.snapshot, file).filter(
       ({ avoided, terms }) => !avoided && terms.includes(target.term),
     );
+  const linked = linkedHomeOf(project, file);
+  if (linked) {
+    const places = [findDefinition(target) ?? [], placesCiting(linked, target)].flat();
+    const spans = places.filter((place) => place.file === file).map(({ span }) => span);
+    return [...new Map(spans.map((span) => [span.start, span])).values()];
+  }
   const home = homeOf(project, file);
   const subject = subjectOf(target);
   return mentionsOf(file)

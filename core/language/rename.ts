@@ -13,6 +13,7 @@ import { linksOf } from '../specs/task-body';
 import { planRenumberingEverywhere, sourceCitations } from '../trace/citations/source-citations';
 import type { SourceFile } from '../workspace/source-file';
 import type { Cursor } from './cursor';
+import { linkedHomeOf } from './linked/names';
 
 /** Renames an R-ID in its spec, its tasks, and wherever another spec or a source file cites it. */
 export function planRename(
@@ -38,6 +39,7 @@ export function planRename(
 
 /** Refuses unless the criterion's number may still change. */
 export function requireRenamable(spec: Spec, criterion: Criterion, history: History): void {
+  if (!spec.supports('records')) throw fixedName(spec);
   const { id } = criterion;
   const freeze = findFreeze(spec, history);
   if (freeze?.baseline.some((frozen) => frozen.id === id))
@@ -49,6 +51,17 @@ export function requireRenamable(spec: Spec, criterion: Criterion, history: Hist
   const obstacle = findObstacle(spec, criterion);
   if (obstacle) throw obstacle;
 }
+
+const fixedName = (spec: Spec) =>
+  new Refusal(
+    'rid-not-renamable',
+    `Rename does not work on ${spec.dialect.name}'s requirements.`,
+    spec.supports('deltas')
+      ? 'Rename it in a change, under "## RENAMED Requirements".'
+      : spec.supports('positions')
+        ? 'Use Insert Criterion or Delete Criterion, which renumber the list and its citations.'
+        : 'Keep the id, or change it and each place that Find All References shows.',
+  );
 
 /** Why the criterion's citations cannot all be found. */
 export function findObstacle(spec: Spec, { id }: Criterion): Refusal | undefined {
@@ -93,7 +106,8 @@ const citedIdsOf = (spec: Spec) =>
  * For a caret that is on no single criterion. In a list of ids, saying nothing would leave the
  * rename to the editor's Markdown support, which takes the list for a link and replaces all of it.
  */
-export function refuseOtherIds({ file, offset }: Cursor): void {
+export function refuseOtherIds({ project, file, offset }: Cursor): void {
+  if (linkedHomeOf(project, file)) return;
   const mention = findSpan(mentionsOf(file), offset) ?? findSpan(mentionsOf(file), offset - 1);
   const next = 'Put the caret on the R-ID of one criterion.';
   if (mention?.kind === 'rid')

@@ -1,28 +1,24 @@
 import { excerpt } from '../base/prose';
-import type { Span } from '../base/text';
 import { placeOf } from '../search/describe';
 import { specEntries, type Entry } from '../search/entries';
 import { searchInSteps, type Hit } from '../search/search';
 import { coverageOf } from '../specs/coverage';
 import { globalCriteriaOf } from '../specs/criteria/global-criteria';
-import type { Project } from '../specs/project';
+import type { Project, Spec } from '../specs/project';
 import type { Place } from '../workspace/source-file';
 import type { Document } from './cursor';
-import { homeOf, type Target } from './targets';
-
-export interface Named {
-  readonly kind: Exclude<Target['kind'], 'knowledge'> | 'question';
-  readonly name: string;
-  readonly detail: string;
-  readonly retired?: boolean;
-}
+import { linkedSymbols } from './linked/annotations';
+import type { Named, Outlined } from './marks';
+import { homeOf } from './targets';
 
 /** Criteria and questions. Headings are left to the editor's own Markdown support. */
 export function documentSymbols({
   project,
   file,
-}: Document): (Named & { span: Span; nameSpan: Span })[] {
+}: Document): Outlined[] {
   const spec = homeOf(project, file);
+  if (spec && !spec.supports('records'))
+    return [...linkedSymbols(spec, file), ...(spec.body === file ? questionSymbols(spec) : [])];
   const globals = globalCriteriaOf(project).filter((each) => each.file === file);
   if (spec?.body !== file)
     return globals.map(({ id, text, idSpan }) => ({
@@ -41,15 +37,17 @@ export function documentSymbols({
       span,
       nameSpan: idSpan,
     })),
-    ...spec.questions.map(({ text, status, anchor }) => ({
-      kind: 'question' as const,
+    ...questionSymbols(spec),
+  ];
+}
+
+const questionSymbols = (spec: Spec): Outlined[] => spec.questions.map(({ text, status, anchor }) => ({
+      kind: 'question',
       name: excerpt(text) || 'Question',
       detail: status,
       span: anchor,
       nameSpan: anchor,
-    })),
-  ];
-}
+    }));
 
 const SYMBOL_KINDS = ['spec', 'task', 'criterion'] as const;
 

@@ -1,38 +1,27 @@
-import { countWhile, spanAt, touches, type Span } from '../base/text';
+import { countWhile, spanAt, touches } from '../base/text';
 import { ownerOf } from '../dialects/flow/catalog';
-import type { Term } from '../knowledge/glossary/glossary';
 import { findTermUses } from '../knowledge/glossary/term-uses';
 import { findHome } from '../knowledge/names';
 import { findCitedSpec } from '../specs/citations/citations';
 import { isSpecName } from '../specs/citations/doubts';
 import { covers, mentionsOf, type Mention, type RidMention } from '../specs/citations/mentions';
-import type { Criterion } from '../specs/criteria/criterion';
-import { globalCriteriaOf, type GlobalCriterion } from '../specs/criteria/global-criteria';
+import { globalCriteriaOf } from '../specs/criteria/global-criteria';
 import { parseTaskId } from '../specs/ids';
 import type { Project, Spec, Task } from '../specs/project';
 import { findSpec, findTask, matchSpecs } from '../specs/resolve';
 import type { Place, SourceFile } from '../workspace/source-file';
 import type { Cursor } from './cursor';
-import { findKnowledgeTarget, type KnowledgeTarget } from './knowledge-names';
+import { findKnowledgeTarget } from './knowledge-names';
+import { findLinkedReference, linkedHomeOf } from './linked/names';
+import type { Reference, Target } from './target';
 
-/** What a name in a file stands for. */
-export type Target =
-  | { readonly kind: 'criterion'; readonly spec: Spec; readonly criterion: Criterion }
-  | { readonly kind: 'spec'; readonly spec: Spec }
-  | { readonly kind: 'task'; readonly task: Task }
-  | { readonly kind: 'global'; readonly criterion: GlobalCriterion }
-  | { readonly kind: 'term'; readonly term: Term }
-  | KnowledgeTarget;
-
-export interface Reference {
-  readonly span: Span;
-  /** Several for a range of R-IDs, for an ambiguous id, and for a word avoided in favour of several terms. */
-  readonly targets: readonly [Target, ...Target[]];
-}
+export type { Reference, Target };
 
 /** The name under the caret. On one end of a range it is that end alone. */
 export function findReference(cursor: Cursor): Reference | undefined {
   const { project, file, offset } = cursor;
+  const linked = linkedHomeOf(project, file);
+  if (linked) return findLinkedReference(linked, cursor);
   const known = findKnowledgeTarget(cursor);
   if (known) return { span: known.name.span, targets: [known] };
 
@@ -119,6 +108,8 @@ export function subjectOf(target: Target): object {
       return target.spec.criteria.byId.get(target.criterion.id) ?? target.criterion;
     case 'global':
       return target.criterion;
+    case 'group':
+      return target.group;
     case 'spec':
       return target.spec;
     case 'task':
@@ -133,13 +124,17 @@ export function subjectOf(target: Target): object {
 export function findDefinition(target: Target): Place | undefined {
   switch (target.kind) {
     case 'criterion':
-      return target.spec.body && { file: target.spec.body, span: target.criterion.idSpan };
+      return target.spec.placeOf(target.criterion);
+    case 'group':
+      return target.spec.body && { file: target.spec.body, span: target.group.idSpan };
     case 'global':
       return { file: target.criterion.file, span: target.criterion.idSpan };
     case 'spec':
       return titleOf(target.spec);
-    case 'task':
-      return titleOf(target.task);
+    case 'task': {
+      const { entry } = target.task;
+      return entry ? { file: entry.file, span: entry.idSpan } : titleOf(target.task);
+    }
     case 'term':
       return { file: target.term.file, span: target.term.nameSpan };
     case 'knowledge':

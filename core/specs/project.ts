@@ -109,6 +109,15 @@ const existingSpecs = (project: Project) =>
 /** The status of a spec that says what is built today. It is neither open nor closed, and never work. */
 export const CURRENT = 'current';
 
+/** Where a citation is being typed. */
+export interface Slot {
+  /** The spec whose ids belong there. */
+  readonly spec: Spec;
+  /** What an id would replace. */
+  readonly span: Span;
+  readonly groupsOnly?: boolean;
+}
+
 export abstract class Spec extends Derivable {
   abstract readonly dialect: Dialect;
   /** The file that says what is wanted. */
@@ -183,6 +192,9 @@ export abstract class Spec extends Derivable {
     const wanted = this.body?.path ?? '';
     return { wanted, list: wanted };
   }
+
+  /** The citation that is being typed at this place in one of its files. */
+  slotAt?(file: SourceFile, offset: number): Slot | undefined;
 
   /** Where one of its criteria is defined. */
   placeOf({ idSpan }: Criterion): Place | undefined {

@@ -16,6 +16,7 @@ import {
 } from '../inbox/inbox';
 import { handleOf } from '../specs/ids';
 import type { Project } from '../specs/project';
+import { ANSWER_IN_PLACE } from '../specs/questions/waiting';
 import { TASKS } from '../workspace/layout';
 import { facts, type Node } from './node';
 
@@ -142,10 +143,10 @@ const questionNode = ({ id, spec, text, owner, parks, span, isUnread }: OpenQues
   key: `${spec.id} ${id}`,
   label: excerpt(text, 200) || 'A question without text',
   description: facts(handleOf(spec.id), owner),
-  tooltip: `${excerpt(text, 1000)}\n${parks ? 'Parks' : 'Does not park'} ${spec.id}`,
+  tooltip: `${excerpt(text, 1000)}\n${spec.supports('records') ? `${parks ? 'Parks' : 'Does not park'} ${spec.id}` : ANSWER_IN_PLACE}`,
   icon: 'question',
   tone: parks ? 'warning' : undefined,
-  context: isUnread ? undefined : 'question',
+  context: isUnread || !spec.supports('records') ? undefined : 'question',
   subject: { root: spec.project.root, spec: spec.id, question: id },
   place: spec.body && { file: spec.body, span },
 });

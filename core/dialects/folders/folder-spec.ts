@@ -2,7 +2,7 @@ import { groupBy } from '../../base/collections';
 import type { Criteria } from '../../specs/criteria/criteria';
 import type { Criterion, Group } from '../../specs/criteria/criterion';
 import type { Dialect } from '../../specs/dialect';
-import { Spec, type Edge, type Project } from '../../specs/project';
+import { Spec, type Edge, type Project, type Slot } from '../../specs/project';
 import type { Question } from '../../specs/questions/questions';
 import type { TaskEntry } from '../../specs/task-entry';
 import type { SourceFile } from '../../workspace/source-file';
@@ -14,6 +14,7 @@ export interface FolderDialect extends Dialect {
   readonly firstFile?: string;
   /** The spec that a file would belong to. */
   readonly homeOf: (path: string) => { readonly name: string; readonly folder: string } | undefined;
+  readonly findSlot: (spec: Spec, file: SourceFile, offset: number) => Slot | undefined;
   readonly openSpec: (project: Project, home: Home) => FolderSpec;
 }
 
@@ -66,6 +67,10 @@ export abstract class FolderSpec extends Spec {
   override get startingFiles(): Spec['startingFiles'] {
     const pathOf = (name: string) => this.file(name)?.path ?? `${this.folder}/${name}`;
     return { wanted: pathOf(this.dialect.firstFile ?? 'spec.md'), list: pathOf('tasks.md') };
+  }
+
+  override slotAt(file: SourceFile, offset: number): Slot | undefined {
+    return this.dialect.findSlot(this, file, offset);
   }
 
   get exists(): boolean {

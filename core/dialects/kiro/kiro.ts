@@ -7,6 +7,7 @@ import type { SourceFile } from '../../workspace/source-file';
 import { FolderSpec, type FolderDialect } from '../folders/folder-spec';
 import { citedIdsOf, type CitedId } from './citations';
 import { requirementsOf, titleOf } from './requirements';
+import { findSlot } from './slot';
 import { entriesOf } from './tasks';
 
 /** Kiro's and cc-sdd's `.kiro/specs/`. */
@@ -15,6 +16,7 @@ export const kiro: FolderDialect = {
   name: 'Kiro',
   firstFile: 'requirements.md',
   features: ['numbers', 'standalone', 'coverage', 'positions'],
+  findSlot,
   homeOf(path) {
     const [, folder, name] = /^(\.kiro\/specs\/([^/]+))\/[^/]+$/.exec(path) ?? [];
     return folder && name ? { folder, name } : undefined;

@@ -9,6 +9,7 @@ import { criteriaFrom, FolderSpec, type FolderDialect } from '../folders/folder-
 import { parseDeltas } from './deltas';
 import { criterionFrom, partsOf } from './requirements';
 import { straysInDeltas, straysInMainSpec } from './strays';
+import { findSlot } from './slot';
 import { entriesOf } from './tasks';
 
 const MAIN_SPECS = 'openspec/specs/';
@@ -25,6 +26,7 @@ export const openSpec: FolderDialect = {
   firstFile: 'proposal.md',
   archiveWith: 'openspec archive',
   features: ['deltas'],
+  findSlot,
   homeOf(path) {
     const [, folder, name] = MAIN_FILE.exec(path) ?? CHANGE_FILE.exec(path) ?? [];
     return folder && name && !path.includes('/.') ? { folder, name } : undefined;

@@ -11,6 +11,7 @@ import { headingsOf } from '../folders/prose';
 import { clarificationsOf } from './clarifications';
 import { criteriaOf, storiesOf } from './definitions';
 import { readLinks } from './links';
+import { findSlot } from './slot';
 import { entriesOf } from './tasks';
 
 /** Spec Kit's `specs/<number>-<name>/`. Its tasks need not cite requirements, so it has no coverage. */
@@ -19,6 +20,7 @@ export const specKit: FolderDialect = {
   name: 'Spec Kit',
   tick: 'X',
   features: ['numbers'],
+  findSlot,
   homeOf(path) {
     const [, folder, name] = /^(specs\/(\d[^/]*))\/[^/]+$/.exec(path) ?? [];
     return folder && name ? { folder, name } : undefined;

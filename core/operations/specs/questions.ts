@@ -12,18 +12,24 @@ import {
 import { change } from '../../session/change';
 import { openSession, readProject, type Caller } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
+import { ANSWER_IN_PLACE } from '../../specs/questions/waiting';
 import { withEvent } from '../../trackers/sync/notify';
 import type { Input } from '../contracts';
 
 export async function inbox(input: Input<'inbox'>, caller: Caller) {
   const project = await readProject(openSession(caller));
-  const questions = inboxOf(project).map(({ id, spec, text, owner, parks }) => ({
+  const questions = inboxOf(project).map(({ id, spec, text, owner, parks, span }) => ({
     kind: 'question' as const,
     id,
     spec: spec.id,
     text,
     owner: owner ?? null,
     parks,
+    ...(spec.body && !spec.supports('records') && {
+      file: spec.body.path,
+      line: spec.body.lines.positionAt(span.start).line + 1,
+      next: ANSWER_IN_PLACE,
+    }),
   }));
   const role = input.owner?.trim().toLowerCase();
   const items =

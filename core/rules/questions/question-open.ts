@@ -1,5 +1,6 @@
 import { quote } from '../../base/prose';
 import { answerQuestion } from '../../specs/questions/question-edits';
+import { ANSWER_IN_PLACE } from '../../specs/questions/waiting';
 import { freshId } from './question-fixes';
 import type { Rule } from '../engine/rule';
 
@@ -7,11 +8,17 @@ export const questionOpen: Rule = {
   id: 'question-open',
   severity: 'info',
   summary: 'An open question parks the spec.',
+  needs: 'nothing',
   *check({ spec, body }) {
     if (!body) return;
     for (const question of spec.questions) {
       const { anchor, status, text, answer } = question;
       if (status !== 'open' || question.isUnread) continue;
+      if (!spec.supports('records')) {
+        const message = `This question is open${text ? `: ${quote(text)}` : '.'} ${ANSWER_IN_PLACE}`;
+        yield { file: body, span: anchor, message };
+        continue;
+      }
       yield {
         file: body,
         span: anchor,

@@ -12,6 +12,9 @@ export interface InboxItem {
   readonly id: string;
 }
 
+/** For a format that keeps no record of answers. */
+export const ANSWER_IN_PLACE = 'Replace the marker with the answer.';
+
 export function waitingIn(spec: Spec): InboxItem[] {
   if (spec.done || !spec.body?.isReadable) return [];
   const { body, questions } = spec;
@@ -32,7 +35,7 @@ export function waitingIn(spec: Spec): InboxItem[] {
 
 /** Its id comes from its words, so answering another question does not change it. */
 export function ownedIn(spec: Spec): (OwnedQuestion & { readonly id: string })[] {
-  const questions = spec.done ? [] : ownedQuestionsOf(spec.body);
+  const questions = spec.done || !spec.supports('records') ? [] : ownedQuestionsOf(spec.body);
   return [...groupBy(questions, ({ text, owner }) => `${owner} ${text}`)].flatMap(
     ([words, alike]) =>
       alike.map((question, index) => ({
