@@ -32,7 +32,7 @@ export function addWaitingCommands(program: Command): void {
 /** What is for anyone comes first, and then each role's questions under its name. */
 function renderInbox({ items }: Output<'inbox'>): string {
   const line = (item: (typeof items)[number]) =>
-    `${'task' in item ? `${item.task} ${item.kind}` : `${item.spec} ${item.id}`}  ${excerpt(item.text, /^(?:conflict|blocked|undone)$/.test(item.kind) ? 1000 : 200)}`;
+    `${'task' in item ? `${item.task} ${item.kind}` : `${item.spec} ${item.id}`}  ${excerpt(item.text, /^(?:conflict|blocked|undone)$/.test(item.kind) ? 1000 : 200)}${'line' in item ? `\n  ${item.file}:${item.line}  ${item.next}` : ''}`;
   const byOwner = groupBy(items, (item) => ('owner' in item ? item.owner : null));
   return (
     [

@@ -1,4 +1,6 @@
 import { unique } from '../../base/collections';
+import { slice } from '../../base/text';
+import { within } from '../../formats/sections';
 import type { Criterion, Group } from '../../specs/criteria/criterion';
 import { findGroup } from '../../specs/links';
 import type { Spec, Task } from '../../specs/project';
@@ -28,9 +30,14 @@ export function aboutGroup(spec: Spec, group: Group): string[] {
   return [
     heading(group.id, summary, spec.id),
     words(group.title),
-    rows(group.criteria.map(linkedRow)),
+    rows(group.criteria.map(linkedRow)) || words(firstParagraph(spec, group), 500),
     tasks.length > 0 ? `Tasks:\n${rows(tasks.map(taskRow))}` : '',
   ];
+}
+
+function firstParagraph({ body }: Spec, { span }: Group): string {
+  const first = body && within(body.outline.blocks, span).find(({ kind }) => kind === 'paragraph');
+  return first ? slice(body.text, first).replace(/\s+/g, ' ') : '';
 }
 
 export function aboutListedTask(task: Task): string[] {
