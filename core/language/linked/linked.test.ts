@@ -48,7 +48,7 @@ describe.each(['\n', '\r\n'])('with %j line endings', (ending) => {
     const definition = findDefinition(reference.targets[0]);
     expect(definition && described(definition)).toBe(place);
     const hover = renderHover(reference, { history: NO_HISTORY, commits: [] });
-    expect(hover).toContain(words);
+    expect(hover.replaceAll('\\.', '.')).toContain(words);
     expect(hover).not.toMatch(/frozen|unplanned/i);
   });
 
@@ -87,7 +87,7 @@ describe.each(['\n', '\r\n'])('with %j line endings', (ending) => {
     expect(hintsOf(at(SPEC_KIT.spec))).toEqual([]);
     expect(lensesOf(at(SPEC_KIT.spec)).map(({ title }) => title)).toEqual([
       '1 of 1 task done · T001',
-      '1 of 1 task done · T001',
+      '1 of 1 task done · ○ claimed · T001',
     ]);
     expect(documentSymbols(at(SPEC_KIT.spec)).map(({ kind }) => kind)).toEqual([
       'group',
