@@ -31,7 +31,10 @@ export function serveAnnotations(
     if (!document) return [];
     const { file, translate } = document;
     const spec = homeOf(document.project, file);
-    const gaps = spec?.body === file && spec.supports('records') ? gapsOnDisplay(spec, await document.live.established()) : [];
+    const gaps =
+      spec?.body === file && spec.supports('records')
+        ? gapsOnDisplay(spec, await document.live.established())
+        : [];
     const proof = spec?.body === file ? await document.live.proof.facts([spec]) : undefined;
     const actions = (
       workspace.ownClient && workspace.trusted ? actionLensesOf(document, gaps) : []

@@ -170,7 +170,8 @@ async function loadProof(live: LiveProject, targets: readonly Target[]) {
 }
 
 async function loadFacts(live: LiveProject, target: Target): Promise<HoverFacts> {
-  if (target.kind !== 'criterion' || !target.spec.supports('records')) return { history: live.history, commits: [] };
+  if (target.kind !== 'criterion' || !target.spec.supports('records'))
+    return { history: live.history, commits: [] };
   const [history, commits] = await Promise.all([
     live.historyWith(target.spec),
     Promise.race([live.commitsNaming(target.spec), sleep(LOG_PATIENCE_MS, [], { ref: false })]),

@@ -5,12 +5,7 @@ import {
   type ServerCapabilities,
   type SymbolInformation,
 } from 'vscode-languageserver';
-import {
-  documentSymbols,
-  listSymbols,
-  searchSymbols,
-  symbolOf,
-} from '../core/language/symbols';
+import { documentSymbols, listSymbols, searchSymbols, symbolOf } from '../core/language/symbols';
 import type { Named } from '../core/language/marks';
 import { bestFirst } from '../core/search/search';
 import { gather } from './requests';

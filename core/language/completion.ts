@@ -167,7 +167,12 @@ function inProse(
       detail: excerpt(text, 200),
     })),
     ...(home?.tasks ?? []).map((task) => suggestTask(task, task.id)),
-    ...(/^[RG]\d*$/.test(word) ? [] : project.specs.toReversed().filter((spec) => spec.supports('records')).flatMap(suggestSpec)),
+    ...(/^[RG]\d*$/.test(word)
+      ? []
+      : project.specs
+          .toReversed()
+          .filter((spec) => spec.supports('records'))
+          .flatMap(suggestSpec)),
   ];
   return all.filter(({ label }) => label.toLowerCase().startsWith(word.toLowerCase()));
 }

@@ -24,4 +24,3 @@ export function aboutProof({ proof, reason, tests }: Proof): string[] {
   const lead = proof === 'none' ? '' : `${PROOF_LOOKS[proof].mark} **${proof}**: `;
   return [lead + words(reason), rows(lines)];
 }
-

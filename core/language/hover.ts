@@ -41,7 +41,9 @@ export function renderHover({ targets, delta }: Reference, facts: HoverFacts): s
 function paragraphsOf(target: Target, facts: HoverFacts): string[] {
   switch (target.kind) {
     case 'criterion':
-      return target.spec.supports('records') ? aboutCriterion(target.spec, target.criterion, facts) : aboutLinkedCriterion(target.spec, target.criterion, facts.proof);
+      return target.spec.supports('records')
+        ? aboutCriterion(target.spec, target.criterion, facts)
+        : aboutLinkedCriterion(target.spec, target.criterion, facts.proof);
     case 'group':
       return aboutGroup(target.spec, target.group);
     case 'spec':
@@ -159,4 +161,3 @@ function aboutTerm({ name, definition, avoid, relatesTo }: Term): string[] {
 
 const waitsFor = (ids: readonly string[]) =>
   ids.length > 0 ? `Waits for ${words(listed(ids))}.` : '';
-

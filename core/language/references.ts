@@ -15,9 +15,11 @@ export function* searchReferences(
 ): Generator<Place[], void, void> {
   if (target.kind === 'knowledge') return yield usesOf(target);
   for (const home of project.specs) {
-    yield home.supports('records') ? candidateFiles(target, home).flatMap((file) =>
-      referencesIn(project, file, target).map((span) => ({ file, span })),
-    ) : placesCiting(home, target);
+    yield home.supports('records')
+      ? candidateFiles(target, home).flatMap((file) =>
+          referencesIn(project, file, target).map((span) => ({ file, span })),
+        )
+      : placesCiting(home, target);
   }
 }
 

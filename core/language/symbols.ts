@@ -12,10 +12,7 @@ import type { Named, Outlined } from './marks';
 import { homeOf } from './targets';
 
 /** Criteria and questions. Headings are left to the editor's own Markdown support. */
-export function documentSymbols({
-  project,
-  file,
-}: Document): Outlined[] {
+export function documentSymbols({ project, file }: Document): Outlined[] {
   const spec = homeOf(project, file);
   if (spec && !spec.supports('records'))
     return [...linkedSymbols(spec, file), ...(spec.body === file ? questionSymbols(spec) : [])];
@@ -41,13 +38,14 @@ export function documentSymbols({
   ];
 }
 
-const questionSymbols = (spec: Spec): Outlined[] => spec.questions.map(({ text, status, anchor }) => ({
-      kind: 'question',
-      name: excerpt(text) || 'Question',
-      detail: status,
-      span: anchor,
-      nameSpan: anchor,
-    }));
+const questionSymbols = (spec: Spec): Outlined[] =>
+  spec.questions.map(({ text, status, anchor }) => ({
+    kind: 'question',
+    name: excerpt(text) || 'Question',
+    detail: status,
+    span: anchor,
+    nameSpan: anchor,
+  }));
 
 const SYMBOL_KINDS = ['spec', 'task', 'criterion'] as const;
 

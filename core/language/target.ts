@@ -23,4 +23,3 @@ export interface Reference {
   /** The delta that names the target here. */
   readonly delta?: Delta | undefined;
 }
-

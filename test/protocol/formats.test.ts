@@ -4,7 +4,13 @@ import { EditorClient } from '../support/editor-client';
 import { FORMATS, KIRO, OPENSPEC, SPEC_KIT } from '../support/formats';
 import { Repo } from '../support/repo';
 
-const OF_A_FILE = ['codeLens', 'documentSymbol', 'documentLink', 'semanticTokens/full', 'inlayHint'];
+const OF_A_FILE = [
+  'codeLens',
+  'documentSymbol',
+  'documentLink',
+  'semanticTokens/full',
+  'inlayHint',
+];
 const AT_A_CARET = ['hover', 'definition', 'references', 'documentHighlight', 'completion'];
 const range = { start: { line: 0, character: 0 }, end: { line: 99, character: 0 } };
 
@@ -58,6 +64,9 @@ test('spec folders that appear while the server runs get every feature, and noth
   const [fix] = await client.actions(tasks, 'FR-‸002');
   await client.apply(fix?.edit ?? {});
   await client.expectRules(tasks, []);
-  const found = await client.request<LocationLink[]>('textDocument/definition', client.at(tasks, 'FR-‸001'));
+  const found = await client.request<LocationLink[]>(
+    'textDocument/definition',
+    client.at(tasks, 'FR-‸001'),
+  );
   expect(JSON.stringify(found)).toContain(client.uri('specs/003-ship/spec.md'));
 });

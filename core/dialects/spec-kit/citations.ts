@@ -29,7 +29,8 @@ const NEXT = new RegExp(
 const OWNER =
   /(?:(?<![\w.-])(?<folder>\d{3,}(?:-[\w-]{1,80})?)\/|\b(?:spec|feature) (?<named>\d{3,}(?:-[\w-]{1,80})?)(?:'s| の)? ?)$/i;
 const OTHER_SPEC = /\b(?:spec|feature)s?[ /]\d{3}|(?<![\w./-])(?:0\d\d|\d{3}-[a-z][\w-]*)[ /]/i;
-const RETIRED = /\b(?:retired|removed|deleted|dropped|superseded|withdrawn|obsolete|former(?:ly)?)\b|廃止|欠番|旧/i;
+const RETIRED =
+  /\b(?:retired|removed|deleted|dropped|superseded|withdrawn|obsolete|former(?:ly)?)\b|廃止|欠番|旧/i;
 /** How much of a line around an id is read for such words. */
 const NEAR = 40;
 
@@ -61,7 +62,7 @@ function parseCitations(file: SourceFile): CitedId[] {
 /** `FR-001..005` and `FR-006/008/FR-010`, from their first id. */
 function readRun(prose: string, first: CitedId): CitedId[] {
   const run = [first];
-  for (let last = first; ; ) {
+  for (let last = first; ;) {
     NEXT.lastIndex = last.span.end;
     const { range, whole, short } = NEXT.exec(prose)?.groups ?? {};
     const written = whole ?? short;

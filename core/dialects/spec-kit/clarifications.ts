@@ -15,7 +15,8 @@ const TEMPLATE =
   /^(?:specific question|\.{3}|…|auth method not specified - email\/password, SSO, OAuth\?|retention period not specified)$/i;
 /** A checklist, a record of an answer, or a sentence about markers. */
 const MENTION = /^\s*[-*+]\s+(?:\[.\]|Q[:：].*A[:：])/;
-const BARE_MENTION = /\b(?:no|none|any|all|mark(?:ers?|ed)?|resolved?|remain\w*)\b|マーカー|なし|解消/i;
+const BARE_MENTION =
+  /\b(?:no|none|any|all|mark(?:ers?|ed)?|resolved?|remain\w*)\b|マーカー|なし|解消/i;
 
 function parseClarifications(file: SourceFile): Question[] {
   const prose = proseOf(file);
@@ -28,12 +29,24 @@ function parseClarifications(file: SourceFile): Question[] {
       MENTION.test(line) ||
       (asked ? TEMPLATE.test(asked) : BARE_MENTION.test(line));
     if (isMention) return [];
-    const text = asked || line.replace(marker, '').replace(/^\s*[-*+]\s|\*\*/g, '').trim();
+    const text =
+      asked ||
+      line
+        .replace(marker, '')
+        .replace(/^\s*[-*+]\s|\*\*/g, '')
+        .trim();
     const span = spanAt(index, marker.length);
     const id = sha256(text).slice(0, 16);
     return [
       {
-        anchor: { ...span, kind: 'question', id, idSpan: span, intended: 'open', problem: undefined },
+        anchor: {
+          ...span,
+          kind: 'question',
+          id,
+          idSpan: span,
+          intended: 'open',
+          problem: undefined,
+        },
         status: 'open',
         text,
         answer: '',

@@ -13,7 +13,8 @@ export function findSlot(spec: Spec, file: SourceFile, offset: number): Slot | u
   const begun = BEGUN.exec(before);
   if (!begun && !EMPTY_TAG.test(before)) return undefined;
   if (file === spec.body && NEW_DEFINITION.test(before.slice(0, begun?.index))) return undefined;
-  const [rest = ''] = /^[A-Za-z\d]*(?:-\d+[a-z]?)*/.exec(file.text.slice(offset, offset + 20)) ?? [];
+  const [rest = ''] =
+    /^[A-Za-z\d]*(?:-\d+[a-z]?)*/.exec(file.text.slice(offset, offset + 20)) ?? [];
   const span = { start: offset - (begun?.[0].length ?? 0), end: offset + rest.length };
   return { spec, span, groupsOnly: !begun };
 }

@@ -146,7 +146,10 @@ Use [NEEDS CLARIFICATION: specific question] or \`[NEEDS CLARIFICATION: why?]\`.
   const { project } = open('', finding?.file.text);
   expect(inboxOf(project).map(({ text }) => text)).toEqual(['how long?', 'FR-002: Ships']);
   const [row] = inboxView(project);
-  expect(row).toMatchObject({ context: undefined, place: { span: { start: finding?.span.start } } });
+  expect(row).toMatchObject({
+    context: undefined,
+    place: { span: { start: finding?.span.start } },
+  });
 });
 
 test('the specs/ folder of something else has no spec and no finding', () => {

@@ -31,7 +31,10 @@ function parseEntries(file: SourceFile): TaskEntry[] {
           : entryFrom(file, spanAt(index, line.length), limit),
       key,
       idSpan: spanAt(startOf('key'), key.length),
-      title: title.replace(/^(?:[\s:：.*]|\[(?:P|US\d[^\]]{0,40})\])+/, '').replace(/\*\*/g, '').trim(),
+      title: title
+        .replace(/^(?:[\s:：.*]|\[(?:P|US\d[^\]]{0,40})\])+/, '')
+        .replace(/\*\*/g, '')
+        .trim(),
       box: mark === undefined ? undefined : spanAt(startOf('mark'), mark.length),
       parent: parent !== key && keys.has(parent) ? parent : undefined,
     };

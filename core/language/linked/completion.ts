@@ -15,7 +15,10 @@ export function completeLinked(home: Spec, { file, offset }: Cursor): Completion
   const line = lineAround(file.text, offset);
   const beside = home.links.filter(
     ({ file: of, span: { start, end } }) =>
-      of === file && line.start <= start && end <= line.end && (end < span.start || span.end < start),
+      of === file &&
+      line.start <= start &&
+      end <= line.end &&
+      (end < span.start || span.end < start),
   );
   const taken = new Set(beside.map(({ id }) => id));
   const typed = slice(file.text, { start: span.start, end: offset }).toLowerCase();

@@ -16,7 +16,9 @@ const described = ({ file, span }: Place) =>
   `${file.path.split('/').slice(-2).join('/')}:${file.lines.positionAt(span.start).line + 1} ${slice(file.text, span)}`;
 
 describe.each(['\n', '\r\n'])('with %j line endings', (ending) => {
-  const project = projectOf([...FORMATS].map(([path, text]) => [path, text.replaceAll('\n', ending)]));
+  const project = projectOf(
+    [...FORMATS].map(([path, text]) => [path, text.replaceAll('\n', ending)]),
+  );
 
   /** The caret is at the `‸` of `around`. */
   function at(path: string, around = '‸') {
@@ -53,7 +55,11 @@ describe.each(['\n', '\r\n'])('with %j line endings', (ending) => {
   });
 
   test.each([
-    [KIRO.requirements, '‸2. WHEN', ['login/design.md:1 1.2', 'login/tasks.md:2 1.3', 'login/tasks.md:4 1']],
+    [
+      KIRO.requirements,
+      '‸2. WHEN',
+      ['login/design.md:1 1.2', 'login/tasks.md:2 1.3', 'login/tasks.md:4 1'],
+    ],
     [SPEC_KIT.spec, '‸FR-001', ['001-cart/tasks.md:1 FR-001', '002-pay/spec.md:1 FR-001']],
     [SPEC_KIT.spec, 'Story ‸1', ['001-cart/tasks.md:1 US1']],
     [OPENSPEC.main, '‸Session', ['auth/spec.md:3 Session expiry']],

@@ -25,11 +25,12 @@ export async function inbox(input: Input<'inbox'>, caller: Caller) {
     text,
     owner: owner ?? null,
     parks,
-    ...(spec.body && !spec.supports('records') && {
-      file: spec.body.path,
-      line: spec.body.lines.positionAt(span.start).line + 1,
-      next: ANSWER_IN_PLACE,
-    }),
+    ...(spec.body &&
+      !spec.supports('records') && {
+        file: spec.body.path,
+        line: spec.body.lines.positionAt(span.start).line + 1,
+        next: ANSWER_IN_PLACE,
+      }),
   }));
   const role = input.owner?.trim().toLowerCase();
   const items =
