@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { findStamp } from '../../core/host/files';
+import { SETTLE_MS } from '../../core/workspace/loose-files';
 import { EditorClient } from '../support/editor-client';
 import { PACKAGE, Repo } from '../support/repo';
 
@@ -39,18 +41,35 @@ test("a change's findings follow unsaved edits of the main spec and of another c
   await client.expectRules(DELTAS, ['scenario-dropped']);
 });
 
-test("no cache keeps a change's findings past an edit of the main spec, and nothing is written", () => {
+test("no cache keeps a change's findings past an edit of the main spec, and nothing is written", async () => {
   const repo = copyExample();
-  // Files that were written a moment ago are never cached.
-  const age = (seconds: number) => {
-    const time = Date.now() / 1000 - seconds;
-    return (file: string) => fs.utimesSync(repo.path(file), time, time);
-  };
-  Object.keys(repo.files()).forEach(age(600));
+  // A file that was written a moment ago is never cached.
+  const settle = () =>
+    expect
+      .poll(
+        () => Object.keys(repo.files()).every((file) => findStamp(repo.path(file), SETTLE_MS)),
+        { timeout: 30_000 },
+      )
+      .toBe(true);
+  await settle();
   repo.commit();
   expect(repo.rules()).toEqual(FAULTS);
   expect(repo.git('status', '--short', '--ignored')).toBe('');
   repo.edit(MAIN, '#### Scenario: Expiry', 'Also:');
-  age(300)(MAIN);
+  await settle();
   expect(repo.rules()).toEqual(['satisfies-unknown']);
+});
+
+test("a task that cites another spec's id follows an unsaved edit of that spec", async () => {
+  const [cited, tasks] = ['specs/001-cart/spec.md', 'specs/002-pay/tasks.md'];
+  const repo = Repo.of()
+    .write(cited, '- **FR-001**: It is kept.\n- **FR-002**: It expires.\n')
+    .write('specs/002-pay/spec.md', '- **FR-001**: It is paid for.\n')
+    .write(tasks, '- [ ] T001 Pay, per 001-cart/FR-002\n- [ ] T001 Refund\n');
+  const client = await EditorClient.start(repo);
+  await client.expectRules(tasks, ['task-duplicate']);
+  await client.open(cited);
+  await client.expectRules(cited, []);
+  await client.type(cited, 'FR-002', 'FR-003');
+  await client.expectRules(tasks, ['satisfies-unknown', 'task-duplicate']);
 });
