@@ -57,7 +57,7 @@ function parseStories(file: SourceFile): Group[] {
     if (!lead || !number || span.start < (stories.at(-1)?.span.end ?? 0)) continue;
     stories.push({
       id: `US${number.replace(/^0+(?=\d)/, '')}`,
-      title: title.slice(lead.length).replace(/^[\s.:：—–*-]+|\*\*$/g, ''),
+      title: title.slice(lead.length).replace(/^[\s.:：—–*-]+|\*\*/g, ''),
       idSpan: spanAt(titleStart + lead.lastIndexOf(number), number.length),
       span,
       criteria: [],
