@@ -2,8 +2,7 @@ import type { Span } from '../base/text';
 import type { Term } from '../knowledge/glossary/glossary';
 import type { Criterion, Group } from '../specs/criteria/criterion';
 import type { GlobalCriterion } from '../specs/criteria/global-criteria';
-import type { Delta } from '../specs/deltas/delta';
-import type { Spec, Task } from '../specs/project';
+import type { Delta, Spec, Task } from '../specs/project';
 import type { KnowledgeTarget } from './knowledge-names';
 
 /** What a name in a file stands for. */

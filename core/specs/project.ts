@@ -9,7 +9,7 @@ import type { Place, SourceFile } from '../workspace/source-file';
 import { NO_BASELINES, type Baselines, type Decision } from './changed/baselines';
 import type { Criteria } from './criteria/criteria';
 import type { Criterion, Group } from './criteria/criterion';
-import type { Delta, Stray } from './deltas/delta';
+import type { Stray, WrittenDelta } from './deltas/delta';
 import type { Dialect, Feature, Format } from './dialect';
 import type { DoneRecord, Override } from './done-record';
 import { handleOf, parseTaskId } from './ids';
@@ -376,6 +376,13 @@ export interface Link extends Place {
   readonly isLoose?: boolean;
   /** The delta whose name it is. */
   readonly delta?: Delta;
+}
+
+export interface Delta extends WrittenDelta {
+  /** The change that proposes it. */
+  readonly spec: Spec;
+  /** The current spec of its capability. Absent for a closed change too, which is history. */
+  readonly base: Spec | undefined;
 }
 
 /** One dependency as it is written. */

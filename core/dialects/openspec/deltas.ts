@@ -1,10 +1,8 @@
 import { findAll, slice, spanAt, trimSpan, type Span } from '../../base/text';
-import type { Delta } from '../../specs/deltas/delta';
+import type { WrittenDelta } from '../../specs/deltas/delta';
 import type { SourceFile } from '../../workspace/source-file';
 import { proseOf } from '../folders/prose';
 import { criterionFrom, nameIn, partsOf, type Name, type Part } from './requirements';
-
-export type WrittenDelta = Omit<Delta, 'spec' | 'base'>;
 
 /** The deltas in one `specs/<capability>/spec.md` of a change, in document order. */
 export function parseDeltas(file: SourceFile, capability: string): WrittenDelta[] {

@@ -1,8 +1,14 @@
 import type { Criteria } from '../../specs/criteria/criteria';
 import type { Criterion } from '../../specs/criteria/criterion';
-import type { Delta, Stray } from '../../specs/deltas/delta';
+import type { Stray } from '../../specs/deltas/delta';
 import { linksOfDeltas } from '../../specs/deltas/targets';
-import { CURRENT, type Link, type NamedCriterion, type Project } from '../../specs/project';
+import {
+  CURRENT,
+  type Link,
+  type NamedCriterion,
+  type Project,
+  type Delta,
+} from '../../specs/project';
 import type { TaskEntry } from '../../specs/task-entry';
 import type { Place, SourceFile } from '../../workspace/source-file';
 import { criteriaFrom, FolderSpec, type FolderDialect } from '../folders/folder-spec';

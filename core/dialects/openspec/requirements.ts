@@ -1,6 +1,6 @@
 import { findAll, slice, spanAt, trimSpan, type Span } from '../../base/text';
 import { Criterion, type Scenario } from '../../specs/criteria/criterion';
-import type { Delta } from '../../specs/deltas/delta';
+import type { Delta } from '../../specs/project';
 import type { SourceFile } from '../../workspace/source-file';
 import { proseOf, wordsIn } from '../folders/prose';
 

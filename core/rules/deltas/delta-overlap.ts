@@ -1,6 +1,6 @@
 import { unique } from '../../base/collections';
 import { listed, quote } from '../../base/prose';
-import type { Delta } from '../../specs/deltas/delta';
+import type { Delta } from '../../specs/project';
 import { deltasNaming, findTarget, saysTheSame } from '../../specs/deltas/targets';
 import type { Rule } from '../engine/rule';
 

@@ -1,8 +1,7 @@
 import { groupBy } from '../../base/collections';
 import { quote } from '../../base/prose';
-import type { Delta } from '../../specs/deltas/delta';
 import { deltasNaming, foldName, saysTheSame } from '../../specs/deltas/targets';
-import type { Spec } from '../../specs/project';
+import type { Delta, Spec } from '../../specs/project';
 import type { Place } from '../../workspace/source-file';
 import type { Report } from '../engine/rule';
 

@@ -3,9 +3,8 @@ import { replace } from '../../base/edits';
 import { quote } from '../../base/prose';
 import { isNear } from '../../base/spelling';
 import type { Criterion } from '../../specs/criteria/criterion';
-import type { Delta } from '../../specs/deltas/delta';
 import { findTarget, foldName } from '../../specs/deltas/targets';
-import type { Spec } from '../../specs/project';
+import type { Delta, Spec } from '../../specs/project';
 import { similarity, wordsOf } from '../../specs/similarity';
 import type { Report } from '../engine/rule';
 

@@ -2,29 +2,18 @@ import type { TextEdit } from '../../base/edits';
 import type { Span } from '../../base/text';
 import type { Place } from '../../workspace/source-file';
 import type { Criterion } from '../criteria/criterion';
-import type { Spec } from '../project';
 
 /** What a proposed change does to one requirement of a current spec. Its span is the whole entry. */
-export interface Delta extends Place {
+export interface WrittenDelta extends Place {
   readonly kind: 'added' | 'modified' | 'removed' | 'renamed';
-  /** The change that proposes it. */
-  readonly spec: Spec;
   /** The name of the current spec that it applies to, which need not exist yet. */
   readonly capability: string;
-  /** That spec. Absent for a closed change too, which is history. */
-  readonly base: Spec | undefined;
   /** The requirement's name. Of a rename, the old one. */
   readonly name: string;
   readonly nameSpan: Span;
   /** The whole text that it adds, or puts in the requirement's place. */
   readonly criterion?: Criterion;
   readonly renamedTo?: { readonly name: string; readonly span: Span };
-}
-
-/** A requirement as it stands, in a current spec or in the change that brings it. */
-export interface DeltaTarget extends Place {
-  readonly spec: Spec;
-  readonly criterion: Criterion;
 }
 
 /** A line that the format's own tool would refuse or pass over, because of where it stands. */

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { codeSpan, fenced } from '../../formats/markdown-text';
-import type { Delta } from './delta';
+import type { Delta } from '../project';
 import { findTarget, linesUnderHeading } from './targets';
 
 const MAX_LINES = 60;

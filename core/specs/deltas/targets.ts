@@ -2,8 +2,13 @@ import { groupBy } from '../../base/collections';
 import { slice, type Span } from '../../base/text';
 import type { Place, SourceFile } from '../../workspace/source-file';
 import type { Criterion } from '../criteria/criterion';
-import type { Link, Project, Spec } from '../project';
-import type { Delta, DeltaTarget } from './delta';
+import type { Delta, Link, Project, Spec } from '../project';
+
+/** A requirement as it stands, in a current spec or in the change that brings it. */
+export interface DeltaTarget extends Place {
+  readonly spec: Spec;
+  readonly criterion: Criterion;
+}
 
 /**
  * The requirement that a delta names. That may be under a name which a rename is still to give it,
