@@ -40,6 +40,8 @@ export async function hasProject(): Promise<boolean> {
   ];
   if ((await findNearTop(known, 1)).length > 0) return true;
   for (const uri of await findNearTop(['specs/[0-9]*/spec.md'])) {
+    const home = vscode.Uri.joinPath(uri, '../../../.specify');
+    if (await vscode.workspace.fs.stat(home).then(Boolean, () => false)) return true;
     const bytes = await vscode.workspace.fs.readFile(uri).then(
       (read) => read,
       () => undefined,

@@ -179,8 +179,12 @@ export async function dispatch<Name extends OperationName>(
       if (!isWithinFlow(caller)) throw error;
       return run(false);
     });
+  // A loop would give a verdict on an id that it does not know, and a tracker speaks first of its settings.
+  if (/^(?:work|pilot|land|ralph|tracker\..*)$/.test(name))
+    await (await import('./session/other-formats')).requireFlowIds(checked.data, caller);
   return run(false).catch(async (error: unknown) => {
-    if (!(error instanceof Refusal)) throw error;
+    // Knowledge needs no specs at all.
+    if (!(error instanceof Refusal) || name.startsWith('knowledge.')) throw error;
     const { explainFlowOnly } = await import('./session/other-formats');
     throw await explainFlowOnly(error, checked.data, caller);
   });

@@ -24,7 +24,7 @@ import { requireConfirmed } from '../trackers/hosts';
 import { destinationOf, isActive, requireTrackerSettings } from '../trackers/settings';
 import { sourcesOf } from '../trackers/sync/sync';
 import { TRACKER_NAMES } from '../trackers/tracker';
-import { findRoot, MANIFEST_FILE, SETTINGS_FILE } from '../workspace/layout';
+import { findAnyRoot, findRoot, MANIFEST_FILE, SETTINGS_FILE } from '../workspace/layout';
 import { ok, orProblem, problem, unset, type Finding } from './finding';
 import { checkHooks, checkServers } from './hosts';
 import { findRunner } from './runners';
@@ -32,7 +32,11 @@ import { findRunner } from './runners';
 /** Says what is set up and what is missing. It starts no agent, and makes no request. */
 export async function diagnose(caller: Caller, addedToTerminal: boolean) {
   const hasProject = findRoot(caller.cwd) !== undefined;
-  const session = hasProject ? openSession(caller) : sessionToSetUp(caller);
+  const isOtherFormat = !hasProject && findAnyRoot(caller.cwd) !== undefined;
+  const session =
+    hasProject || isOtherFormat
+      ? openSession({ ...caller, everyFormat: isOtherFormat })
+      : sessionToSetUp(caller);
   const project = await readProject(session);
   const { snapshot, settings } = project;
   const has = (program: string) =>
@@ -53,7 +57,7 @@ export async function diagnose(caller: Caller, addedToTerminal: boolean) {
 
   const checks: Record<string, () => Finding | Promise<Finding>> = {
     Project: () =>
-      hasProject
+      hasProject || isOtherFormat
         ? ok(`${project.root}, with ${counted(project.specs.length, 'spec')}.`)
         : problem('There is no .flow or .Knowledge folder here or above. Run "specrill init".'),
     Git: () => gitOf(session),

@@ -39,9 +39,7 @@ export async function explainFlowOnly(
   const isLost = isRefusal(error, 'no-project', 'spec-unknown', 'task-unknown');
   const project = isLost ? await readEveryFormat(caller) : undefined;
   if (!project) return error;
-  const named = [input.spec, input.task, input.id, input.on]
-    .flatMap((id) => (typeof id === 'string' ? (specNamed(project, id) ?? []) : []))
-    .find((spec) => !spec.supports('records'));
+  const named = otherSpecIn(project, input);
   if (named) return flowOnly(named);
   if (!isRefusal(error, 'no-project') || isFolder(path.join(project.root, '.flow'))) return error;
   const names = [...new Set(project.specs.map(({ dialect }) => dialect.name))].join(' and ');
@@ -51,6 +49,20 @@ export async function explainFlowOnly(
     'See "specrill next" for what can be done here.',
   );
 }
+
+export async function requireFlowIds(
+  input: Readonly<Record<string, unknown>>,
+  caller: Caller,
+): Promise<void> {
+  const project = await readEveryFormat(caller);
+  const named = project && otherSpecIn(project, input);
+  if (named) throw flowOnly(named);
+}
+
+const otherSpecIn = (project: Project, input: Readonly<Record<string, unknown>>) =>
+  [input.spec, input.task, input.id, input.on]
+    .flatMap((id) => (typeof id === 'string' ? (specNamed(project, id) ?? []) : []))
+    .find((spec) => !spec.supports('records'));
 
 const flowOnly = ({ id, dialect }: Spec): Refusal =>
   new Refusal(

@@ -4,12 +4,16 @@ import type { Spec, Task } from './project';
 
 // Tasks that are entries in a list, and whose whole state is a box.
 
-/** The one in progress, else the first open one that is needed and has no subtasks. */
+/** The one in progress, else the first open one that is needed, has no subtasks and waits for no other. */
 export function nextListedTask({ tasks }: Spec): Task | undefined {
   const work = tasks.filter(({ entry, isParent }) => entry?.box && !isParent);
+  const open = work.filter(
+    ({ progress, entry }) => progress.status === 'todo' && !entry?.isOptional,
+  );
   return (
     work.find(({ progress }) => progress.status === 'in_progress') ??
-    work.find(({ progress, entry }) => progress.status === 'todo' && !entry?.isOptional)
+    open.find(({ edges }) => !edges.some(({ target }) => target && open.includes(target))) ??
+    open[0]
   );
 }
 

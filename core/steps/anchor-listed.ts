@@ -34,6 +34,12 @@ export function renderListedAnchor(task: Task, entry: TaskEntry, git: string): s
       `${markdownText(spec.title)}, in the format of ${spec.dialect.name}. Read what the task needs of:`,
       spec.files.map(({ path }) => `- ${codeSpan(path)}`).join('\n'),
     ),
+    'Tasks that this builds on': unique(task.edges.flatMap(({ target }) => target ?? []))
+      .map(
+        (other) =>
+          `- ${other.key} (${markdownText(describeStatus(other))}): ${markdownText(other.title)}`,
+      )
+      .join('\n'),
     Git: git.trim() && fenced(git),
   };
   return paragraphs(

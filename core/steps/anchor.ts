@@ -105,15 +105,7 @@ export async function loadAnchor(session: Session, typed: string, known?: RunRep
     ...[unnumbered, await atRisk, ...routed].filter(({ output }) => output !== ''),
     ...run,
   ];
-  const dependencies = [...new Set(task.edges.flatMap(({ target }) => target ?? []))].map(
-    (other) => ({
-      id: other.id,
-      title: other.title,
-      status: recordedStatus(other).status,
-      effective_status: statusNameOf(other),
-      done_summary: doneSummary(other.body),
-    }),
-  );
+  const dependencies = dependenciesOf(task);
   const sections = [...leading, ...rest];
   const markdown = renderAnchor(task, {
     sections,
@@ -123,6 +115,15 @@ export async function loadAnchor(session: Session, typed: string, known?: RunRep
   const tests = renderTestsWanted(task);
   return { task: task.id, spec: spec.id, sections, dependencies, tests_wanted: tests, markdown };
 }
+
+const dependenciesOf = (task: Task) =>
+  [...new Set(task.edges.flatMap(({ target }) => target ?? []))].map((other) => ({
+    id: other.id,
+    title: other.title,
+    status: recordedStatus(other).status,
+    effective_status: statusNameOf(other),
+    done_summary: doneSummary(other.body),
+  }));
 
 async function listedAnchor(task: Task, entry: TaskEntry, ofGit: readonly AnchorSection[]) {
   const { id, spec } = task;
@@ -142,7 +143,7 @@ async function listedAnchor(task: Task, entry: TaskEntry, ofGit: readonly Anchor
     task: id,
     spec: spec.id,
     sections: [...own, ...ofGit],
-    dependencies: [],
+    dependencies: dependenciesOf(task),
     tests_wanted: '',
     markdown: renderListedAnchor(task, entry, status),
   };
