@@ -167,25 +167,24 @@ export async function dispatch<Name extends OperationName>(
   const checked = CONTRACTS[name]().safeParse(input);
   if (!checked.success) throw new UsageError(z.prettifyError(checked.error));
   const handler = (await HANDLERS[name]()) as unknown as Handler<Name, Output<Name>>;
-  const run = async (everyFormat: boolean): Promise<Output<Name>> =>
+  const run = (everyFormat: boolean) =>
     handler(checked.data as Input<Name>, { ...caller, everyFormat });
+  const others = () => import('./session/other-formats');
   // Of the lenses, that of a pull request needs records.
   const isPrLens = name === 'lens' && 'kind' in checked.data && checked.data.kind === 'pr';
-  if (FOR_EVERY_FORMAT.has(name) && !isPrLens)
-    return run(true).catch(async (error: unknown) => {
-      if (!isRefusal(error, 'spec-unknown', 'task-unknown')) throw error;
-      // A project of another format may lie within one that has `.flow/`, whose ids still count there.
-      const { isWithinFlow } = await import('./session/other-formats');
-      if (!isWithinFlow(caller)) throw error;
-      return run(false);
-    });
+  const everyFormat = FOR_EVERY_FORMAT.has(name) && !isPrLens;
   // A loop would give a verdict on an id that it does not know, and a tracker speaks first of its settings.
   if (/^(?:work|pilot|land|ralph|tracker\..*)$/.test(name))
-    await (await import('./session/other-formats')).requireFlowIds(checked.data, caller);
-  return run(false).catch(async (error: unknown) => {
+    await (await others()).requireFlowIds(checked.data, caller);
+  try {
+    return await run(everyFormat);
+  } catch (error) {
     // Knowledge needs no specs at all.
     if (!(error instanceof Refusal) || name.startsWith('knowledge.')) throw error;
-    const { explainFlowOnly } = await import('./session/other-formats');
-    throw await explainFlowOnly(error, checked.data, caller);
-  });
+    if (!everyFormat) throw await (await others()).explainFlowOnly(error, checked.data, caller);
+    // A project of another format may lie within one that has `.flow/`, whose ids still count there.
+    const isUnknown = isRefusal(error, 'spec-unknown', 'task-unknown');
+    if (isUnknown && (await others()).isWithinFlow(caller)) return run(false);
+    throw error;
+  }
 }

@@ -28,10 +28,10 @@ journey('other formats wake the extension, and a task is handed over and ticked'
   await expect.poll(prompt).toMatch(/^Carry out task loans\.2.*tool is charged/s);
   expect(repo.read(KIRO_TASKS)).toBe(before);
 
-  await editor.rowAction('Send reminders', 'Finish Task');
+  await editor.rowAction('Send reminders', 'Mark Task Done');
   await editor.row(/Charge for losses.*next/);
   expect(repo.read(KIRO_TASKS)).toBe(before.replace('[ ] 1.3', '[x] 1.3'));
-  await editor.rowAction(/loans.*Kiro/, 'Show');
+  await editor.rowAction(/loans.*Kiro/, 'Show Spec Lens');
   await editor.see('.tab.active', /loans/);
   await editor.command('Specrill: Reset Task');
   await editor.pick('Send reminders');
