@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect } from 'vitest';
 import { parseFixture } from '../support/fixture';
-import { KIRO, KIRO_TASKS, OPENSPEC, SPEC_KIT } from '../support/formats';
+import { KIRO, KIRO_TASKS, OPENSPEC, SPEC_KIT } from '../support/format-projects';
 import { Repo } from '../support/repo';
 import { photograph } from './window';
 import { journey } from './workbench';
