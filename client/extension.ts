@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Row } from '../core/views/row';
 import { agentCommands, handOverWith } from './commands/agent';
 import { KNOWLEDGE_COMMANDS } from './commands/knowledge';
+import { criterionCommands } from './commands/criteria';
 import { loopCommands } from './commands/loops';
 import { prCommands } from './commands/pr';
 import { primeCommands } from './commands/prime';
@@ -51,6 +52,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       ...trackerCommands(tokens),
       ...KNOWLEDGE_COMMANDS,
       ...whyCommands(previews),
+      ...criterionCommands,
       ...lensCommands(context),
       ...loopCommands(context.asAbsolutePath('dist/cli.js')),
       ...agentCommands(context, terminalPath),

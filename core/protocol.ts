@@ -119,3 +119,7 @@ export const SHOW_TASKS = 'specrill.showTasks';
 
 /** The extension starts the server for a `specs/` folder by the test that the server then applies. */
 export { isSpecKitText } from './workspace/spec-kit-text';
+
+/** Kinds of code action. The server offers them, and the extension's commands ask for them. */
+export const INSERT_CRITERION = 'refactor.rewrite.criterion.insert';
+export const DELETE_CRITERION = 'refactor.rewrite.criterion.delete';

@@ -10,7 +10,9 @@ import {
 } from 'vscode-languageserver';
 import { hasDoubt } from '../core/base/edits';
 import { quickFixes } from '../core/language/actions';
+import { deletions, insertions } from '../core/language/list-actions';
 import { retirements } from '../core/language/retire';
+import { DELETE_CRITERION, INSERT_CRITERION } from '../core/protocol';
 import { editSupportOf } from './translate';
 import type { Workspace } from './workspace';
 
@@ -18,6 +20,8 @@ import type { Workspace } from './workspace';
 const SOURCES = [
   { kind: CodeActionKind.QuickFix, find: quickFixes, slow: false },
   { kind: CodeActionKind.RefactorRewrite, find: retirements, slow: true },
+  { kind: INSERT_CRITERION, find: insertions, slow: true },
+  { kind: DELETE_CRITERION, find: deletions, slow: true },
 ];
 
 export function serveCodeActions(

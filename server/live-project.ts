@@ -5,7 +5,7 @@ import { once } from '../core/base/memo';
 import { isInside } from '../core/base/paths';
 import { findUnlanded } from '../core/dialects/flow/branches/unlanded';
 import { withEarlierFiles } from '../core/dialects/flow/earlier-files';
-import { loadHistory } from '../core/dialects/flow/history';
+import { loadHistory } from '../core/dialects/history';
 import { openProject } from '../core/dialects/open';
 import { dispatch } from '../core/dispatch';
 import { loadFacts, type Facts } from '../core/evidence/established/facts';
@@ -121,8 +121,9 @@ export class LiveProject {
   }
 
   /** The history with this spec's in it, though the spec may be closed and in no editor. */
-  async historyWith({ id }: Spec): Promise<History> {
-    if (this.history.specs.has(id) || !this.history.head) return this.history;
+  async historyWith(spec: Spec): Promise<History> {
+    const { id } = spec;
+    if (!spec.supports('records') || this.history.specs.has(id) || !this.history.head) return this.history;
     const history = await loadHistory(this.project, this.git, { also: [id] });
     return { ...history, citingFiles: this.sources.citingFiles };
   }

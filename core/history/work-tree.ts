@@ -12,7 +12,7 @@ export interface WorkTree {
 /** HEAD and what differs from it, from one git process. */
 export async function loadWorkTree(
   git: Git,
-  options: { within?: string; untracked: boolean },
+  options: { within?: string | readonly string[]; untracked: boolean },
 ): Promise<WorkTree> {
   const status = await git.text([
     'status',
@@ -23,7 +23,7 @@ export async function loadWorkTree(
     '--ignore-submodules=none',
     '-z',
     `--untracked-files=${options.untracked ? 'all' : 'no'}`,
-    ...(options.within ? ['--', options.within] : []),
+    ...(options.within ? ['--', options.within].flat() : []),
   ]);
   const records = status.split('\0');
   const header = (pattern: RegExp) =>

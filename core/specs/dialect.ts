@@ -23,5 +23,9 @@ export type Feature =
   | 'standalone'
   /** Tasks are expected to cite every criterion. */
   | 'coverage'
+  /** A criterion's number is written out, and keeps its meaning once there are tasks. */
+  | 'fixed-numbers'
+  /** A criterion's id is its name, so a rename leaves behind what cites it. */
+  | 'names'
   /** A criterion's id is its place in a list, so inserting one renumbers those after it. */
   | 'positions';

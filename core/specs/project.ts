@@ -56,6 +56,11 @@ export class Project extends Derivable {
     return new Project(this.snapshot, this.reader, this.unlanded, baselines);
   }
 
+  /** Other files, read in the same formats. */
+  withSnapshot(snapshot: Snapshot): Project {
+    return new Project(snapshot, this.reader);
+  }
+
   get root(): string {
     return this.snapshot.layout.root;
   }

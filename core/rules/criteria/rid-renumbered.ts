@@ -9,16 +9,20 @@ import type { Spec } from '../../specs/project';
 import type { SourceFile } from '../../workspace/source-file';
 import type { Fix, Rule, SpecContext } from '../engine/rule';
 import { linksTo, relatedLink, whoSatisfies } from '../tasks/satisfies-links';
+import { reportLeftBehind, reportRewrite } from './left-behind';
 import { planNewIds, renumberingFix, unusedIds } from './new-number';
 
 export const ridRenumbered: Rule = {
   id: 'rid-renumbered',
   severity: 'error',
   summary: 'After the freeze, a criterion moved to another number, or the list was rewritten.',
+  needs: 'nothing',
   needsHistory: true,
   *check(context) {
     const { spec, body } = context;
-    if (!body) return;
+    if (spec.supports('positions')) yield* reportLeftBehind(context);
+    if (spec.supports('fixed-numbers')) yield* reportRewrite(context);
+    if (!body || !spec.supports('records')) return;
     const { moved, rewritten } = context.drift();
     const fixes = once(() => restoreNumbers(context, body));
 

@@ -1,10 +1,10 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { withEarlierFiles } from '../../dialects/flow/earlier-files';
-import { loadHistory, type HistoryScope } from '../../dialects/flow/history';
+import { loadHistory, type HistoryScope } from '../../dialects/history';
 import type { Git } from '../../host/git';
 import { knowledgeOf } from '../../knowledge/knowledge';
-import { NO_HISTORY } from '../../specs/freeze/history';
-import type { Project } from '../../specs/project';
+import { NO_HISTORY, type History } from '../../specs/freeze/history';
+import type { Project, Spec } from '../../specs/project';
 import type { CitationIndex } from '../../trace/citations/cited';
 import { citingFilesIn } from '../../trace/citations/source-citations';
 import { loadFailures } from '../../trace/proof/failures';
@@ -41,6 +41,8 @@ export async function checkSaved(
   const history = await withEarlierFiles(project, git, { ...loaded, citingFiles, failuresOf });
   const withoutSource = { ...history, citingFiles: undefined, failuresOf: undefined };
   const findings = [...project.catalog.tasksBySpec.keys()].flatMap((id) => {
+    if (dependsOnVersions(project.spec(id), history))
+      return checkSpec(project, id, history).map(report);
     const found =
       (history.specs.has(id) ? undefined : closed.get(id)) ?? cache.check(id, withoutSource);
     const spec = project.spec(id);
@@ -63,6 +65,13 @@ export async function checkSaved(
     },
   };
 }
+
+/** Its own earlier versions, or those of a spec whose names it cites. The cache knows of neither. */
+const dependsOnVersions = (spec: Spec | undefined, { versions }: History) =>
+  spec !== undefined &&
+  versions !== undefined &&
+  (versions.has(spec.id) ||
+    (spec.supports('names') && spec.links.some((link) => versions.has(link.spec.id))));
 
 /** Its advice and its fix depend on the citations in source, of which the cache knows nothing. */
 const mayRenumber = ({ rule }: ReportedFinding) =>

@@ -1,6 +1,6 @@
 import { ownerOf } from '../../dialects/flow/catalog';
 import { withEarlierFiles } from '../../dialects/flow/earlier-files';
-import { loadHistory, type HistoryScope } from '../../dialects/flow/history';
+import { loadHistory, type HistoryScope } from '../../dialects/history';
 import { change } from '../../session/change';
 import { requireTrust } from '../../session/guards';
 import { readProject, type Session } from '../../session/session';

@@ -2,6 +2,7 @@ import type { FreezeTrigger } from '../../config/settings';
 import type { Place, SourceFile } from '../../workspace/source-file';
 import type { Baselines } from '../changed/baselines';
 import type { Criterion } from '../criteria/criterion';
+import type { Version } from '../moves/past';
 import type { Spec } from '../project';
 import type { Frozen } from './frozen';
 
@@ -9,7 +10,9 @@ import type { Frozen } from './frozen';
 export interface History {
   /** Only the specs whose history is to be checked. */
   readonly specs: ReadonlyMap<string, SpecHistory>;
-  /** Of those specs' finished tasks. */
+  /** Of the formats without records: HEAD's version of each spec whose saved files do not say all. */
+  readonly versions?: ReadonlyMap<string, Version>;
+  /** Of the finished tasks of `specs`. */
   readonly baselines?: Baselines;
   /** The commits in open specs' evidence that HEAD does not contain. */
   readonly unreachable?: ReadonlySet<string>;
