@@ -2,12 +2,14 @@ import { expect } from 'vitest';
 import type { FileEdit, TextEdit } from '../../core/base/edits';
 import { editsBySpec, editsOf, replayBaselines } from '../../core/dialects/flow/changed/replay';
 import { historyPaths, replayHistory } from '../../core/dialects/flow/spec-history';
+import { replay, type Tree } from '../../core/dialects/folders/replay';
 import { openProject } from '../../core/dialects/open';
-import { commitsTouching } from '../../core/history/file-log';
+import { commitsTouching, type Commit } from '../../core/history/file-log';
 import { checkProject, checkSourceFile } from '../../core/rules/engine/check';
 import { withChanges } from '../../core/rules/engine/fix-all';
 import type { Finding } from '../../core/rules/engine/rule';
 import type { History } from '../../core/specs/freeze/history';
+import { hasVersions } from '../../core/specs/moves/versions';
 import type { Project } from '../../core/specs/project';
 import { isInFlowFolder } from '../../core/workspace/layout';
 import { Snapshot } from '../../core/workspace/snapshot';
@@ -137,10 +139,22 @@ function historyOf({ commits }: Fixture, project: Project): History {
   );
   return {
     specs,
+    versions: versionsOf(log, project),
     earlier: new Map(earlier),
     baselines: new Map(baselines),
     citingFiles: (spec) => sourceFilesOf(spec.project),
   };
+}
+
+function versionsOf(log: readonly Commit[], project: Project) {
+  const open = (tree: Tree) => projectOf(Object.entries(tree)).specs[0];
+  return new Map(
+    project.specs.filter(hasVersions).flatMap(({ id, files }) => {
+      const paths = files.map(({ path }) => path);
+      const version = replay(log, paths, open)?.version;
+      return version ? [[id, version] as const] : [];
+    }),
+  );
 }
 
 export function markOf({ file, span, rule }: Finding): string {

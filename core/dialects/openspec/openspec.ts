@@ -31,7 +31,7 @@ export const openSpec: FolderDialect = {
   name: 'OpenSpec',
   firstFile: 'proposal.md',
   archiveWith: 'openspec archive',
-  features: ['deltas'],
+  features: ['deltas', 'names'],
   findSlot,
   homeOf(path) {
     const [, folder, name] = MAIN_FILE.exec(path) ?? CHANGE_FILE.exec(path) ?? [];

@@ -19,7 +19,7 @@ export const specKit: FolderDialect = {
   format: 'spec-kit',
   name: 'Spec Kit',
   tick: 'X',
-  features: ['numbers'],
+  features: ['numbers', 'fixed-numbers'],
   findSlot,
   homeOf(path) {
     const [, folder, name] = /^(specs\/(\d[^/]*))\/[^/]+$/.exec(path) ?? [];

@@ -18,7 +18,7 @@ import { fixOf, type Fix, type Report, type SpecContext } from '../engine/rule';
 export function* reportLeftBehind({ spec, body, history }: SpecContext): Iterable<Report> {
   const isIgnored = ignoreTest('rid-renumbered');
   const stale = staleCitations(spec, history).filter(
-    (each) => !isIgnored({ ...placeOf(each), message: '' }),
+    (each) => !isIgnored(placeOf(each)),
   );
   if (!body || stale.length === 0) return;
   const fixes = once(() => moveCitations(spec, stale));

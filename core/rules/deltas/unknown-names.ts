@@ -4,27 +4,30 @@ import { quote } from '../../base/prose';
 import { isNear } from '../../base/spelling';
 import type { Criterion } from '../../specs/criteria/criterion';
 import { findTarget, foldName } from '../../specs/deltas/targets';
+import type { History } from '../../specs/freeze/history';
+import { findNewName } from '../../specs/moves/versions';
 import type { Delta, Spec } from '../../specs/project';
 import { similarity, wordsOf } from '../../specs/similarity';
 import type { Report } from '../engine/rule';
 
 /** The deltas of an open change that name no requirement. */
-export function* unknownNames(spec: Spec): Iterable<Report> {
+export function* unknownNames(spec: Spec, history: History): Iterable<Report> {
   if (!spec.isOpen) return;
   for (const delta of spec.deltas) {
     const { file, nameSpan: span, kind, name, base, capability } = delta;
     if (kind === 'added' || base?.criteria.all.length === 0 || findTarget(delta)) continue;
     const misspelt = base?.criteria.all.find(({ id }) => foldName(id) === foldName(name));
+    const renamed = base?.criteria.byId.get(findNewName(base, history, name) ?? '');
     // A removal may have been applied already.
-    if (kind === 'removed' && !misspelt) continue;
-    const nearest = misspelt ?? findNearest(delta);
+    if (kind === 'removed' && !misspelt && !renamed) continue;
+    const nearest = misspelt ?? renamed ?? findNearest(delta);
     const place = nearest && base?.placeOf(nearest);
     const fault = base
       ? `${capability} has no requirement ${quote(name)}`
       : `There is no main spec ${capability} with the requirement ${quote(name)}`;
     const advice = misspelt
       ? `Write ${quote(misspelt.id)}: letter case and spaces count.`
-      : `${base ? 'Use a name that it has' : "Check the folder's name"}${kind === 'modified' ? ', or move this block under "ADDED Requirements"' : ''}.`;
+      : renamed ? `It was renamed to ${quote(renamed.id)}. Use that name, and keep what the main spec has gained since.` : `${base ? 'Use a name that it has' : "Check the folder's name"}${kind === 'modified' ? ', or move this block under "ADDED Requirements"' : ''}.`;
     yield {
       file,
       span,

@@ -142,8 +142,11 @@ export function findNotChecked(project: Project, history: History): NotChecked[]
     oversized.map((id) => `${id} has over ${MAX_COMPARED} criteria`),
   ].flat();
   if (reasons.length === 0) return [];
+  const { specs } = project;
+  const hasRecords = specs.length === 0 || specs.some((spec) => spec.supports('records'));
   const rules = RULES.filter(
-    ({ id, needsHistory: needs }) =>
+    ({ id, needsHistory: needs, needs: feature = 'records' }) =>
+      (hasRecords || feature !== 'records') &&
       (typeof needs === 'function' ? history.notChecked && needs(project) : needs) &&
       project.settings.rules[id] !== 'off',
   );

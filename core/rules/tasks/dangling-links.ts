@@ -1,17 +1,20 @@
 import { groupBy } from '../../base/collections';
 import { replace } from '../../base/edits';
 import { excerpt } from '../../base/prose';
+import type { History } from '../../specs/freeze/history';
 import { isDangling } from '../../specs/links';
+import { staleLinks } from '../../specs/moves/stale';
 import { findNearest, lastNumberOf, shapeOf, stemOf } from '../../specs/numbered-ids';
 import type { Link, Spec } from '../../specs/project';
 import { headOf } from '../engine/files';
 import type { Fix, Report } from '../engine/rule';
 
 /** What `satisfies-unknown` finds in a format that cites by number. */
-export function* danglingLinks(spec: Spec): Iterable<Report> {
+export function* danglingLinks(spec: Spec, history: History): Iterable<Report> {
+  const stale = staleLinks(spec, history);
   // Where no criterion can be read, `layout-unknown` says so once.
   const dangling = spec.links.filter(
-    (link) => !link.isLoose && link.spec.criteria.all.length > 0 && isDangling(link),
+    (link) => !link.isLoose && link.spec.criteria.all.length > 0 && isDangling(link) && !stale.has(link),
   );
   const faults = groupBy(dangling, (link) =>
     namesGroup(link) ? `${link.file.path} ${link.spec.id} ${link.id}` : link,

@@ -16,9 +16,9 @@ export const satisfiesUnknown: Rule = {
   severity: 'error',
   summary: 'A task or a delta cites a criterion that its spec lacks.',
   needs: 'nothing',
-  *check({ spec, body, freeze, drift }) {
-    if (spec.supports('numbers')) yield* danglingLinks(spec);
-    yield* unknownNames(spec);
+  *check({ spec, body, freeze, drift, history }) {
+    if (spec.supports('numbers')) yield* danglingLinks(spec, history);
+    yield* unknownNames(spec, history);
     if (!body || !spec.supports('records')) return;
     for (const link of satisfiesLinks(spec)) {
       const id = link.entry.text;

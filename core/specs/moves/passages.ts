@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/collections';
+import { groupBy, unique } from '../../base/collections';
 import { lineAround, slice, type Span } from '../../base/text';
 import type { SourceFile } from '../../workspace/source-file';
 import { EVERYTHING } from '../links';
@@ -32,13 +32,12 @@ function readPassages(spec: Spec): Passage[] {
     const last = open?.at(-1);
     const single: Citation = { span, links: [link], key: id, ids: [id] };
     const between = last ? file.text.slice(last.span.end, span.start) : '';
-    const ids = from && last?.links[0] === from ? idsBetween(spec, from.id, id) : [];
-    if (open && from && ids.length > 0)
+    if (open && from && last?.links[0] === from)
       open[open.length - 1] = {
         span: { start: from.span.start, end: span.end },
         links: [from, link],
         key: `${from.id}-${id}`,
-        ids,
+        ids: idsBetween(spec, from.id, id),
       };
     else if (open && (!/[\r\n]/.test(between) || isSeparator(between))) open.push(single);
     else passages.push({ file, citations: [single] });
@@ -55,12 +54,14 @@ export const isSeparator = (between: string): boolean =>
     between.replace(NOTE, ''),
   );
 
-/** None unless both ends exist, are of one kind and are in order. */
-export function idsBetween(spec: Spec, first: string, last: string): string[] {
-  const all = spec.criteria.byId.has(first) ? spec.criteria.all : spec.groups;
-  const [start = -1, end = -1] = [first, last].map((id) => all.findIndex((one) => one.id === id));
-  return start < 0 ? [] : all.slice(start, end + 1).map(({ id }) => id);
+/** By their numbers, so that a range is still one when an end of it is gone. */
+function idsBetween({ criteria, groups }: Spec, first: string, last: string): string[] {
+  const all = first.includes('.') || last.includes('.') ? criteria.all : groups;
+  const between = all.filter(({ id }) => rankOf(first) < rankOf(id) && rankOf(id) < rankOf(last));
+  return unique([first, ...between.map(({ id }) => id), last]);
 }
+
+const rankOf = (id: string) => id.replace(/\d+/g, (number) => number.padStart(4, '0'));
 
 export const keyOf = ({ citations }: Passage): string => citations.map(({ key }) => key).join();
 

@@ -2,7 +2,7 @@ import { Snapshot } from '../../workspace/snapshot';
 import { findDrift, MAX_COMPARED } from '../freeze/drift';
 import type { History } from '../freeze/history';
 import { matcher, pairCriteria } from '../freeze/pairing';
-import type { Project, Spec } from '../project';
+import { CURRENT, type Project, type Spec } from '../project';
 import { wordingOf } from '../similarity';
 import { findBehind } from './behind';
 import { listOf } from './fates';
@@ -10,7 +10,7 @@ import type { Notes, Version } from './past';
 
 /** Whether its format's findings depend on its earlier versions. */
 export const hasVersions = (spec: Spec): boolean =>
-  spec.supports('positions') || spec.supports('fixed-numbers') || spec.supports('names');
+  spec.supports('positions') || spec.supports('fixed-numbers') || (spec.supports('names') && spec.status === CURRENT);
 
 /** What its commits, its saved files and its buffers together say about a spec. */
 export function notesOf(spec: Spec, history: History): Notes {
