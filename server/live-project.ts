@@ -123,7 +123,8 @@ export class LiveProject {
   /** The history with this spec's in it, though the spec may be closed and in no editor. */
   async historyWith(spec: Spec): Promise<History> {
     const { id } = spec;
-    if (!spec.supports('records') || this.history.specs.has(id) || !this.history.head) return this.history;
+    if (!spec.supports('records') || this.history.specs.has(id) || !this.history.head)
+      return this.history;
     const history = await loadHistory(this.project, this.git, { also: [id] });
     return { ...history, citingFiles: this.sources.citingFiles };
   }

@@ -15,7 +15,8 @@ export async function loadHistory(
 ): Promise<History> {
   const specs = project.specs.filter((spec) => hasVersions(spec) && spec.body);
   if (specs.length === 0) return loadFlowHistory(project, git, scope);
-  const hasFlow = scope.base !== undefined || project.specs.some((spec) => spec.supports('records'));
+  const hasFlow =
+    scope.base !== undefined || project.specs.some((spec) => spec.supports('records'));
   const [flow, folders] = await Promise.all([
     hasFlow ? loadFlowHistory(project, git, scope) : NO_HISTORY,
     loadVersions(project, git, specs),

@@ -36,7 +36,8 @@ describeCorpus('renumberings in the other formats', () => {
       // The labels leave out what an earlier commit moved, and an id whose new number its line has too.
       const unexplained = found.filter((finding) => {
         const { file, span, message } = finding;
-        const [, since = '', now = ''] = /renumbered in (\w+), and is now ([\d.]+\d)/.exec(message) ?? [];
+        const [, since = '', now = ''] =
+          /renumbered in (\w+), and is now ([\d.]+\d)/.exec(message) ?? [];
         const line = slice(file.text, lineAround(file.text, span.start));
         const isExplained = !commit.startsWith(since) || line.split(/[^\d.]+/).includes(now);
         return !isExplained && !labelled.includes(citedAt(finding));
@@ -59,9 +60,12 @@ describeCorpus('renumberings in the other formats', () => {
     }
   });
 
-  test.each(['speckit-artgraph', 'speckit-gatling-picatinny'])('%s has no rewrite', async (name) => {
-    expect((await findingsIn(cloneDialect(name))).map(({ message }) => message)).toEqual([]);
-  });
+  test.each(['speckit-artgraph', 'speckit-gatling-picatinny'])(
+    '%s has no rewrite',
+    async (name) => {
+      expect((await findingsIn(cloneDialect(name))).map(({ message }) => message)).toEqual([]);
+    },
+  );
 
   test('a rename under an active OpenSpec change is one finding, with the new name', async () => {
     const name = 'openspec-agent-bridge-mcp';

@@ -50,6 +50,9 @@ function merge(parents: readonly Replayed[], spec: Spec | undefined, commit: str
     .slice(1)
     .flatMap(({ version }) => Object.entries(advance(version, spec, commit)?.notes.behind ?? {}));
   if (behind.length === 0) return first;
-  const notes = { ...first.notes, behind: { ...Object.fromEntries(behind), ...first.notes.behind } };
+  const notes = {
+    ...first.notes,
+    behind: { ...Object.fromEntries(behind), ...first.notes.behind },
+  };
   return { ...first, notes };
 }

@@ -159,7 +159,10 @@ test('every fix leaves each citation on the text that it meant', () => {
       const expectKept = (after: string[][]) =>
         after.forEach((words, at) => {
           if (words.join() !== before[at]?.join())
-            expect(words.filter((word) => word !== '?'), source).toEqual(living[at]);
+            expect(
+              words.filter((word) => word !== '?'),
+              source,
+            ).toEqual(living[at]);
         });
       if (chosen.state !== 'unsaved') expectKept(readBack(planFixAll(project, history).project));
       for (const { rule, fixes } of faults(opened))
@@ -198,7 +201,10 @@ test('Insert and Delete Criterion change what no citation means, and leave no fi
       });
       const after = openFixture(files.join(''));
       expect(after.project.spec('loans')?.criteria.byId.size).toBe(gone ? 8 : 10);
-      expect(faults(after).map(({ message }) => message), source).toEqual([]);
+      expect(
+        faults(after).map(({ message }) => message),
+        source,
+      ).toEqual([]);
     }),
     RUNS,
   );
@@ -213,7 +219,9 @@ test('the next unused id for a doubled number takes no citation from its text', 
       const at = source.lastIndexOf(`=== ${LIST}`);
       const line = new RegExp(`^(\\d)\\. .* ${word}\\.$`, 'm');
       const added = '$1. A member can export their loans as PNG.';
-      const doubled = source.slice(at).replace(line, chosen.caret < 9 ? `$&\n${added}` : `${added}\n$&`);
+      const doubled = source
+        .slice(at)
+        .replace(line, chosen.caret < 9 ? `$&\n${added}` : `${added}\n$&`);
       const opened = openFixture(source.slice(0, at) + doubled);
       const meant = readBack(openFixture(source).project);
       const fixes = faults(opened).flatMap((finding) => finding.fixes?.() ?? []);

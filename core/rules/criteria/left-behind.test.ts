@@ -110,7 +110,9 @@ test('an insertion gives no meaning to a citation that dangled', () => {
   const { project, history } = check(list('', [BORROW, REMIND]) + tasks('', '1.3'));
   const spec = project.spec('loans');
   const item = spec && findItem(spec, spec.body?.text.indexOf(REMIND) ?? 0);
-  expect(after(project, 'tasks.md', item && planInsert(item, history, 'below'))).toContain(': 1.4_');
+  expect(after(project, 'tasks.md', item && planInsert(item, history, 'below'))).toContain(
+    ': 1.4_',
+  );
 });
 
 test('a Spec Kit list that is rewritten under its tasks is reported until they are written again', () => {
@@ -119,7 +121,8 @@ test('a Spec Kit list that is rewritten under its tasks is reported until they a
   const plan = (flag: string, title: string) =>
     `=== specs/001-loans/tasks.md (${flag})\n- [ ] T001 ${title}\n`;
   const others = ['Charts render offline.', 'Passwords expire yearly.', 'Exports use gzip.'];
-  const rewritten = spec('commit 1', [BORROW, REMIND, FEES]) + spec('commit 2', others) + spec('', others);
+  const rewritten =
+    spec('commit 1', [BORROW, REMIND, FEES]) + spec('commit 2', others) + spec('', others);
   expect(check(rewritten + plan('commit 1', 'Lend') + plan('', 'Lend')).marks).toEqual([
     'rid-renumbered spec.md FR-001',
   ]);
@@ -132,7 +135,9 @@ test('a task from one branch is behind a list from another, and check --fix move
   const repo = Repo.of().write(`${HOME}/requirements.md`, crlf(listOf([BORROW, REMIND])));
   repo.write(`${HOME}/tasks.md`, crlf(task('1.1', 'Lend'))).commit();
   repo.git('checkout', '-qb', 'side');
-  repo.write(`${HOME}/tasks.md`, crlf(task('1.1', 'Lend') + task('1.2').replace('1.', '2.'))).commit();
+  repo
+    .write(`${HOME}/tasks.md`, crlf(task('1.1', 'Lend') + task('1.2').replace('1.', '2.')))
+    .commit();
   repo.git('checkout', '-q', '-');
   repo.write(`${HOME}/requirements.md`, crlf(listOf([BORROW, REPAIR, REMIND]))).commit();
   repo.git('merge', '-q', '--no-edit', 'side');

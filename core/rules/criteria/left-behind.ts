@@ -17,9 +17,7 @@ import { fixOf, type Fix, type Report, type SpecContext } from '../engine/rule';
 /** Each citation that stayed behind, and once for each list the place in it that they have lost. */
 export function* reportLeftBehind({ spec, body, history }: SpecContext): Iterable<Report> {
   const isIgnored = ignoreTest('rid-renumbered');
-  const stale = staleCitations(spec, history).filter(
-    (each) => !isIgnored(placeOf(each)),
-  );
+  const stale = staleCitations(spec, history).filter((each) => !isIgnored(placeOf(each)));
   if (!body || stale.length === 0) return;
   const fixes = once(() => moveCitations(spec, stale));
   const definitionOf = ({ lost: { id, now = id } }: Stale) =>
@@ -61,7 +59,9 @@ function describe(spec: Spec, { passage, citation, lost }: Stale): string {
   const occupant = textOf(spec, id);
   const isRange = citation.links.length > 1;
   return [
-    ...(isRange ? [`${slice(passage.file.text, citation.span)} was written for another list.`] : []),
+    ...(isRange
+      ? [`${slice(passage.file.text, citation.span)} was written for another list.`]
+      : []),
     `${id}${text && ` (${quote(text)})`} was ${now ? `renumbered${when}, and is now ${now}` : `deleted${when}`}.`,
     ...(occupant ? [`${id} now reads ${quote(occupant)}.`] : []),
     isRange ? 'Correct the range.' : now ? `Cite ${now}.` : 'Remove it, or cite what replaced it.',

@@ -27,7 +27,9 @@ export function* unknownNames(spec: Spec, history: History): Iterable<Report> {
       : `There is no main spec ${capability} with the requirement ${quote(name)}`;
     const advice = misspelt
       ? `Write ${quote(misspelt.id)}: letter case and spaces count.`
-      : renamed ? `It was renamed to ${quote(renamed.id)}. Use that name, and keep what the main spec has gained since.` : `${base ? 'Use a name that it has' : "Check the folder's name"}${kind === 'modified' ? ', or move this block under "ADDED Requirements"' : ''}.`;
+      : renamed
+        ? `It was renamed to ${quote(renamed.id)}. Use that name, and keep what the main spec has gained since.`
+        : `${base ? 'Use a name that it has' : "Check the folder's name"}${kind === 'modified' ? ', or move this block under "ADDED Requirements"' : ''}.`;
     yield {
       file,
       span,

@@ -14,7 +14,8 @@ export function* danglingLinks(spec: Spec, history: History): Iterable<Report> {
   const stale = staleLinks(spec, history);
   // Where no criterion can be read, `layout-unknown` says so once.
   const dangling = spec.links.filter(
-    (link) => !link.isLoose && link.spec.criteria.all.length > 0 && isDangling(link) && !stale.has(link),
+    (link) =>
+      !link.isLoose && link.spec.criteria.all.length > 0 && isDangling(link) && !stale.has(link),
   );
   const faults = groupBy(dangling, (link) =>
     namesGroup(link) ? `${link.file.path} ${link.spec.id} ${link.id}` : link,

@@ -10,7 +10,9 @@ import type { Notes, Version } from './past';
 
 /** Whether its format's findings depend on its earlier versions. */
 export const hasVersions = (spec: Spec): boolean =>
-  spec.supports('positions') || spec.supports('fixed-numbers') || (spec.supports('names') && spec.status === CURRENT);
+  spec.supports('positions') ||
+  spec.supports('fixed-numbers') ||
+  (spec.supports('names') && spec.status === CURRENT);
 
 /** What its commits, its saved files and its buffers together say about a spec. */
 export function notesOf(spec: Spec, history: History): Notes {
