@@ -59,8 +59,17 @@ export async function requireFlowIds(
   if (named) throw flowOnly(named);
 }
 
+/** `land` takes a spec, or the number of a pull request. */
 const otherSpecIn = (project: Project, input: Readonly<Record<string, unknown>>) =>
-  [input.spec, input.task, input.id, input.on]
+  [
+    input.spec,
+    input.specs,
+    input.task,
+    input.id,
+    input.on,
+    /^\d+$/.test(String(input.pr)) ? [] : input.pr,
+  ]
+    .flat()
     .flatMap((id) => (typeof id === 'string' ? (specNamed(project, id) ?? []) : []))
     .find((spec) => !spec.supports('records'));
 

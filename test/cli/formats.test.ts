@@ -205,7 +205,8 @@ describe('what needs .flow', () => {
     ['tracker.push', { spec }],
     ['work', { spec }],
     ['pilot', { spec }],
-    ['land', { spec }],
+    ['land', { pr: spec }],
+    ['ralph', { specs: [spec] }],
   ];
 
   test('says so alone and beside .flow', async () => {
