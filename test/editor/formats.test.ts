@@ -24,7 +24,8 @@ journey('other formats wake the extension, and a task is handed over and ticked'
   await (await editor.see('.statusbar-item[id*="specrill"]', 'Next: work on loans.1.3')).click();
   const prompt = () => agent.has('prompt') && agent.read('prompt');
   await expect.poll(prompt).toMatch(/^Carry out task loans\.1\.3.*Overdue loans send one/s);
-  await editor.rowAction('Charge for losses', 'Hand Task to Agent');
+  await editor.command('Specrill: Hand Task to Agent');
+  await editor.pick('Charge for losses');
   await expect.poll(prompt).toMatch(/^Carry out task loans\.2.*tool is charged/s);
   expect(repo.read(KIRO_TASKS)).toBe(before);
 
