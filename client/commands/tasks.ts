@@ -33,7 +33,10 @@ export const TASK_COMMANDS: Commands = {
   async finishTask(invocation) {
     const subject = await invocation.task('in_progress');
     const { task } = subject;
-    if (subject.isListed) return void (await invocation.change(subject, 'task.tick', { task }));
+    if (subject.isListed) {
+      await invocation.change(subject, 'task.tick', { task });
+      return;
+    }
     // The evidence is judged once it has been typed.
     await invocation.dryRun(subject, 'task.done', { task }).catch((error: unknown) => {
       if (!isRefusal(error, 'not-established')) throw error;
