@@ -104,7 +104,9 @@ test('every command that the manual or a message names exists', () => {
   );
   const text = [readProjectFile('README.md'), ...sources].join('\n');
   const program = buildProgram();
-  const named = [...text.matchAll(/(?:^|["`])specrill ([a-z][a-z-]*)(?: ([a-z][a-z-]*)(?=[ "`\\]))?/gm)];
+  const named = [
+    ...text.matchAll(/(?:^|["`])specrill ([a-z][a-z-]*)(?: ([a-z][a-z-]*)(?=[ "`\\]))?/gm),
+  ];
   const unknown = named.filter(([, name, verb]) => {
     const command = program.commands.find((each) => each.name() === name);
     return (

@@ -17,7 +17,10 @@ export const ridUncovered: Rule = {
   summary: 'A live criterion has no task, in a spec whose tasks cite criteria.',
   needs: 'coverage',
   *check({ spec, body, drift }) {
-    if (body && !spec.supports('records')) return yield* uncitedIn(spec, body);
+    if (body && !spec.supports('records')) {
+      yield* uncitedIn(spec, body);
+      return;
+    }
     // A task that cannot be read may be the one that covers it.
     if (!body || spec.tasks.some((task) => task.body?.isReadable === false)) return;
     if (!spec.tasks.some((task) => linksOf(task.body).satisfies)) return;
