@@ -27,6 +27,8 @@ const STRESS = [
   'test/writing/{durability,many-writers}.test.ts',
 ];
 
+const COMPILE = ['test/support/compile.ts'];
+
 export default defineConfig({
   test: {
     setupFiles: ['test/support/isolate.ts'],
@@ -43,12 +45,13 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'integration',
+          globalSetup: COMPILE,
           // Whatever no other project takes, so that a new file is never left out.
           include: ALL,
           exclude: [...defaultExclude, ...UNIT, ...EDITOR, ...HOSTS, ...STRESS],
         },
       },
-      { extends: true, test: { name: 'stress', include: STRESS } },
+      { extends: true, test: { name: 'stress', include: STRESS, globalSetup: COMPILE } },
       {
         extends: true,
         test: { name: 'hosts', include: HOSTS, globalSetup: ['test/hosts/install.ts'] },

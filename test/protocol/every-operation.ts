@@ -59,6 +59,7 @@ export const OPERATIONS: {
   'task.start': { refused: { task, force: true } },
   'task.done': { refused: { task, force: true } },
   'task.block': { refused: { task, reason: 'No paint.' } },
+  'task.tick': { refused: { task } },
   'task.unblock': { refused: { task } },
   'task.reset': { refused: { task } },
   review: { refused: { kind: 'plan', id: spec, backend: 'codex' } },

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll } from 'vitest';
-import { createSandbox } from './sandbox';
+import { COMPILED, createSandbox } from './sandbox';
 
 // Runs before each test file, in its process. From here on, neither the code under test nor its
 // children see the developer's PATH, HOME, tokens or git configuration.
@@ -12,7 +12,7 @@ export const outside: NodeJS.ProcessEnv = { ...process.env };
 
 for (const name of Object.keys(process.env))
   if (!/^(?:VITE|NODE_ENV$|TEST$)/.test(name)) Reflect.deleteProperty(process.env, name);
-Object.assign(process.env, env);
+Object.assign(process.env, env, { NODE_OPTIONS: `--require ${JSON.stringify(COMPILED)}` });
 
 afterAll(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
 

@@ -18,6 +18,8 @@ const ALLOWED = [
   'dirname',
 ];
 
+export const COMPILED = path.join(__dirname, 'compiled.cjs');
+
 export function findProgram(name: string, searchPath = process.env.PATH ?? ''): string | undefined {
   return searchPath
     .split(path.delimiter)
