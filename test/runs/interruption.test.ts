@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { isThorough } from '../support/isolate';
+import { isThorough, preloading } from '../support/isolate';
 import { TASK_1 } from '../support/lamp';
 import { DIM, Guarded } from './guarded';
 
-const KILLER = `--require "${path.join(__dirname, '../writing/kill-at.cjs')}"`;
+const KILLER = preloading(path.join(__dirname, '../writing/kill-at.cjs'));
 
 /** An agent with no memory: it reads the run, and says what it would do next. */
 function nextCommand(repo: Guarded): string[] | undefined {

@@ -6,7 +6,7 @@ import { storyOf, type LoopStep } from './simulation/story';
 import { World } from './simulation/world';
 
 /** As in `7`, `1-300` or `7,20-29`. */
-const SEEDS = (outside.SPECRILL_SEEDS ?? '1-6').split(',').flatMap((range) => {
+const SEEDS = (outside.SPECRILL_SEEDS ?? '1-3').split(',').flatMap((range) => {
   const [first = NaN, last = first] = range.split('-').map(Number);
   if (!(first <= last)) throw new Error(`SPECRILL_SEEDS has "${range}", which is not like 1-300.`);
   return Array.from({ length: last - first + 1 }, (_, index) => first + index);

@@ -12,12 +12,18 @@ export const outside: NodeJS.ProcessEnv = { ...process.env };
 
 for (const name of Object.keys(process.env))
   if (!/^(?:VITE|NODE_ENV$|TEST$)/.test(name)) Reflect.deleteProperty(process.env, name);
-Object.assign(process.env, env, { NODE_OPTIONS: `--require ${JSON.stringify(COMPILED)}` });
+Object.assign(process.env, env);
 
 afterAll(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
 
 /** An empty folder that is removed after the test file. */
 export const scratch = (): string => fs.mkdtempSync(path.join(folder, 'work-'));
 
+/** NODE_OPTIONS that load this script too, in a process that a test starts. */
+export const preloading = (script: string): string =>
+  `${process.env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(script)}`;
+
 /** The slowest searches take a sample of their cases, unless this is set. */
 export const isThorough = Boolean(outside.SPECRILL_THOROUGH);
+
+process.env.NODE_OPTIONS = preloading(COMPILED);

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { preloading } from '../support/isolate';
 import { depending, LAMP, stateFile, TASK_1 } from '../support/lamp';
 import { expectRefusal } from '../support/refusals';
 import { Repo } from '../support/repo';
@@ -32,7 +33,7 @@ test.for([
     const { code } = repo.run(args, {
       env: {
         KILL_AT: String(step),
-        NODE_OPTIONS: `--require "${path.join(__dirname, 'kill-at.cjs')}"`,
+        NODE_OPTIONS: preloading(path.join(__dirname, 'kill-at.cjs')),
       },
     });
     if (code === 0) break;
