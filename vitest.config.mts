@@ -19,6 +19,8 @@ const HOSTS = ['test/hosts/**/*.test.ts'];
 
 /** Races, kills, huge inputs and long random searches. */
 const STRESS = [
+  'core/rules/criteria/{renumbering,left-behind-property}.test.ts',
+  'core/trackers/wiki/markup.test.ts',
   'test/stress/**/*.test.ts',
   'test/protocol/endurance.test.ts',
   'test/reading/{limits,properties}.test.ts',
@@ -40,7 +42,15 @@ export default defineConfig({
     hookTimeout: 600_000,
     expect: { poll: { timeout: 30_000, interval: 20 } },
     projects: [
-      { extends: true, test: { name: 'unit', include: UNIT } },
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: UNIT,
+          exclude: [...defaultExclude, ...STRESS],
+          isolate: false,
+        },
+      },
       {
         extends: true,
         test: {

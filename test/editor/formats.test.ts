@@ -10,7 +10,11 @@ journey('other formats wake the extension, and a task is handed over and ticked'
   const repo = Repo.of('=== specs/001-api/spec.md\n# The API\n');
   const agent = new Repo().write('agent', '#!/bin/sh\nprintf %s "$2" > "$1"\n');
   fs.chmodSync(agent.path('agent'), 0o755);
-  const settings = { 'specrill.agent.command': [agent.path('agent'), agent.path('prompt')] };
+  const settings = {
+    'specrill.agent.command': [agent.path('agent'), agent.path('prompt')],
+    // The agent's terminal moves the focus when it ends.
+    'workbench.quickOpen.closeOnFocusLost': false,
+  };
   const editor = await open(repo, { file: 'specs/001-api/spec.md', settings });
   const { page } = editor;
   await editor.showSidebar();
@@ -29,11 +33,11 @@ journey('other formats wake the extension, and a task is handed over and ticked'
   await expect.poll(prompt).toMatch(/^Carry out task loans\.2.*tool is charged/s);
   expect(repo.read(KIRO_TASKS)).toBe(before);
 
+  await editor.rowAction(/loans.*Kiro/, 'Show Spec Lens');
+  await editor.see('.tab.active', /loans/);
   await editor.rowAction('Send reminders', 'Mark Task Done');
   await editor.row(/Charge for losses.*next/);
   expect(repo.read(KIRO_TASKS)).toBe(before.replace('[ ] 1.3', '[x] 1.3'));
-  await editor.rowAction(/loans.*Kiro/, 'Show Spec Lens');
-  await editor.see('.tab.active', /loans/);
   await editor.command('Specrill: Reset Task');
   await editor.pick('Send reminders');
   await editor.row(/Send reminders.*next/);

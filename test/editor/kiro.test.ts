@@ -27,12 +27,15 @@ journey('Kiro citations follow a criterion that is inserted or deleted', async (
   const { page } = editor;
   const errors = () => page.locator('.squiggly-error').count();
   const expectSaved = async (last: string, cited: string[]) => {
-    await editor.command('File: Save All');
-    const read = () => [
-      repo.read(LIST).trim().split('\n').at(-1),
-      repo.read(TASKS).match(/1\.\d|\(deleted\)/g),
-    ];
-    await expect.poll(read).toEqual([last, cited]);
+    // Save All leaves out an edited file until its tab has opened.
+    const save = async () => {
+      await editor.command('File: Save All');
+      return [
+        repo.read(LIST).trim().split('\n').at(-1),
+        repo.read(TASKS).match(/1\.\d|\(deleted\)/g),
+      ];
+    };
+    await expect.poll(save, { interval: 500 }).toEqual([last, cited]);
   };
 
   await editor.goTo(6, 2);
@@ -52,20 +55,20 @@ journey('Kiro citations follow a criterion that is inserted or deleted', async (
 
   await editor.goTo(5, 5);
   await editor.command('Specrill: Insert Criterion');
-  await editor.see('.view-line', /1\.\sNew\scriterion/);
+  await editor.see('.view-line', /^1\..*New\scriterion/);
   await editor.see('.statusbar-item', '13 selected');
   await page.keyboard.insertText('Fees are shown first.');
-  await editor.see('.view-line', /^1\.\sFees\sare\sshown\sfirst\.(?!New)/);
+  await editor.see('.view-line', /^1\.\W*1\.1\W+Fees\sare\sshown\sfirst\.(?!New)/);
   await expectSaved('4. Overdue loans send one reminder.', ['1.2', '1.4']);
 
   await editor.goTo(6, 5);
   await editor.command('Specrill: Delete Criterion');
-  await editor.see('.view-line', /3\.\sOverdue/);
+  await editor.see('.view-line', /^3\..*Overdue/);
   await expectSaved('3. Overdue loans send one reminder.', ['(deleted)', '1.3']);
 
   await page.keyboard.press('Control+z');
   await (await editor.see('.monaco-dialog-box .monaco-button', 'Undo in 2 Files')).click();
-  await editor.see('.view-line', /4\.\sOverdue/);
+  await editor.see('.view-line', /^4\..*Overdue/);
   await expectSaved('4. Overdue loans send one reminder.', ['1.2', '1.4']);
   expect(await errors()).toBe(0);
 });

@@ -23,6 +23,8 @@ const SETTINGS = {
   'workbench.tips.enabled': false,
   'chat.disableAIFeatures': true,
   'editor.minimap.enabled': false,
+  'editor.cursorBlinking': 'solid',
+  'workbench.reduceMotion': 'on',
   'files.autoSave': 'off',
   'git.enabled': false,
   'terminal.integrated.enablePersistentSessions': false,

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Locator, Page } from 'playwright-core';
-import { expect, inject, test } from 'vitest';
+import { expect, inject, test, vi } from 'vitest';
 
 import { outside } from '../support/isolate';
 import { PACKAGE, Repo } from '../support/repo';
@@ -59,8 +59,9 @@ export class Workbench {
 
   /** The palette lists the commands that were there when it opened, so it is opened until this one is. */
   async command(title: string): Promise<void> {
+    // Until the list is filtered, the row may still be given to another command.
     const row = this.page
-      .locator('.quick-input-list .monaco-list-row')
+      .locator('.quick-input-list .monaco-list-row:has(.highlight)')
       .filter({ hasText: title })
       .first();
     const isOffered = async () => {
@@ -114,10 +115,17 @@ export class Workbench {
   }
 
   async goTo(line: number, column: number): Promise<void> {
-    await this.page.keyboard.press('Control+g');
-    await this.input.fill(`:${line}:${column}`);
-    await this.page.keyboard.press('Enter');
-    await this.see('.statusbar-item', `Ln ${line}, Col ${column}`);
+    const arrived = this.page.locator('.statusbar-item', { hasText: `Ln ${line}, Col ${column}` });
+    // An editor that is still opening takes the focus away from the box.
+    const tryOnce = async () => {
+      if (await this.input.isVisible()) await this.input.press('Escape');
+      await this.page.keyboard.press('Control+g');
+      await this.input.fill(`:${line}:${column}`, { timeout: 5000 });
+      await this.input.press('Enter', { timeout: 5000 });
+      await this.input.waitFor({ state: 'hidden', timeout: 5000 });
+      await arrived.first().waitFor({ timeout: 5000 });
+    };
+    await vi.waitFor(tryOnce, 60_000);
   }
 
   get input(): Locator {

@@ -1,7 +1,8 @@
 // Preloaded into the server: when the file `ask` appears, puts the size of its live heap in `heap`.
 const fs = process.getBuiltinModule('node:fs');
 
-process.getBuiltinModule('node:v8').setFlagsFromString('--expose-gc');
+// Machine code is on the heap too, and would keep growing for tens of thousands of edits.
+process.getBuiltinModule('node:v8').setFlagsFromString('--expose-gc --no-opt --no-sparkplug');
 const collect = process.getBuiltinModule('node:vm').runInNewContext('gc');
 const folder = process.env.WEIGH_IN;
 

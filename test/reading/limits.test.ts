@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { buildSync } from 'esbuild';
 import { beforeAll, expect, test } from 'vitest';
+import { isThorough } from '../support/isolate';
 import { readReport } from '../../core/evidence/review/answer';
 import type { CheckResult } from '../../core/rules/engine/check-saved';
 import { RULES } from '../../core/rules/engine/registry';
@@ -109,12 +110,12 @@ test('10,000 criteria that are frozen and then shifted are said to be not checke
   });
 });
 
-test('of 10,000 duplicates, a run fixes some and reports the rest', () => {
+test('of thousands of duplicates, a run fixes some and reports the rest', () => {
   const repo = lamp();
   // The commit shows which R2 the task means.
   repo.commit();
   const { fixed, findings } = check(
-    repo.write(SPEC, TWO + lines((n) => `- **R2:** Bulb ${n}.`)),
+    repo.write(SPEC, TWO + lines((n) => `- **R2:** Bulb ${n}.`, isThorough ? MANY : 2000)),
     'check --fix',
   );
   expect(fixed[0]).toMatchObject({ fix: 'Give it the next unused number, R3' });

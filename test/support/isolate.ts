@@ -12,12 +12,19 @@ export const outside: NodeJS.ProcessEnv = { ...process.env };
 
 for (const name of Object.keys(process.env))
   if (!/^(?:VITE|NODE_ENV$|TEST$)/.test(name)) Reflect.deleteProperty(process.env, name);
-Object.assign(process.env, env);
+Object.assign(process.env, env, { TEST_SANDBOX: folder });
 
-afterAll(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+afterAll(() => {
+  // The unit tests share their processes, and the next file starts from the real environment.
+  Reflect.deleteProperty(process.env, 'NODE_OPTIONS');
+  Object.assign(process.env, outside);
+  fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+});
 
 /** An empty folder that is removed after the test file. */
-export const scratch = (): string => fs.mkdtempSync(path.join(folder, 'work-'));
+export const scratch = (): string =>
+  // A module that an earlier unit test loaded still has that file's `folder`.
+  fs.mkdtempSync(path.join(process.env.TEST_SANDBOX ?? folder, 'work-'));
 
 /** NODE_OPTIONS that load this script too, in a process that a test starts. */
 export const preloading = (script: string): string =>
