@@ -67,7 +67,6 @@ journey('Kiro citations follow a criterion that is inserted or deleted', async (
   await expectSaved('3. Overdue loans send one reminder.', ['(deleted)', '1.3']);
 
   await page.keyboard.press('Control+z');
-  await (await editor.see('.monaco-dialog-box .monaco-button', 'Undo in 2 Files')).click();
   await editor.see('.view-line', /^4\..*Overdue/);
   await expectSaved('4. Overdue loans send one reminder.', ['1.2', '1.4']);
   expect(await errors()).toBe(0);
