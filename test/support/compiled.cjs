@@ -5,7 +5,7 @@ const Module = require('node:module');
 const path = require('node:path');
 const vm = require('node:vm');
 
-const PACKAGE = path.resolve(__dirname, '../..');
+const PACKAGE = path.resolve(module.path, '../..');
 const BUNDLES = ['commands.js', 'guard.js', 'mcp.js', 'server.js'].map((name) =>
   path.join(PACKAGE, 'dist', name),
 );
