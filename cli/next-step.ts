@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { Refusal } from '../core/base/errors';
 import { dispatch } from '../core/dispatch';
 import type { OperationName } from '../core/operations/contracts';
+import { findAgentMarker } from '../core/session/guards';
 import { isSpecId, parseTaskId } from '../core/specs/ids';
 import type { Step } from '../core/steps/step';
 import { caller, plain, wantsJson } from './output';
@@ -29,9 +30,6 @@ const NEVER: readonly OperationName[] = [
   'lens',
   'pilot-log.append',
 ];
-
-/** An agent that a loop or a check has started has its own instructions. */
-const UNATTENDED = ['SPECRILL_AGENT', 'FLOW_AUTONOMOUS', 'FLOW_RALPH'];
 
 type Fields = Readonly<Record<string, unknown>>;
 
@@ -64,10 +62,9 @@ const changesState = (command: Command, operation: OperationName): boolean =>
   (CHANGES_WITHOUT_DRY_RUN.includes(operation) ||
     command.options.some(({ long }) => long === '--dry-run'));
 
+/** An agent that a loop or a check has started has its own instructions. */
 const wantsAdvice = (command: Command, { env } = process): boolean =>
-  !wantsJson(command) &&
-  env.SPECRILL_ADVICE !== '0' &&
-  !UNATTENDED.some((name) => env[name] && env[name] !== '0');
+  !wantsJson(command) && env.SPECRILL_ADVICE !== '0' && findAgentMarker(env) === undefined;
 
 /** The spec that the command was about. The result comes first, since a change may give it a new id. */
 function specOf(sources: readonly Fields[]): string | undefined {

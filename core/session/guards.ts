@@ -15,12 +15,16 @@ export function requirePerson(
   { env }: Caller,
   nextStep = 'Ask the user to run it in their own terminal or editor.',
 ): void {
-  const marker = ['SPECRILL_AGENT', 'FLOW_AUTONOMOUS', 'FLOW_RALPH'].find(
-    (name) => env[name] && env[name] !== '0',
-  );
+  const marker = findAgentMarker(env);
   if (marker)
     throw new Refusal('person-only', `Only a person can do this, and ${marker} is set.`, nextStep);
 }
+
+/** The variable that shows the caller to be an agent or a loop, if one is set. */
+export const findAgentMarker = (env: Caller['env']): string | undefined =>
+  ['SPECRILL_AGENT', 'FLOW_AUTONOMOUS', 'FLOW_RALPH'].find(
+    (name) => env[name] && env[name] !== '0',
+  );
 
 export const isAutonomous = ({ env }: Caller): boolean =>
   [env.FLOW_AUTONOMOUS, env.FLOW_RALPH].some((value) => value && value !== '0');

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { cloneCorpus } from './corpus';
 import { median, percentile, timeJobs } from './processes';
-import { CLI, ROUNDS, type Row } from './rows';
+import { againstFloor, CLI, ROUNDS, type Row } from './rows';
 import { measureServer, type Server } from './servers';
 
 const FLOOR = path.resolve('test/bench/floor-kiro.cjs');
@@ -26,12 +26,7 @@ export async function kiroRows(corpus: string, folder: string, peer: Server): Pr
     },
     ROUNDS,
   );
-  const row = (work: string, value: number, budget: number): Row => ({
-    work,
-    value,
-    unit: 'ms',
-    against: { name: 'floor', value: ms.floor, budget },
-  });
+  const row = againstFloor(ms.floor);
   return [
     row('Kiro: `check`', ms.check, 2.5),
     row('Kiro: `check`, no cache', ms.cold, 6),

@@ -8,7 +8,7 @@ import { findTool } from '../support/tools';
 import { addSource, addSourceCommits, cloneCorpus, growTenfold, openLargestSpec } from './corpus';
 import { kiroRows } from './kiro';
 import { median, percentile, timeJobs } from './processes';
-import { CLI, FLOOR, ROUNDS, type Row } from './rows';
+import { againstFloor, CLI, FLOOR, ROUNDS, type Row } from './rows';
 import { measureServer, type Measured, type Server } from './servers';
 
 // `npm run bench`. docs/performance.md has the method. Exits 1 if a budget does not hold.
@@ -69,12 +69,7 @@ function commandRows(small: string, cold: string, large: string): Row[] {
     },
     ROUNDS,
   );
-  const row = (work: string, value: number, budget: number): Row => ({
-    work,
-    value,
-    unit: 'ms',
-    against: { name: 'floor', value: ms.floor, budget },
-  });
+  const row = againstFloor(ms.floor);
   return [
     row('`check`', ms.check, 2.5),
     row('`check`, no cache', ms.cold, 6),

@@ -10,3 +10,13 @@ export interface Row {
   readonly unit: 'ms' | 'MB';
   readonly against?: { readonly name: string; readonly value: number; readonly budget: number };
 }
+
+/** Makes the rows whose budget is a multiple of this floor. */
+export const againstFloor =
+  (floor: number) =>
+  (work: string, value: number, budget: number): Row => ({
+    work,
+    value,
+    unit: 'ms',
+    against: { name: 'floor', value: floor, budget },
+  });
