@@ -6,7 +6,7 @@ import { criterionCommands } from './commands/criteria';
 import { loopCommands } from './commands/loops';
 import { prCommands } from './commands/pr';
 import { primeCommands } from './commands/prime';
-import { registerCommands } from './commands/register';
+import { registerCommand, registerCommands } from './commands/register';
 import { REVIEW_COMMANDS } from './commands/review';
 import { RUN_COMMANDS } from './commands/runs';
 import { setupCommands } from './commands/setup';
@@ -58,9 +58,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       ...agentCommands(context, terminalPath),
       ...stepCommands(context.asAbsolutePath('dist/cli.js'), handOverWith(terminalPath)),
     }),
-    vscode.commands.registerCommand('specrill.open', (row: Row) => reveal(row.destination)),
-    vscode.commands.registerCommand('specrill.showLog', () => started.showLog()),
-    vscode.commands.registerCommand('specrill.restart', () => started.restart()),
+    registerCommand(started, 'specrill.open', (row: Row) => reveal(row.destination)),
+    registerCommand(started, 'specrill.showLog', () => started.showLog()),
+    registerCommand(started, 'specrill.restart', () => started.restart()),
   );
   await started.isInUse();
 }

@@ -35,6 +35,8 @@ import { followUnsavedSources } from './unsaved-sources';
 /** The language server's process, started once there is something for it to do. */
 export class Server {
   private readonly client: LanguageClient;
+  /** Our own, since the client would close its log at each restart. */
+  private readonly output = vscode.window.createOutputChannel('Specrill', { log: true });
   private readonly healthChanged = new vscode.EventEmitter<Health | undefined>();
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly progressed = new vscode.EventEmitter<string>();
@@ -55,6 +57,7 @@ export class Server {
       { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc },
       {
         documentSelector: OWN_FILES,
+        outputChannel: this.output,
         middleware: {
           ...keepRefusals,
           async sendRequest(type, params, token, next) {
@@ -149,7 +152,11 @@ export class Server {
   }
 
   showLog(): void {
-    this.client.outputChannel.show();
+    this.output.show();
+  }
+
+  log(message: string): void {
+    this.output.info(message);
   }
 
   logError(message: string, error: unknown): void {

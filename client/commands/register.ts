@@ -13,12 +13,24 @@ export function registerCommands(server: Server, commands: Commands): vscode.Dis
     const id = `specrill.${name}`;
     const title =
       contributes.commands.find(({ command }) => command === id)?.title.replace('…', '') ?? name;
-    return vscode.commands.registerCommand(id, async (argument: Argument) => {
+    return registerCommand(server, id, async (argument: Argument) => {
       try {
         await run(new Invocation(server, title, argument));
       } catch (error) {
         showFailure(error);
       }
     });
+  });
+}
+
+/** Each run is noted in the log. The editor tests read it too, to find commands that no test runs. */
+export function registerCommand<Given>(
+  server: Server,
+  id: string,
+  run: (argument: Given) => unknown,
+): vscode.Disposable {
+  return vscode.commands.registerCommand(id, (argument: Given) => {
+    server.log(`Running command ${id}`);
+    return run(argument);
   });
 }
