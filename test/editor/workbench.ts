@@ -87,11 +87,12 @@ export class Workbench {
     await this.page.keyboard.press('Enter');
   }
 
-  /** Opens the views, wide enough to read. */
-  async showSidebar(): Promise<void> {
+  /** Opens the views, wide enough to read, unless they are to stay at the default width. */
+  async showSidebar({ widen = true } = {}): Promise<void> {
     await this.page.locator('.activitybar [aria-label^="Specrill"]').first().click();
-    const { x = 0, width = 0 } =
-      (await (await this.see('.part.sidebar', /Specrill/i)).boundingBox()) ?? {};
+    const sidebar = await this.see('.part.sidebar', /Specrill/i);
+    if (!widen) return;
+    const { x = 0, width = 0 } = (await sidebar.boundingBox()) ?? {};
     await this.page.mouse.move(x + width, 300);
     await this.page.mouse.down();
     await this.page.mouse.move(560, 300);
