@@ -26,6 +26,8 @@ pre { padding: 12px; overflow: auto; }
 pre code { padding: 0; font: inherit; }
 blockquote { margin: 12px 0; padding: 0 14px; border-left: 3px solid var(--line); background: none; color: var(--muted); }
 .prose > p, .prose > ul, .prose > ol { max-width: 84ch; }
+.diagram { margin: 12px 0; overflow-x: auto; text-align: center; }
+.diagram svg { height: auto; }
 .literal { white-space: pre-wrap; }
 .good { --tone: var(--good); } .active { --tone: var(--link); } .warning { --tone: var(--warning); }
 .bad { --tone: var(--bad); } .muted { --tone: var(--muted); }
@@ -77,8 +79,12 @@ h3 .note { font-weight: 400; }
 .task.critical rect { stroke: var(--path); stroke-width: 2; stroke-opacity: 1; }
 .task:hover { text-decoration: none; }
 .task:hover rect, .task:focus-visible rect { fill: var(--raised); stroke: var(--link); stroke-opacity: 1; }
-.task .id { font: 600 11px var(--mono); }
-.task .state { fill: var(--tone); font-size: 11px; font-weight: 600; }
+.task .card { display: grid; grid-template: 16px 30px 15px / auto minmax(0, 1fr); gap: 1px 8px; padding: 5px 10px; color: var(--ink); line-height: 15px; }
+.task span { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+.task .id { font: 600 11px/15px var(--mono); }
+.task .state { color: var(--tone); font-size: 11px; font-weight: 600; text-align: right; }
+.task .name { display: -webkit-box; grid-column: span 2; -webkit-box-orient: vertical; -webkit-line-clamp: 2; white-space: normal; }
+.task .small { grid-column: span 2; color: var(--muted); }
 .arrow { fill: none; stroke: var(--muted); stroke-linejoin: round; } .head { fill: var(--muted); }
 .arrow.critical { stroke: var(--path); stroke-width: 2; } .head.critical { fill: var(--path); }
 footer { margin-top: 40px; padding-top: 8px; border-top: 1px solid var(--line); }

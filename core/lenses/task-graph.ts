@@ -1,4 +1,3 @@
-import stringWidth from 'fast-string-width';
 import type { Element } from 'hast';
 import { h, s, type Child } from 'hastscript';
 import { counted, excerpt } from '../base/prose';
@@ -102,30 +101,17 @@ function card(
     },
     s('title', label.filter(Boolean).join('; ')),
     s('rect', { ...CARD, rx: 6 }),
-    s('text.id', { x: 10, y: 17 }, task.shortId.length > 14 ? `.${task.number}` : task.shortId),
-    s('text.state', { x: CARD.width - 10, y: 17, textAnchor: 'end' }, state),
-    wrap(task.title).map((line, index) => s('text', { x: 10, y: 34 + 15 * index }, line)),
-    s('text.small', { x: 10, y: 66 }, wholeWords(facts)),
+    // Only the browser knows how wide a text is in the reader's font, and it wraps no SVG text.
+    s('foreignObject', CARD, [
+      h('.card', [
+        h('span.id', task.shortId.length > 14 ? `.${task.number}` : task.shortId),
+        h('span.state', state),
+        h('span.name', task.title),
+        h('span.small', wholeWords(facts)),
+      ]),
+    ]),
   );
 }
 
-const LINE_WIDTH = 28;
-
 /** Half of an id would read as another id. */
-const wholeWords = (text: string) => excerpt(text, LINE_WIDTH).replace(/ \S*…$/, ' …');
-
-/** Two lines at most. SVG text does not wrap by itself. */
-function wrap(title: string): string[] {
-  const text = excerpt(title, 3 * LINE_WIDTH);
-  const head = fitting(text);
-  if (head === text) return [text];
-  const first = text[head.length] === ' ' ? head : head.replace(/(?<=.{12}) \S*$/, '');
-  const rest = text.slice(first.length).trim();
-  return [first, fitting(rest) === rest ? rest : `${fitting(rest, LINE_WIDTH - 1).trimEnd()}…`];
-}
-
-function fitting(text: string, width = LINE_WIDTH): string {
-  const characters = Array.from(text).slice(0, width);
-  while (stringWidth(characters.join('')) > width) characters.pop();
-  return characters.join('');
-}
+const wholeWords = (text: string) => excerpt(text, 26).replace(/ \S*…$/, ' …');

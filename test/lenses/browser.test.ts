@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium, type Browser, type Page } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, assert, beforeAll, describe, expect, test } from 'vitest';
 import { OFFLINE, photograph } from '../editor/window';
 import { cloneBundle, describeCorpus } from '../support/corpus';
 import { outside } from '../support/isolate';
@@ -88,6 +88,21 @@ describe.skipIf(!executablePath && !outside.CI)('in Chromium', () => {
     expect(await background()).toBe('rgb(20, 23, 28)');
     await page.emulateMedia({ media: 'print' });
     expect(await background()).toBe('rgb(255, 255, 255)');
+  });
+
+  test('a title stays inside its card, whatever its letters', async () => {
+    const titles = ['WIDE MW '.repeat(20), 'W'.repeat(90), '電気スタンド'.repeat(12), 'Short'];
+    const repo = planned(titles.map((title) => [title, [], 'R1']));
+    const page = await show(repo, 'titles', 'spec', 'fn-1');
+    expect(await texts(page, '.task .name')).toEqual(titles.map((title) => title.trim()));
+    for (const card of await page.locator('.task').all()) {
+      const [box, name] = await Promise.all(
+        ['rect', '.name'].map((part) => card.locator(part).boundingBox()),
+      );
+      assert(box && name);
+      expect(name.x + name.width).toBeLessThan(box.x + box.width);
+      expect(name.y + name.height).toBeLessThan(box.y + box.height);
+    }
   });
 
   test('over twenty tasks are grouped into stages', async () => {
