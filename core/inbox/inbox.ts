@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { groupBy } from '../base/collections';
+import { listed } from '../base/prose';
 import type { Span } from '../base/text';
 import { describeConflict, loadConflicts } from '../loop-state/task-work-trees';
 import { loadTicks } from '../loop-state/ticks';
@@ -7,6 +8,8 @@ import { describeUndone, loadUndone } from '../loop-state/undone';
 import { describeBlocker } from '../runs/blockers';
 import { isOvertaken, loadLiveRuns, type Blocker } from '../runs/record';
 import { actionOf } from '../runs/recovery';
+import type { RunReport } from '../runs/report';
+import { changesById } from '../specs/changed/changed';
 import { parseTaskId } from '../specs/ids';
 import type { Project, Spec } from '../specs/project';
 import { splitOwner } from '../specs/questions/owners';
@@ -52,31 +55,41 @@ export const unreadableOf = (project: Project) =>
       : [],
   );
 
-/** The runs, of every work tree, that are blocked on a person's decision. */
-export function requestsOf(project: Project): Request[] {
-  return loadLiveRuns(project.snapshot.layout).flatMap((run) =>
-    run.blocker && !isOvertaken(project, run)
-      ? [
-          {
-            kind: run.blocker.kind,
-            id: actionOf(run),
-            task: run.task,
-            spec: parseTaskId(run.task)?.spec ?? '',
-            text: describeBlocker(run.blocker),
-          },
-        ]
-      : [],
-  );
+/** The runs, of every work tree, that cannot go on without a person's decision. */
+export function requestsOf(project: Project, reports: readonly RunReport[] = []): Request[] {
+  return loadLiveRuns(project.snapshot.layout).flatMap((run): Request[] => {
+    const { task, blocker } = run;
+    const { conflict, next } = reports.find((report) => report.task === task) ?? {};
+    const about = { id: actionOf(run), task, spec: parseTaskId(task)?.spec ?? '' };
+    if (isOvertaken(project, run)) return [];
+    if (conflict) return [{ kind: 'history', ...about, text: `${conflict}.` }];
+    if (blocker) return [{ kind: blocker.kind, ...about, text: describeBlocker(blocker) }];
+    return next?.who === 'person' ? [{ kind: 'spent', ...about, text: next.why }] : [];
+  });
 }
 
 export interface Request {
-  readonly kind: Blocker['kind'];
+  /** What the run asks, or `history` where git has moved under it, or `spent` where its budget is. */
+  readonly kind: Blocker['kind'] | 'history' | 'spent';
   /** The run's action, which an answer uses up. */
   readonly id: string;
   readonly task: string;
   readonly spec: string;
   readonly text: string;
 }
+
+/** The criteria of open specs whose words have changed under a finished task. */
+export const changedOf = (project: Project) =>
+  project.specs.flatMap((spec) =>
+    spec.done || !spec.supports('records')
+      ? []
+      : [...spec.derive(changesById)].map(([id, changes]) => ({
+          kind: 'changed' as const,
+          id,
+          spec: spec.id,
+          text: `${id} has ${spec.criteria.byId.has(id) ? 'changed' : 'been removed'} since ${listed(changes.map(({ task }) => task.shortId))} ${changes.length > 1 ? 'were' : 'was'} done.`,
+        })),
+  );
 
 /** The blocked tasks of open specs. Only a person lifts a block. */
 export const blocksOf = (project: Project) =>
