@@ -91,10 +91,10 @@ describe.skipIf(!executablePath && !outside.CI)('in Chromium', () => {
   });
 
   test('a title stays inside its card, whatever its letters', async () => {
-    const titles = ['WIDE MW '.repeat(20), 'W'.repeat(90), '電気スタンド'.repeat(12), 'Short'];
+    const titles = ['WIDE MW '.repeat(20).trim(), 'W'.repeat(90), '電気スタンド'.repeat(12), 'Short'];
     const repo = planned(titles.map((title) => [title, [], 'R1']));
     const page = await show(repo, 'titles', 'spec', 'fn-1');
-    expect(await texts(page, '.task .name')).toEqual(titles.map((title) => title.trim()));
+    expect(await texts(page, '.task .name')).toEqual(titles);
     for (const card of await page.locator('.task').all()) {
       const [box, name] = await Promise.all(
         ['rect', '.name'].map((part) => card.locator(part).boundingBox()),
