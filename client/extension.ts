@@ -53,7 +53,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       ...KNOWLEDGE_COMMANDS,
       ...whyCommands(previews),
       ...criterionCommands,
-      ...lensCommands(context),
+      ...lensCommands(context, started),
       ...loopCommands(context.asAbsolutePath('dist/cli.js')),
       ...agentCommands(context, terminalPath),
       ...stepCommands(context.asAbsolutePath('dist/cli.js'), handOverWith(terminalPath)),

@@ -1,63 +1,73 @@
-import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 import { LENS } from '../core/protocol';
 import type { Commands } from './commands/register';
 import { showFailure } from './failures';
+import type { FromLens, LensState, LensSubject, ToLens } from './lens-messages';
+import { loadPage } from './page-shell';
 import type { Server } from './server';
-import type { SpecSubject } from './subject';
 
-export function lensCommands(context: vscode.ExtensionContext): Commands {
+const VIEW_TYPE = 'specrill.lens';
+
+export function lensCommands(context: vscode.ExtensionContext, server: Server): Commands {
   const panels = new Map<string, LensPanel>();
-  context.subscriptions.push({ dispose: () => panels.forEach(({ view }) => void view.dispose()) });
+  const keyOf = ({ root, spec }: LensSubject) => JSON.stringify([root, spec]);
+  const show = (view: vscode.WebviewPanel, subject: LensSubject) => {
+    panels.set(keyOf(subject), new LensPanel(view, server, subject));
+    view.onDidDispose(() => panels.delete(keyOf(subject)));
+    loadPage(view.webview, context.extensionUri, 'lens');
+  };
+  context.subscriptions.push(
+    vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      deserializeWebviewPanel(view, state: LensState | undefined) {
+        if (state && !panels.has(keyOf(state.subject))) show(view, state.subject);
+        else view.dispose();
+        return Promise.resolve();
+      },
+    }),
+  );
   return {
     async showLens(invocation) {
-      const subject = await invocation.spec();
-      const key = JSON.stringify([subject.root, subject.spec]);
-      const open = panels.get(key);
+      const { root, spec } = await invocation.spec();
+      const open = panels.get(keyOf({ root, spec }));
       if (open) return open.view.reveal();
-      const panel = new LensPanel(invocation.server, subject);
-      panels.set(key, panel);
-      panel.view.onDidDispose(() => panels.delete(key));
+      const view = vscode.window.createWebviewPanel(
+        VIEW_TYPE,
+        `Lens: ${spec}`,
+        vscode.ViewColumn.Beside,
+        { enableFindWidget: true },
+      );
+      show(view, { root, spec });
     },
   };
 }
 
-/** From the page: it has loaded, or a link to a file was followed. */
-type PageMessage = { type: 'ready' } | { type: 'open'; file: string; line: number };
-
 /** The spec lens of one spec, drawn again as its files and buffers change. */
 class LensPanel {
-  readonly view: vscode.WebviewPanel;
   private readonly sourceColumn = vscode.window.activeTextEditor?.viewColumn;
   private drawCount = 0;
 
   constructor(
+    readonly view: vscode.WebviewPanel,
     private readonly server: Server,
-    private readonly subject: SpecSubject,
+    private readonly subject: LensSubject,
   ) {
-    this.view = vscode.window.createWebviewPanel(
-      'specrill.lens',
-      `Lens: ${subject.spec}`,
-      vscode.ViewColumn.Beside,
-      { enableScripts: true, enableForms: false, enableFindWidget: true, localResourceRoots: [] },
-    );
-    const changes = server.onChange(() => this.view.visible && this.draw().catch(showFailure));
-    this.view.onDidDispose(() => {
+    const changes = server.onChange(() => view.visible && this.draw().catch(showFailure));
+    view.onDidDispose(() => {
       changes.dispose();
       this.drawCount++;
     });
     // A hidden panel loses its page, and says "ready" again when it is shown.
-    this.view.webview.onDidReceiveMessage((message: PageMessage) =>
+    view.webview.onDidReceiveMessage((message: FromLens) =>
       (message.type === 'ready' ? this.draw() : this.open(message)).catch(showFailure),
     );
-    this.view.webview.html = shell(randomBytes(16).toString('base64'));
   }
 
   private async draw(): Promise<void> {
     const thisDraw = ++this.drawCount;
-    const { root, spec } = this.subject;
-    const lens = await this.server.request(LENS, { root, spec });
-    if (thisDraw === this.drawCount) await this.view.webview.postMessage({ lens });
+    const { subject } = this;
+    const lens = await this.server.request(LENS, subject);
+    if (thisDraw === this.drawCount)
+      await this.view.webview.postMessage({ subject, lens } satisfies ToLens);
   }
 
   private async open({ file, line }: { file: string; line: number }): Promise<void> {
@@ -73,43 +83,3 @@ class LensPanel {
     });
   }
 }
-
-/** The content arrives in messages, so that a redraw keeps the scroll position. */
-const shell = (nonce: string) => `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<style id="lens-style" nonce="${nonce}"></style>
-</head>
-<body>
-<div id="lens"></div>
-<script nonce="${nonce}">
-const editor = acquireVsCodeApi();
-const page = document.getElementById('lens');
-let shown;
-addEventListener('message', ({ data: { lens } }) => {
-  if (!lens) {
-    shown = undefined;
-    page.textContent = 'This spec has been renamed or removed.';
-  } else if (lens.html !== shown) {
-    const top = editor.getState()?.top ?? 0;
-    document.getElementById('lens-style').textContent = lens.style;
-    page.innerHTML = shown = lens.html;
-    scrollTo(0, top);
-  }
-});
-addEventListener('scroll', () => editor.setState({ top: scrollY }));
-page.addEventListener('click', (event) => {
-  const link = event.target.closest('[data-file]');
-  if (!link) return;
-  // VS Code would also try to follow its href.
-  event.preventDefault();
-  event.stopPropagation();
-  editor.postMessage({ type: 'open', file: link.dataset.file, line: Number(link.dataset.line) });
-});
-editor.postMessage({ type: 'ready' });
-</script>
-</body>
-</html>`;

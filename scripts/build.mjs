@@ -1,6 +1,14 @@
 // Builds the bundles. `--debug` adds source maps, and `--watch` also rebuilds on change.
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import * as esbuild from 'esbuild';
 
@@ -53,7 +61,17 @@ const licenceOf = (name) => ({
   js: `/*! ${name}\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}*/`,
 });
 
+/** The script of a page in the editor. */
+const page = (name) => ({
+  entryPoints: [`client/pages/${name}.ts`],
+  outfile: `dist/page-${name}.js`,
+  platform: 'browser',
+  target: 'es2023',
+  format: 'iife',
+});
+
 const bundles = [
+  page('lens'),
   { entryPoints: ['client/extension.ts'], outfile: 'dist/extension.js' },
   { entryPoints: ['server/main.ts'], outfile: 'dist/server.js' },
   { entryPoints: ['cli/main.ts'], outfile: 'dist/commands.js' },
@@ -95,4 +113,8 @@ for (const bundle of bundles) {
   if (watch) await (await esbuild.context(options)).watch();
   else await esbuild.build(options);
 }
+// Its makers' bundle, which works only as it is.
+mkdirSync('dist', { recursive: true });
+const mermaid = readFileSync('node_modules/@mermaid-js/tiny/dist/mermaid.tiny.js', 'utf8');
+writeFileSync('dist/page-mermaid.js', `${licenceOf('@mermaid-js/tiny').js}\n${mermaid}`);
 if (!watch) chmodSync('dist/cli.js', 0o755);

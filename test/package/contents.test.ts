@@ -36,7 +36,7 @@ test('the packed CLI runs with no node_modules near it', () => {
 test("only the bundles of the lenses and of Jira's markup hold remark", () => {
   const holders = packed().filter(
     (file) =>
-      file.startsWith('dist/') &&
+      /^dist\/(?!page-)/.test(file) &&
       /ranksep|micromark/.test(fs.readFileSync(path.join(PACKAGE, file), 'utf8')),
   );
   expect(holders.sort()).toEqual(['dist/lenses.js', 'dist/wiki.js']);
