@@ -16,6 +16,7 @@ const WRITERS = [
   'core/loops/ralph/{closing,folder}.ts',
   'core/loops/shared/runner.ts',
   'core/runs/run-check.ts',
+  'core/session/into-git.ts',
   'core/trackers/{hosts,record}.ts',
   // It opens a report only to read its start.
   'core/trace/proof/reports/read-report.ts',

@@ -1,7 +1,9 @@
+import path from 'node:path';
 import * as z from 'zod';
 import { isRefusal, Refusal, UsageError } from './base/errors';
 import { CONTRACTS, type Input, type OperationName } from './operations/contracts';
 import type { Caller } from './session/session';
+import { findRoot, layoutOf, predatesGit } from './workspace/layout';
 
 type Handler<Name extends OperationName, Result = unknown> = (
   input: Input<Name>,
@@ -166,6 +168,9 @@ export async function dispatch<Name extends OperationName>(
 ): Promise<Output<Name>> {
   const checked = CONTRACTS[name]().safeParse(input);
   if (!checked.success) throw new UsageError(z.prettifyError(checked.error));
+  const root = caller.trusted ? findRoot(path.resolve(caller.cwd)) : undefined;
+  if (root && predatesGit(root))
+    await (await import('./session/into-git')).moveIntoGit(layoutOf(root, caller.env));
   const handler = (await HANDLERS[name]()) as unknown as Handler<Name, Output<Name>>;
   const run = (everyFormat: boolean) =>
     handler(checked.data as Input<Name>, { ...caller, everyFormat });

@@ -33,7 +33,7 @@ export class Diagnostics {
 
   constructor(
     private readonly connection: Connection,
-    private readonly publisher: Publisher,
+    private readonly publisher: Pick<Publisher, 'send'>,
     private readonly live: LiveProject,
     private readonly identify: Identify,
   ) {}

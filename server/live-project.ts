@@ -13,6 +13,7 @@ import { searchLog, type LoggedCommit } from '../core/history/messages';
 import { realPath } from '../core/host/files';
 import { FolderWatcher } from '../core/host/folder-watcher';
 import { ifGitFails, type Git } from '../core/host/git';
+import { findGitFolders } from '../core/host/git-folders';
 import type { Document } from '../core/language/cursor';
 import { loadLiveRuns } from '../core/runs/record';
 import type { RunReport } from '../core/runs/report';
@@ -24,7 +25,7 @@ import { NO_HISTORY, type History } from '../core/specs/freeze/history';
 import type { Project, Spec } from '../core/specs/project';
 import { loadFailures } from '../core/trace/proof/failures';
 import { mayGoStale } from '../core/trace/proof/load-facts';
-import type { Layout } from '../core/workspace/layout';
+import { predatesGit, type Layout } from '../core/workspace/layout';
 import { rescan } from '../core/workspace/scan';
 import { Snapshot } from '../core/workspace/snapshot';
 import { Buffers } from './buffers';
@@ -40,6 +41,8 @@ export interface ProjectListener {
   sourceChanged(verdicts: boolean): void;
   /** The saved files outside `.flow/` cite something else than they did. */
   citationsChanged(): void;
+  /** It has come into a repository, or left one, so its layout no longer holds. */
+  moved(): void;
   failed(error: unknown): void;
 }
 
@@ -92,6 +95,10 @@ export class LiveProject {
       failed: (error) => listener.failed(error),
     });
     void this.refresh();
+  }
+
+  get hasMoved(): boolean {
+    return !isDeepStrictEqual(findGitFolders(this.layout.root), this.layout.git);
   }
 
   readonly actor = once(() => findActor({ env: process.env, git: this.git }));
@@ -210,16 +217,23 @@ export class LiveProject {
     this.watcher.watch(foldersToWatch(this.layout));
     // A journal that cannot be finished stops changes, which say why. It need not stop the checks.
     if (this.git)
-      await finishInterrupted(this.layout).catch((error: unknown) => {
+      await this.settle().catch((error: unknown) => {
         if (!(error instanceof Refusal)) throw error;
       });
     return rescan(this.layout, this.project.snapshot.saved);
+  }
+
+  private async settle(): Promise<void> {
+    if (predatesGit(this.layout.root))
+      await (await import('../core/session/into-git')).moveIntoGit(this.layout);
+    await finishInterrupted(this.layout);
   }
 
   private async load(): Promise<void> {
     if (this.disposed) return;
     this.scanning = true;
     const saved = await this.scan().finally(() => (this.scanning = false));
+    if (this.hasMoved) return this.listener.moved();
     const before = this.project;
     const isSame =
       !this.buffers.compareWithDisk() &&

@@ -22,7 +22,7 @@ export class SourceDiagnostics {
 
   constructor(
     private readonly connection: Connection,
-    private readonly publisher: Publisher,
+    private readonly publisher: Pick<Publisher, 'send'>,
     private readonly live: LiveProject,
     private readonly identify: Identify,
   ) {}

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { ancestors } from '../core/base/paths';
 import { GREEN_RECEIPTS } from '../core/evidence/green-receipts';
 import { SCRATCH, SCRATCH_RECEIPT } from '../core/evidence/receipts';
 import type { Watched } from '../core/host/folder-watcher';
@@ -41,6 +42,11 @@ export function foldersToWatch(layout: Layout): Watched[] {
     ...(git ? [git.own, git.common, path.join(git.own, 'reftable')] : []).map((folder) => ({
       path: folder,
       names: undefined,
+    })),
+    // `git init`, here or at the top of a repository with several projects.
+    ...(git ? [] : ancestors(root).slice(0, 3)).map((folder) => ({
+      path: path.join(folder, '.git'),
+      names: /^HEAD$/,
     })),
     { path: path.dirname(tickJournal(layout)), names: /\.jsonl$/ },
     { path: loopFolder(layout), names: undefined },

@@ -7,10 +7,8 @@ import {
 } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import { messageOf } from '../core/base/errors';
 import { relativePath } from '../core/base/paths';
 import { FolderWatcher } from '../core/host/folder-watcher';
-import { openGit } from '../core/host/git';
 import type { Cursor, Document } from '../core/language/cursor';
 import { HEALTH, type Health, type UnsavedSource } from '../core/protocol';
 import { findCitations } from '../core/trace/citations/find-citations';
@@ -24,24 +22,17 @@ import {
   SPECS,
 } from '../core/workspace/layout';
 import { SPEC_FOLDERS } from '../core/workspace/spec-folders';
-import { Diagnostics } from './diagnostics';
-import { LiveProject } from './live-project';
+import type { LiveProject } from './live-project';
 import { sendNotification } from './own-messages';
 import { Publisher } from './publisher';
 import { stopIfCancelled } from './requests';
-import { SourceDiagnostics } from './source-diagnostics';
+import { isCopyIn, openRoot, type Root } from './root';
 import { Translator, type Identify } from './translate';
 
 /** A document as the language features take it, and the way back to the protocol. */
 export interface OpenDocument extends Document {
   readonly live: LiveProject;
   readonly translate: Translator;
-}
-
-interface Root {
-  readonly live: LiveProject;
-  readonly diagnostics: Diagnostics;
-  readonly inSource: SourceDiagnostics;
 }
 
 /** The projects in the client's folders, and those of any other file that it opens. */
@@ -72,7 +63,17 @@ export class Workspace {
     this.documents.listen(connection);
   }
 
+  /** Each project once. A work tree's copy of one is loaded while a file of it is open, but is not listed. */
   get projects(): LiveProject[] {
+    return [...this.roots.values()].flatMap(({ live, isCopy }) => (isCopy ? [] : live));
+  }
+
+  /** The project at this root, though it may be a copy. */
+  projectAt(root: string): LiveProject | undefined {
+    return this.roots.get(root)?.live;
+  }
+
+  private get loaded(): LiveProject[] {
     return [...this.roots.values()].map(({ live }) => live);
   }
 
@@ -87,13 +88,13 @@ export class Workspace {
 
   rescan(): void {
     this.discover();
-    for (const live of this.projects) live.hint();
+    for (const live of this.loaded) live.hint();
   }
 
   /** Resolves once the disk as it is now has been read. */
   async reload(): Promise<void> {
     this.discover();
-    await Promise.all(this.projects.map((live) => live.refresh()));
+    await Promise.all(this.loaded.map((live) => live.refresh()));
   }
 
   /** Nothing for a file that is in no project. */
@@ -159,7 +160,7 @@ export class Workspace {
   }
 
   private typedIn(absolute: string): void {
-    for (const live of this.projects)
+    for (const live of this.loaded)
       for (const listener of this.sourceListeners) listener(live, absolute);
   }
 
@@ -183,6 +184,8 @@ export class Workspace {
     source?.root.live.sources.setBuffer(source.file, text);
     source?.root.inSource.invalidate(source.file);
     this.typedIn(absolute);
+    // A copy's diagnostics go with its tabs.
+    if (text === undefined && this.loaded.length > this.projects.length) this.discover();
   }
 
   /** A project that is not loaded yet is loaded only for a `text` that cites. */
@@ -215,53 +218,50 @@ export class Workspace {
         })),
       ),
     );
-    const wanted = new Set(this.folders.flatMap(findRoots));
-    for (const root of wanted) this.add(root);
-    for (const [root, { live, diagnostics, inSource }] of this.roots) {
+    const wanted = new Set(
+      this.folders.flatMap(findRoots).filter((root) => !isCopyIn(this.folders, root)),
+    );
+    for (const [folder, root] of [...this.roots]) {
+      const { live } = root;
       const isOpen =
         live.project.snapshot.buffers.size > 0 ||
-        (live.sources.hasBuffers && findAnyRoot(root) === root);
-      if (wanted.has(root) || isOpen) continue;
-      live.dispose();
-      diagnostics.dispose();
-      inSource.dispose();
-      this.roots.delete(root);
+        (live.sources.hasBuffers && findAnyRoot(folder) === folder);
+      const stays = wanted.has(folder) || isOpen;
+      if (stays && !live.hasMoved && root.isCopy === isCopyIn(this.folders, folder)) continue;
+      root.dispose();
+      this.roots.delete(folder);
+      if (stays) this.add(folder);
       for (const listener of this.listeners) listener(live);
     }
+    for (const root of wanted) this.add(root);
     this.reportHealth();
   }
 
-  private add(root: string): LiveProject {
-    const known = this.roots.get(root);
+  private add(folder: string): LiveProject {
+    const known = this.roots.get(folder);
     if (known) return known.live;
-    const layout = layoutAt(root);
-    const live: LiveProject = new LiveProject(
-      layout,
-      this.trusted && layout.git ? openGit(root) : undefined,
-      {
-        changed: (edited) => {
-          diagnostics.invalidate(edited);
-          inSource.invalidate();
-          if (edited === undefined) this.reportHealth();
-          for (const listener of this.listeners) listener(live, edited);
-        },
-        sourceChanged: (verdicts) => {
-          for (const listener of verdicts ? this.listeners : this.sourceListeners) listener(live);
-        },
-        citationsChanged: () => {
-          diagnostics.invalidate();
-          inSource.invalidate();
-        },
-        failed: (error) =>
-          this.connection.console.error(`Reading ${root} failed: ${messageOf(error)}`),
+    const root = openRoot(layoutAt(folder), isCopyIn(this.folders, folder), {
+      connection: this.connection,
+      publisher: this.publisher,
+      identify: this.identify,
+      trusted: this.trusted,
+      changed: (live, edited) => {
+        if (edited === undefined) this.reportHealth();
+        for (const listener of this.listeners) listener(live, edited);
       },
-    );
-    const diagnostics = new Diagnostics(this.connection, this.publisher, live, this.identify);
-    const inSource = new SourceDiagnostics(this.connection, this.publisher, live, this.identify);
-    this.roots.set(root, { live, diagnostics, inSource });
-    for (const document of this.documents.all()) {
-      const found = this.locateSource(document.uri);
-      if (found?.root.live === live) live.sources.setBuffer(found.file, document.getText());
+      sourceChanged: (live, verdicts) => {
+        for (const listener of verdicts ? this.listeners : this.sourceListeners) listener(live);
+      },
+      moved: () => this.discover(),
+    });
+    this.roots.set(folder, root);
+    const { live } = root;
+    for (const [absolute, uri] of this.uris) {
+      const text = this.documents.get(uri)?.getText();
+      const file = relativePath(folder, absolute);
+      if (text === undefined || findAnyRoot(path.dirname(absolute)) !== folder) continue;
+      if (isSourcePath(live.layout, file)) live.setBuffer(file, text);
+      else if (this.locateSource(uri)) live.sources.setBuffer(file, text);
     }
     return live;
   }

@@ -5,7 +5,7 @@ import { parseJsonRecord } from '../formats/json';
 import { readContent } from '../host/files';
 import { replaceFile } from '../host/replace-file';
 import { withStore } from '../store/store';
-import { ownFolder, type Layout } from '../workspace/layout';
+import { ledgerFolder, type Layout } from '../workspace/layout';
 
 /** One of flow-next's JSON tables under the git directory, which all work trees share. Unknown keys are kept. */
 export class Ledger<Entry extends object> {
@@ -16,10 +16,7 @@ export class Ledger<Entry extends object> {
     name: string,
     private readonly entry: z.ZodType<Entry>,
   ) {
-    this.file = path.join(
-      layout.git ? path.join(layout.git.common, 'flow-next') : ownFolder(layout, 'clone'),
-      name,
-    );
+    this.file = path.join(ledgerFolder(layout), name);
   }
 
   /** Refuses a file that cannot be read, since forgetting a count would lift its limit. */

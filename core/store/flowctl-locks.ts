@@ -10,7 +10,7 @@ import { isAlive } from '../host/alive';
 import { findStats, makeFolder, readContent, staysInside } from '../host/files';
 import { takeKernelLock } from '../host/kernel-lock';
 import { writeFailureOf } from '../host/write-failure';
-import type { Layout } from '../workspace/layout';
+import { PLAIN_STATE, type Layout } from '../workspace/layout';
 
 // The locks that flowctl takes, so that the two tools can work side by side. Each is a root-relative path.
 
@@ -43,7 +43,7 @@ export async function withFlowctlLocks<T>(
           `${lock} points outside the project.`,
           'Replace the symbolic link with a real folder.',
         );
-      const release = await take(lock, file).catch((error: unknown) => {
+      const release = await take(root, lock).catch((error: unknown) => {
         throw writeFailureOf(error, file);
       });
       if (!release)
@@ -60,7 +60,10 @@ export async function withFlowctlLocks<T>(
   }
 }
 
-async function take(lock: string, file: string): Promise<(() => void) | undefined> {
+async function take(root: string, lock: string): Promise<(() => void) | undefined> {
+  const file = path.resolve(root, lock);
+  // State is written only under its task's lock, so a later `git init` finds all of it hidden.
+  if (lock.startsWith(`${PLAIN_STATE}/`)) hideFromGit(path.join(root, PLAIN_STATE));
   if (lock.startsWith('.flow/')) hideFromGit(path.dirname(file));
   return lock === CONFIG_LOCK ? takeDirectoryLock(file) : takeKernelLock(file, KERNEL_WAIT_SECONDS);
 }

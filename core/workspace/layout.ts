@@ -16,6 +16,9 @@ export const META_FILE = '.flow/meta.json';
 export const IGNORE_FILE = '.flow/.gitignore';
 export const GLOBAL_CRITERIA_FILE = '.flow/criteria.md';
 export const SETTINGS_FILE = '.flow/specrill.json';
+/** Outside git, the tasks' state and Specrill's own records. */
+export const PLAIN_STATE = '.flow/state';
+export const PLAIN_OWN = '.flow/tmp/specrill';
 export const KNOWLEDGE = '.Knowledge';
 export const MANIFEST_FILE = `${KNOWLEDGE}/manifest-routing.json`;
 
@@ -41,15 +44,24 @@ export function layoutOf(root: string, env: Environment): Layout {
 
 function stateFolder({ root, git, home = '' }: Omit<Layout, 'state'>, env: Environment): string {
   if (env.FLOW_STATE_DIR) return path.resolve(root, env.FLOW_STATE_DIR);
-  if (!git) return path.join(root, '.flow', 'state');
+  if (!git) return path.join(root, PLAIN_STATE);
   return path.join(git.common, 'flow-state', home);
 }
 
 /** Specrill's own records, for one work tree or for the whole clone. They are never committed. */
 export function ownFolder({ root, git, home = '' }: Layout, scope: 'work-tree' | 'clone'): string {
-  if (!git) return path.join(root, '.flow', 'tmp', 'specrill');
+  if (!git) return path.join(root, PLAIN_OWN);
   return path.join(scope === 'clone' ? git.common : git.own, 'specrill', home);
 }
+
+/** Whether the project has files that it made before it was in a repository. */
+export const predatesGit = (root: string): boolean =>
+  [PLAIN_STATE, PLAIN_OWN].some((folder) => isFolder(path.join(root, folder))) &&
+  findGitFolders(root) !== undefined;
+
+/** flow-next's tables, which all work trees share. */
+export const ledgerFolder = (layout: Layout): string =>
+  layout.git ? path.join(layout.git.common, 'flow-next') : ownFolder(layout, 'clone');
 
 export const runsFolder = (layout: Layout): string => path.join(ownFolder(layout, 'clone'), 'runs');
 

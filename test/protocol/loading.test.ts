@@ -20,6 +20,7 @@ function start() {
     changed: vi.fn(),
     citationsChanged: vi.fn(),
     sourceChanged: vi.fn(),
+    moved: vi.fn(),
     failed: vi.fn(),
   };
   const live = new LiveProject(layoutOf(repo.root, {}), openGit(repo.root), listener);

@@ -55,6 +55,7 @@ test.for([0, 2100])('with %i more folders, writes cause no scan and few looks', 
     changed: vi.fn(),
     sourceChanged: vi.fn(),
     citationsChanged: vi.fn(),
+    moved: vi.fn(),
     failed: vi.fn(),
   };
   const live = new LiveProject(layoutOf(repo.root, {}), openGit(repo.root), listener);
