@@ -1,11 +1,10 @@
-import path from 'node:path';
 import * as vscode from 'vscode';
 import { SUMMARY } from '../core/protocol';
 import type { Filter, Summary } from '../core/views/row';
 import { withoutIcons } from './prompts';
 import { ScopeMarks } from './scope-marks';
 import type { Server } from './server';
-import { Tree } from './tree';
+import { showBadges, Tree } from './tree';
 
 const FILTER_LABELS: Record<NonNullable<Filter['show']>, string> = {
   all: 'All specs',
@@ -46,11 +45,7 @@ export function showSidebar(server: Server): vscode.Disposable {
     for (const [name, value] of Object.entries(uses)) await setContext(name, value);
     inbox.view.badge =
       waiting > 0 ? { value: waiting, tooltip: `${waiting} waiting for you` } : undefined;
-    specs.setLead(
-      steps.length > 1
-        ? steps.map((row) => ({ ...row, description: path.basename(row.subject?.root ?? '') }))
-        : steps,
-    );
+    specs.setLead(steps);
     show(item, status, status?.subject ? 'specrill.goTo' : 'specrill.showVerdicts');
     const step = steps.find(({ attention }) => attention) ?? steps[0];
     // One highlight is enough.
@@ -72,6 +67,7 @@ export function showSidebar(server: Server): vscode.Disposable {
     item,
     next,
     marks,
+    showBadges(),
     server.onChange(refresh),
     { dispose: () => clearTimeout(timer) },
     vscode.commands.registerCommand('specrill.search', async () => {

@@ -1,10 +1,10 @@
-import path from 'node:path';
 import type { Connection, ServerCapabilities } from 'vscode-languageserver';
+import { compareText } from '../core/base/collections';
 import { ownerOf } from '../core/dialects/flow/catalog';
 import { gapsOnDisplay } from '../core/evidence/established/established';
 import type { Facts } from '../core/evidence/established/facts';
 import type { EvidenceFacts } from '../core/evidence/freshness';
-import { loadMemory } from '../core/knowledge/memory/memory';
+import { waitingOf } from '../core/inbox/waiting';
 import type { PlacedFinding } from '../core/language/review-findings';
 import { CHANGED, CRITERIA, FIND, LENS, LIST, ROWS, SUBJECT, SUMMARY } from '../core/protocol';
 import type { RunReport } from '../core/runs/report';
@@ -22,10 +22,12 @@ import {
   syncNodes,
 } from '../core/views/inbox';
 import { knowledgeView, topicNodes } from '../core/views/knowledge';
-import { nodesAt, type Node } from '../core/views/node';
+import { facts, nodesAt, type Node } from '../core/views/node';
+import { projectName } from '../core/views/project-name';
 import { receiptsView } from '../core/views/receipts';
 import type { Filter, ListName, Row, Subject, ViewName } from '../core/views/row';
-import { specNode, specsView } from '../core/views/specs';
+import { specNode } from '../core/views/spec';
+import { specsView } from '../core/views/specs';
 import { taskNode } from '../core/views/tasks';
 import { statusOf, verdictsView } from '../core/views/status';
 import { specsToTest, testingView } from '../core/views/testing';
@@ -61,7 +63,7 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
   function toRow(
     live: LiveProject,
     parent: readonly string[],
-    { key, children, expanded, place, ...appearance }: Node,
+    { key, children, expanded, place, members: _members, ...appearance }: Node,
   ): Row {
     const translate = workspace.translator(live);
     const destination =
@@ -80,6 +82,19 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
     };
   }
 
+  const nameOf = (root: string) =>
+    projectName(
+      root,
+      workspace.projects.map(({ project }) => project.root),
+    );
+
+  /** A quick pick has no top rows, so among several projects each choice names its own. */
+  function toChoice(live: LiveProject, node: Node): Row {
+    const { root } = live.project;
+    const description = facts(workspace.projects.length > 1 && nameOf(root), node.description);
+    return toRow(live, [root], { ...node, description });
+  }
+
   onRequest(connection, ROWS, async ({ view, path: [root, ...keys], filter }) => {
     const all = await Promise.all(
       (await loadProjects()).map(async (each) => ({
@@ -96,48 +111,51 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
         .filter((each) => topNodes(view, each, filter).length > 0)
         .map(({ project }) => ({
           path: [project.root],
-          label: path.basename(project.root),
+          label: nameOf(project.root),
           tooltip: project.root,
           icon: 'repo',
           children: 'expanded',
         }));
     return all
       .filter(({ project }) => project.root === (root ?? project.root))
-      .flatMap((each) =>
-        nodesAt(topNodes(view, each, filter), keys).map((node) =>
-          toRow(each.live, [each.project.root, ...keys], node),
-        ),
-      );
+      .flatMap((each) => {
+        const top = topNodes(view, each, filter);
+        const isHeading = (key: string) => top.some((node) => node.key === key && node.members);
+        const parent = [each.project.root, ...keys.filter((key, at) => at > 0 || !isHeading(key))];
+        return nodesAt(top, keys).map((node) => toRow(each.live, parent, node));
+      });
   });
 
   onRequest(connection, LIST, async ({ list, within }) => {
     const lists = (await loadProjects())
       .filter(({ project }) => project.root === (within?.root ?? project.root))
-      .map(async ({ live, project }) => {
-        const specs = list === 'criteria' ? listedSpecs(project, within) : [];
-        return listNodes(list, project, within, await live.proof.facts(specs)).map((node) =>
-          toRow(live, [project.root], node),
+      .map(async ({ live, project, runs }) => {
+        const proof = await live.proof.facts(
+          list === 'criteria' ? listedSpecs(project, within) : [],
         );
+        return listNodes(list, project, within, { proof, runs }).map((node) => ({ live, node }));
       });
-    return (await Promise.all(lists)).flat();
+    const found = (await Promise.all(lists)).flat();
+    return found
+      .sort((a, b) => compareText(b.node.time ?? '', a.node.time ?? ''))
+      .map(({ live, node }) => (within ? toRow(live, [within.root], node) : toChoice(live, node)));
   });
 
   onRequest(connection, FIND, async ({ text }) => {
-    const lists = workspace.projects.map(async (live) => {
-      await live.whenLoaded('');
-      const { project } = live;
-      return foundNodes(project, text, loadMemory(project.root)).map((node) =>
-        toRow(live, [project.root], node),
-      );
+    const lives = [...workspace.projects];
+    await Promise.all(lives.map((live) => live.whenLoaded('')));
+    const byProject = new Map(lives.map((live) => [live.project, live]));
+    return foundNodes([...byProject.keys()], text).flatMap(({ project, node }) => {
+      const live = byProject.get(project);
+      return live ? toChoice(live, node) : [];
     });
-    return (await Promise.all(lists)).flat();
   });
 
   onRequest(connection, CRITERIA, async () => {
     const views = (workspace.trusted ? workspace.projects : []).map(async (live) => {
       await live.whenLoaded('');
-      const facts = await live.proof.facts(specsToTest(live.project));
-      return testingView(specsToTest(live.project), facts);
+      const proof = await live.proof.facts(specsToTest(live.project));
+      return testingView(specsToTest(live.project), proof);
     });
     return (await Promise.all(views)).flat();
   });
@@ -150,7 +168,12 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
       waiting: all.reduce((sum, { project }) => sum + countWaiting(project), 0),
       outOfScope: all.flatMap(({ runs }) => runs.flatMap((run) => run.outOfScopeFiles)),
       status: statusOf(all),
-      steps: all.flatMap(({ live }) => steps.rowOf(live) ?? []),
+      steps: all.flatMap(({ live, project }) => {
+        const row = steps.rowOf(live);
+        if (!row || all.length === 1) return row ?? [];
+        const name = nameOf(project.root);
+        return { ...row, description: name, tooltip: `${name}: ${row.tooltip ?? ''}` };
+      }),
       gates: all.flatMap(({ project: { root, settings } }) =>
         Object.keys(settings.gates).map((gate) => ({ root, gate })),
       ),
@@ -236,12 +259,14 @@ function listNodes(
   list: ListName,
   project: Project,
   within: Subject | undefined,
-  proof: ProofFacts,
+  { proof, runs }: { proof: ProofFacts; runs: readonly RunReport[] },
 ): Node[] {
   const specs = listedSpecs(project, within);
   switch (list) {
-    case 'specs':
-      return specs.map((spec) => specNode(spec));
+    case 'specs': {
+      const waiting = waitingOf(project, runs);
+      return specs.map((spec) => specNode(spec, { waiting }));
+    }
     case 'tasks':
       return specs.flatMap(({ tasks }) => tasks.map((task) => taskNode(task)));
     case 'criteria':

@@ -1,4 +1,3 @@
-import { unique } from '../base/collections';
 import type { MemoryEntry } from '../knowledge/memory/memory';
 import type { Project, Spec } from '../specs/project';
 import { findTask, matchSpecs } from '../specs/resolve';
@@ -33,13 +32,6 @@ export interface SearchOptions {
 /** The one search, for the command line, MCP and the editor. Best first. */
 export const search = (project: Project, text: string, options?: SearchOptions): Hit[] =>
   bestFirst([...searchInSteps(project, text, options)].flat());
-
-/** For a list that shows no snippet. A match deep in a text counts only where there is no other. */
-export function specsFound(project: Project, text: string): Spec[] {
-  const hits = search(project, text).filter(({ spec }) => spec);
-  const direct = hits.filter(({ isDirect }) => isDirect);
-  return unique((direct.length > 0 ? direct : hits).flatMap(({ spec }) => spec ?? []));
-}
 
 /** Equal matches stay in the order given, which has the newest spec first. */
 export const bestFirst = (hits: readonly Hit[]): Hit[] =>

@@ -6,6 +6,7 @@ import { findSkip } from '../loops/pilot/decisions';
 import { candidateOf } from '../loops/pilot/facts';
 import { briefOf } from '../steps/brief';
 import { findNextStep } from '../steps/next';
+import { nodeIn } from '../views/node';
 import { specsView } from '../views/specs';
 import { isGoal } from './goals';
 import { goalOf } from './handovers';
@@ -38,7 +39,7 @@ test('a goal shows with its children', () => {
     children: [{ id: 'fn-1-lamp', status: 'open', tasks: 2 }],
   });
   expect(briefOf(project, true).markdown).toContain('(goal; children: fn-1-lamp)');
-  const node = specsView(project, 'me', []).find(({ key }) => key === spec.id);
+  const node = nodeIn(specsView(project, 'me', []), spec.id);
   expect(node?.description).toBe('goal · 0/1');
   const parts = node?.children?.() ?? [];
   expect(parts.map(({ label }) => label)).toEqual(['Criteria', 'Children']);

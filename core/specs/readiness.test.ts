@@ -5,6 +5,7 @@ import { pickStep } from '../loops/ralph/decisions';
 import { findStep } from '../steps/find-step';
 import { findNextStep } from '../steps/next';
 import { loadStanding } from '../steps/standing';
+import { nodeIn } from '../views/node';
 import { specsView } from '../views/specs';
 import { stepRow } from '../views/step';
 import { requireSpec } from './lookup';
@@ -43,7 +44,10 @@ test.for([
     expect(findNextStep(project.specs, FACTS)?.task?.id).toBe(id);
     expect(pickStep(project.specs, FACTS)?.task?.id).toBe(id);
     expect(await statusBarOf(project)).toMatchObject({ label, attention });
-    const tasks = specsView(project, 'me', [])[0]?.children?.().at(-1)?.children?.();
+    const tasks = nodeIn(specsView(project, 'me', []), 'fn-1-lamp')
+      ?.children?.()
+      .at(-1)
+      ?.children?.();
     expect(tasks?.[0]?.description).toBe(id ? 'next' : 'todo');
   },
 );

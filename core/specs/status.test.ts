@@ -6,6 +6,7 @@ import { loadReceipts, receiptResultOf } from '../evidence/receipts';
 import { passes, pickStep } from '../loops/ralph/decisions';
 import { checkProject } from '../rules/engine/check';
 import { findNextStep } from '../steps/next';
+import { nodeIn } from '../views/node';
 import { specsView } from '../views/specs';
 import { coverageOf } from './coverage';
 import { requireSpec } from './lookup';
@@ -26,7 +27,7 @@ function lamp(spec: object, first: string, second: string) {
     spec: requireSpec(project, 'fn-1'),
     rules: checkProject(project, history).map(({ rule }) => rule),
     next: findNextStep(project.specs, { actor: 'me', requireCompletionReview: true })?.reason,
-    row: specsView(project, 'me', [])[0],
+    row: nodeIn(specsView(project, 'me', []), 'fn-1-lamp'),
     ralph: pickStep(project.specs, {
       actor: 'me',
       requirePlanReview: false,
@@ -111,6 +112,6 @@ test.for([
     const { project } = openFixture(LAMP_SPEC + record('fn-1-lamp', fields));
     const step = findNextStep(project.specs, { actor: 'me', requirePlanReview });
     expect(`${step?.status} ${step?.reason}`).toBe(said);
-    expect(specsView(project, 'me', [])[0]?.description).toBe(shown);
+    expect(nodeIn(specsView(project, 'me', []), 'fn-1-lamp')?.description).toBe(shown);
   },
 );

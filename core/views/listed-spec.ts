@@ -1,39 +1,17 @@
-import { excerpt } from '../base/prose';
 import { coverageOf } from '../specs/coverage';
 import { nextListedTask } from '../specs/listed-tasks';
 import type { Spec } from '../specs/project';
-import { waitingIn } from '../specs/questions/waiting';
 import { isDone } from '../specs/status';
-import type { NextStep } from '../steps/next';
 import { proofOf, type ProofFacts } from '../trace/proof/proof';
 import { criterionNode, tallyOf } from './criteria';
-import { facts, topOf, type Node } from './node';
+import { facts, type Node } from './node';
 import { listedTaskNodes } from './tasks';
 
-/** A spec that keeps no records: its tasks, and then its criteria, which may be many. */
-export function listedSpecNode(spec: Spec, next?: NextStep, proof?: ProofFacts): Node {
-  const { id, title, tasks, done } = spec;
-  const isNext = next?.spec === spec;
-  const isAsking = waitingIn(spec).length > 0;
-  const state = facts(
-    spec.dialect.name,
-    isAsking && 'open question',
-    tasks.length > 0 && `${tasks.filter(isDone).length}/${tasks.length}`,
-  );
-  return {
-    key: id,
-    label: excerpt(id, 120),
-    description: state,
-    tooltip: [id, title !== id && title, state].filter(Boolean).join('\n'),
-    icon: done ? 'pass' : isAsking ? 'question' : isNext ? 'arrow-circle-right' : 'book',
-    tone: done ? 'muted' : isAsking ? 'warning' : isNext ? 'active' : undefined,
-    context: 'spec listed',
-    subject: { root: spec.project.root, spec: id },
-    place: topOf({ body: spec.body ?? spec.files[0] }),
-    expanded: isNext,
-    children: () => [...tasksRow(spec), criteriaRow(spec, proof)],
-  };
-}
+/** Beneath a spec that keeps no records: its tasks, and then its criteria, which may be many. */
+export const listedParts = (spec: Spec, proof?: ProofFacts): Node[] => [
+  ...tasksRow(spec),
+  criteriaRow(spec, proof),
+];
 
 function tasksRow(spec: Spec): Node[] {
   const { tasks } = spec;

@@ -8,6 +8,8 @@ export interface Node extends Appearance {
   readonly key: string;
   readonly children?: () => readonly Node[];
   readonly expanded?: boolean;
+  /** A heading has the keys of its children. It is no part of their paths, which so outlast a move to another heading. */
+  readonly members?: readonly string[];
   /** What a click opens. `path` is relative to the root, and `line` starts at 1. */
   readonly place?:
     | { readonly file: SourceFile; readonly span: Span }
@@ -16,7 +18,12 @@ export interface Node extends Appearance {
 
 /** The nodes at a path of keys. None if a row on the way is gone. */
 export const nodesAt = (top: readonly Node[], path: readonly string[]): readonly Node[] =>
-  path.reduce((nodes, key) => nodes.find((node) => node.key === key)?.children?.() ?? [], top);
+  path.reduce((nodes, key) => nodeIn(nodes, key)?.children?.() ?? [], top);
+
+export function nodeIn(nodes: readonly Node[], key: string): Node | undefined {
+  const found = nodes.find((node) => node.key === key || node.members?.includes(key));
+  return found && found.key !== key ? nodeIn(found.children?.() ?? [], key) : found;
+}
 
 export const facts = (...parts: (string | false | null | undefined)[]): string =>
   parts.filter(Boolean).join(' · ');

@@ -35,12 +35,18 @@ export interface Appearance {
   readonly label: string;
   readonly description?: string;
   readonly tooltip?: string;
-  /** A codicon's name. */
+  /** Such as `2/5`. It is also one of the description's facts, and a tree shows it in front. */
+  readonly progress?: string;
+  /** One or two characters at the row's right edge. */
+  readonly badge?: string;
+  /** A codicon's name. A heading has none. */
   readonly icon: string;
   readonly tone?: 'good' | 'active' | 'warning' | 'bad' | 'muted';
   /** Words that decide which actions its menu has, such as `task todo`. */
   readonly context?: string;
   readonly subject?: Subject;
+  /** When it happened, as an ISO time. A list across projects has the newest first. */
+  readonly time?: string;
   /** What a click runs, where it opens no place. */
   readonly command?: string;
 }

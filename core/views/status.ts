@@ -122,6 +122,7 @@ function tickNode(
   const spec = fields.spec ? findSpec(project, fields.spec) : undefined;
   return {
     key: String(index),
+    time,
     label: facts(
       `${loop}: ${excerpt(verdict, 30)}`,
       fields.spec && excerpt(handleOf(fields.spec), 20),

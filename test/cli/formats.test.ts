@@ -91,7 +91,12 @@ describe('reading', () => {
   test('the sidebar nests subtasks, and offers a tick only where one can be made', () => {
     const top = specsView(projectIn(withoutGit(ALL)), undefined, []);
     const rows = (...path: string[]) => nodesAt(top, path).map((row) => [row.label, row.context]);
-    expect(top.map(({ label }) => label).join()).toBe('loans,005-feeds,add-waiver,Current,Closed');
+    expect(top.map(({ label, members }) => `${label}: ${members?.join() ?? ''}`)).toEqual([
+      'In progress: loans',
+      'Ready: 005-feeds,add-waiver',
+      'Current: fees',
+      'Closed: archive/2025-01-01-fees',
+    ]);
     expect(rows('loans', 'Tasks')).toEqual([
       ['1 Loans', 'task listed unticked'],
       ['2 Charge for losses', 'task listed unticked box'],

@@ -47,7 +47,7 @@ journey('from an empty repository to a closed spec, by commands alone', async (o
   await editor.answer('What was done', 'Wired.');
   await editor.answer('Which commits', '');
   await editor.answer('Which test', 'npm test');
-  await editor.row(/Desk lamp.*1\/1/);
+  await editor.row(/1\/1 · fn-1 Desk lamp/);
   await editor.command('Specrill: Close Spec');
   await editor.pick('Desk lamp');
   await editor.row(/Closed.*1 spec/);
@@ -101,8 +101,7 @@ describeCorpus('the views on flow-next', () => {
       await editor.command('Specrill: Search Specs');
       await editor.answer('Words to find', 'fn-190 importable bytecode');
       // The only row of its list, so the search has taken effect.
-      const found = await editor.see('.sidebar .monaco-list-row[aria-setsize="1"]', 'fn-190 ');
-      await found.locator('.monaco-tl-twistie').click();
+      await editor.see('.sidebar .monaco-list-row[aria-setsize="1"]', 'fn-190 ');
       await (await editor.row(/R1 The main CLI path/)).click();
       await editor.see('.codelens-decoration', 'planned');
       await photograph(editor.page, `flow-next-${theme}`);

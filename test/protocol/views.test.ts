@@ -30,20 +30,26 @@ test('Specs shows handover, coverage, status and the next task, and filters', as
     repo.writeAll(parseFixture('=== specs/fn-0-old.md (done)\n# Old').files),
   );
   expect(await drawn(client, 'specs')).toEqual([
-    'fn-1 Lamp (1/2)',
-    '  Plan (handover 3 of 6 · next: implementation)',
-    '  Criteria (1 of 3 done)',
-    '    R1 Lamp turns on. (done · claimed · .1)',
-    '    R2 Lamp dims. (planned · .2)',
-    '    R3 Lamp <b>blinks</b> [twice](command:x). (unplanned)',
-    '  Tasks (1 of 2 done)',
-    '    fn-1.1 Wire the switch (done)',
-    '    fn-1.2 Fit the dimmer (next)',
-    'fn-2 Fan (waits for fn-1)',
+    'In progress (1 spec)',
+    '  fn-1 Lamp (1/2)',
+    '    Plan (handover 3 of 6 · next: implementation)',
+    '    Criteria (1 of 3 done)',
+    '      R1 Lamp turns on. (done · claimed · .1)',
+    '      R2 Lamp dims. (planned · .2)',
+    '      R3 Lamp <b>blinks</b> [twice](command:x). (unplanned)',
+    '    Tasks (1 of 2 done)',
+    '      fn-1.1 Wire the switch (done)',
+    '      fn-1.2 Fit the dimmer (next)',
+    'Waiting (1 spec)',
+    '  fn-2 Fan (waits for fn-1)',
     'Closed (1 spec)',
   ]);
-  expect(await drawn(client, 'specs', { search: 'OLD' })).toEqual(['fn-0 Old']);
-  expect((await drawn(client, 'specs', { show: 'blocked' }))[0]).toBe('fn-2 Fan (waits for fn-1)');
+  expect(await drawn(client, 'specs', { search: 'OLD' }).then((lines) => lines[0])).toBe(
+    'fn-0 Old',
+  );
+  expect((await drawn(client, 'specs', { show: 'blocked' }))[1]).toBe(
+    '  fn-2 Fan (waits for fn-1)',
+  );
 
   client.repo.write(
     stateFile(2),
@@ -52,7 +58,7 @@ test('Specs shows handover, coverage, status and the next task, and filters', as
   client.repo.must('spec', 'ready', 'fn-2');
   await expect
     .poll(() => drawn(client, 'specs', { show: 'ready' }))
-    .toContain('fn-2 Fan (ready · waits for fn-1)');
+    .toContain('  fn-2 Fan (ready · waits for fn-1)');
   expect(await drawn(client, 'specs', {}, [client.repo.root, 'fn-1-lamp', 'Tasks'])).toContain(
     'fn-1.2 Fit the dimmer (blocked · No knob. · ada)',
   );
@@ -71,7 +77,7 @@ test('a close that has not landed holds its dependents, until the default branch
   repo.must('spec', 'close', 'fn-1');
   repo.commit();
   const client = await EditorClient.start(repo);
-  const fan = async () => (await drawn(client, 'specs'))[0];
+  const fan = async () => (await drawn(client, 'specs'))[1];
   expect(await fan()).toContain('waits for fn-1');
   await client.open('.flow/specs/fn-2-fan.md');
   await client.type('.flow/specs/fn-2-fan.md', '# Fan', '# A fan');
@@ -183,16 +189,23 @@ test('with two projects, each is a top row', async () => {
     .writeAll(parseFixture('=== specs/fn-1-fan.md\n# Fan').files, 'app');
   expect(
     (await drawn(await EditorClient.start(repo), 'specs')).filter(
-      (line) => !line.startsWith('   '),
+      (line) => !line.startsWith('     '),
     ),
-  ).toEqual(['api', '  fn-1 fn-1-lamp (0/2)', 'app', '  fn-1 Fan (next: plan its tasks)']);
+  ).toEqual([
+    'api',
+    '  Ready (1 spec)',
+    '    fn-1 fn-1-lamp (0/2)',
+    'app',
+    '  Draft (1 spec)',
+    '    fn-1 Fan (next: plan its tasks)',
+  ]);
 });
 
 test('an untrusted workspace is shown, and refuses changes', async () => {
   const client = await EditorClient.start(Repo.of(LAMP), {
     initialize: { initializationOptions: { trusted: false } },
   });
-  expect(await drawn(client, 'specs')).toContain('    fn-1.1 Wire the switch (next)');
+  expect(await drawn(client, 'specs')).toContain('      fn-1.1 Wire the switch (next)');
   await expect(
     client.request('specrill/operate', {
       cwd: client.repo.root,

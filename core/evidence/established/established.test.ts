@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { openFixture } from '../../../test/support/findings';
 import { requireSpec, requireTask } from '../../specs/lookup';
+import { nodesAt } from '../../views/node';
 import { specsView } from '../../views/specs';
 import { findReceipt } from '../receipts';
 import { SourceFile } from '../../workspace/source-file';
@@ -151,8 +152,9 @@ test('an override holds for the gap that it names, and for no later one', () => 
 
 test('the Specs view does not show a changed criterion or its task as done', () => {
   const { project } = lamp({ criteria: '- **R1:** It flickers.' });
-  const [handover, ...groups] =
-    specsView(project, 'me', [], {}, factsWith())[0]?.children?.() ?? [];
+  const [handover, ...groups] = nodesAt(specsView(project, 'me', [], {}, factsWith()), [
+    'fn-1-lamp',
+  ]);
   expect(handover?.label).toBe('Plan');
   expect(groups.map(({ description }) => description)).toEqual(['0 of 1 done', '0 of 1 done']);
   const row = { tone: 'bad', description: expect.stringContaining('criterion changed') as string };
