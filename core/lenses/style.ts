@@ -1,7 +1,7 @@
-const LIGHT = `color-scheme: light; --page: #fff; --raised: #f5f6f8; --line: #d8dce2; --ink: #1c2128;
+export const LIGHT = `color-scheme: light; --page: #fff; --raised: #f5f6f8; --line: #d8dce2; --ink: #1c2128;
   --muted: #59626e; --link: #0b5cc4; --good: #17733a; --warning: #8f5a00; --bad: #c0262d; --path: #7440c9;`;
 
-const DARK = `color-scheme: dark; --page: #14171c; --raised: #1d2128; --line: #363d47; --ink: #e2e6eb;
+export const DARK = `color-scheme: dark; --page: #14171c; --raised: #1d2128; --line: #363d47; --ink: #e2e6eb;
   --muted: #9aa4b1; --link: #6cb0ff; --good: #5cc97c; --warning: #e3b04b; --bad: #ff8580; --path: #bb9bff;`;
 
 const RULES = `

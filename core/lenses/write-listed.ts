@@ -30,10 +30,15 @@ export async function writeListedLens(session: Session, spec: Spec, commit: stri
   const html = renderSpecLens(spec, body, [], proof, commit, new Date().toISOString());
   // A page's links start three folders below the root.
   const up = relativePath(folder, layout.root).split('/').map(encodeURIComponent).join('/');
-  makeFolder(folder);
-  replaceFile(
+  writeBesideCaches(
     page,
     html.replaceAll('href="../../../', () => `href="${up}/`),
   );
   return result;
+}
+
+/** For a page that is no part of the project, and so needs no plan. */
+export function writeBesideCaches(page: string, html: string): void {
+  makeFolder(path.dirname(page));
+  replaceFile(page, html);
 }

@@ -86,7 +86,7 @@ export async function writePrLens(session: Session, typed: string, base: string 
 }
 
 /** A lens is never read back, so even one with a merge conflict is replaced. */
-function overwrite({ layout }: Session, file: string, after: string): Write {
+export function overwrite({ layout }: Session, file: string, after: string): Write {
   const old = loadFile(layout.root, file);
   if (!old) return { path: file, before: null, after };
   const before = old.problem ? wholeText(old) : (old.bom ? '\uFEFF' : '') + old.text;

@@ -65,6 +65,9 @@ const NEEDS: Record<Waiting['kind'], string> = {
   loop: 'loop stopped',
 };
 
+/** A kind of waiting in a few words. */
+export const needLabelOf = (kind: Waiting['kind']): string => NEEDS[kind];
+
 function needOf(spec: Spec, waiting: readonly Waiting[], holds: readonly Hold[]) {
   const own = waiting.filter((item) => item.spec === spec.id);
   const [first] = own;

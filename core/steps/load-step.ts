@@ -10,7 +10,7 @@ import { loadListedStep, nothingLeft } from './listed-steps';
 import { firstAwaited, pickListedSpec, pickSpec } from './pick';
 import type { Position } from './position';
 import { CREATE_SPEC, GIT_INIT, INIT } from './spec-steps';
-import { loadStanding } from './standing';
+import { loadStanding, type Known } from './standing';
 import type { Step } from './step';
 
 export interface StepRequest {
@@ -18,6 +18,7 @@ export interface StepRequest {
   readonly position: Position | undefined;
   /** The one spec that was asked about, or those to pick from. */
   readonly from: Spec | readonly Spec[];
+  readonly known?: Known;
 }
 
 /** The specs in `.flow/` come first, and those of other formats once they need nothing. */
@@ -47,7 +48,7 @@ export async function loadStep(
 async function loadFlowStep(
   session: Session,
   project: Project,
-  { actor, position, from }: StepRequest,
+  { actor, position, from, known }: StepRequest,
 ): Promise<Step> {
   const { layout } = session;
   if (project.specs.length === 0 && !project.snapshot.file(META_FILE)) return INIT;
@@ -67,7 +68,8 @@ async function loadFlowStep(
   const picked = 'id' in from ? from : pickSpec(from, here);
   if (!picked) return CREATE_SPEC;
   const spec = here.running?.startsWith(`${picked.id}.`) ? picked : firstAwaited(picked);
-  const step = findStep(await loadStanding(session, await withLanding(session, spec), here));
+  const standing = await loadStanding(session, await withLanding(session, spec), here, known);
+  const step = findStep(standing);
   if (step.name === 'done' && !('id' in from))
     return loadFlowStep(session, project, {
       actor,

@@ -48,10 +48,18 @@ interface Origin {
   readonly isAhead?: boolean;
 }
 
+/** What a caller that asks about many specs has loaded for them all. */
+export interface Known {
+  /** Of every open spec. */
+  readonly facts?: Facts | undefined;
+  readonly runs?: readonly RunReport[];
+}
+
 export async function loadStanding(
   session: Session,
   spec: Spec,
   here: Whereabouts,
+  known: Known = {},
 ): Promise<Standing> {
   const { git, env, layout } = session;
   const { project } = spec;
@@ -63,9 +71,11 @@ export async function loadStanding(
       : undefined;
   const gapsOnly = project.settings.prove.command === undefined || !isFinished(spec);
   const [facts, errors, run, away, startsFromBase, origin] = await Promise.all([
-    loadFacts(project, git, [spec], { gapsOnly }),
+    (spec.done ? undefined : known.facts) ?? loadFacts(project, git, [spec], { gapsOnly }),
     spec.done ? [] : loadErrors(spec),
-    running === undefined ? undefined : loadRun(session, running),
+    running === undefined
+      ? undefined
+      : (known.runs?.find(({ task }) => task === running) ?? loadRun(session, running)),
     git && position && loadAway(git, position, spec),
     git !== undefined && position !== undefined && isOnBase(git, position, spec),
     git && position && asked ? loadOrigin(session, git, position, asked) : undefined,
