@@ -4,8 +4,8 @@ import type { Appearance } from '../core/views/row';
 const COLOURS = {
   good: 'charts.green',
   active: 'charts.blue',
-  warning: 'list.warningForeground',
-  bad: 'list.errorForeground',
+  warning: 'problemsWarningIcon.foreground',
+  bad: 'problemsErrorIcon.foreground',
   muted: 'disabledForeground',
 };
 

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { ROWS } from '../core/protocol';
 import type { Filter, Row, ViewName } from '../core/views/row';
 import { iconOf } from './icons';
+import { RowCache } from './row-cache';
 import type { Server } from './server';
 
 const LABEL_WIDTH = 40;
@@ -18,6 +19,10 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private lead: readonly Row[] = [];
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
+  private readonly cache = new RowCache(
+    (path) => this.fetch(path),
+    () => this.changed.fire(undefined),
+  );
 
   constructor(
     private readonly name: ViewName,
@@ -32,7 +37,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   }
 
   refresh(): void {
-    this.changed.fire(undefined);
+    void this.cache.check();
   }
 
   /** Rows that stand above the server's, unless those are filtered, or there are none: an empty view has its own welcome. */
@@ -43,17 +48,19 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   }
 
   async getChildren(parent?: Row): Promise<Row[]> {
-    if (!(await this.server.isInUse())) return [];
-    const rows = await this.server.request(ROWS, {
-      view: this.name,
-      path: parent?.path ?? [],
-      filter: this.filter,
-    });
+    const rows = await this.cache.rowsAt(parent?.path ?? []);
     // A row that changes group may be in both for a moment, and VS Code refuses a repeated id.
     const above = parent ? (this.ids.get(parent) ?? '') : '';
     for (const row of rows) this.ids.set(row, above + this.keyOf(row));
+    return rows;
+  }
+
+  private async fetch(path: Row['path']): Promise<Row[]> {
+    if (!(await this.server.isInUse())) return [];
+    const rows = await this.server.request(ROWS, { view: this.name, path, filter: this.filter });
     const { search, show = 'all' } = this.filter;
-    return parent || search || show !== 'all' || rows.length === 0 ? rows : [...this.lead, ...rows];
+    const isPlain = path.length === 0 && !search && show === 'all' && rows.length > 0;
+    return isPlain ? [...this.lead, ...rows] : rows;
   }
 
   /** Each search starts afresh, with its matches showing. */

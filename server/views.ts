@@ -14,13 +14,7 @@ import { proofOf, type ProofFacts } from '../core/trace/proof/proof';
 import { criterionNode } from '../core/views/criteria';
 import { foundNodes } from '../core/views/found';
 import { greenView } from '../core/views/green';
-import {
-  countWaiting,
-  inboxView,
-  questionNodes,
-  requestNodes,
-  syncNodes,
-} from '../core/views/inbox';
+import { inboxView, waitingNodes } from '../core/views/inbox';
 import { knowledgeView, topicNodes } from '../core/views/knowledge';
 import { facts, nodesAt, type Node } from '../core/views/node';
 import { projectName } from '../core/views/project-name';
@@ -165,7 +159,7 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
     return {
       roots: all.map(({ project }) => project.root),
       uses: usesOf(all),
-      waiting: all.reduce((sum, { project }) => sum + countWaiting(project), 0),
+      waiting: all.reduce((sum, { project, runs }) => sum + waitingOf(project, runs).length, 0),
       outOfScope: all.flatMap(({ runs }) => runs.flatMap((run) => run.outOfScopeFiles)),
       status: statusOf(all),
       steps: all.flatMap(({ live, project }) => {
@@ -239,7 +233,7 @@ function topNodes(
     case 'specs':
       return specsView(project, actor, runs, filter, established, proof);
     case 'inbox':
-      return inboxView(project);
+      return inboxView(project, runs);
     case 'knowledge':
       return knowledgeView(project, Date.now());
     case 'receipts':
@@ -278,11 +272,11 @@ function listNodes(
           ),
       );
     case 'questions':
-      return questionNodes(project);
+      return waitingNodes(project, runs, 'question');
     case 'requests':
-      return requestNodes(project);
+      return waitingNodes(project, runs, 'request');
     case 'conflicts':
-      return syncNodes(project);
+      return waitingNodes(project, runs, 'sync');
     case 'topics':
       return topicNodes(project);
     case 'verdicts':

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Decision } from '../../core/runs/blockers';
+import type { Subject } from '../../core/views/row';
 import type { Invocation } from '../invocation';
 import { askText, orCancel, withoutLinks } from '../prompts';
 import { hasFields, subjectOfRow } from '../subject';
@@ -25,12 +26,7 @@ export const RUN_COMMANDS: Commands = {
   allowOnce: (invocation) => decide(invocation, 'allow-once'),
 
   async cancelRun(invocation) {
-    const subject = await invocation.task('in_progress');
-    await invocation.dryRun(subject, 'run.cancel', { task: subject.task, reason: 'x' });
-    await invocation.change(subject, 'run.cancel', {
-      task: subject.task,
-      reason: await askText(invocation.title, 'Why cancel the run? Its changes to files are kept.'),
-    });
+    await cancel(invocation, await invocation.task('in_progress'));
   },
 
   async setUpHost(invocation) {
@@ -52,22 +48,61 @@ export const RUN_COMMANDS: Commands = {
   },
 };
 
+/** What the button that raises a budget adds. */
+const MORE_COMMANDS = 5;
+/** The most that `run.resolve` takes. */
+const MAX_COMMANDS = 256;
+const CANCEL = 'Cancel the run';
+
+interface Choice extends vscode.MessageItem {
+  readonly decision?: Decision;
+  readonly maxCommands?: number;
+}
+
 async function decide(invocation: Invocation, chosen?: Decision): Promise<void> {
   const invokedOn = await invocation.subject();
   const subject = hasFields(invokedOn, 'task')
     ? invokedOn
     : subjectOfRow(await invocation.pick('requests', 'No run needs a decision.'), 'task');
-  const { task } = subject;
-  const { blocker, conflict, action, next } = await invocation.run(subject, 'run.status', { task });
-  const choices = conflict ? (['accept-history'] as const) : blocker?.choices;
-  if (!choices) throw new Error('This run does not need a decision.');
-  const ask = () =>
-    vscode.window.showInformationMessage(
-      `The run of ${task} needs a decision.`,
-      { modal: true, detail: next?.why },
-      ...choices.map((decision) => ({ decision, title: LABELS[decision] })),
+  const { root, task } = subject;
+  const ask = async (detail: string | undefined, ...choices: Choice[]) =>
+    orCancel(
+      await vscode.window.showInformationMessage(
+        `The run of ${task} needs a decision.`,
+        { modal: true, detail },
+        ...choices,
+      ),
     );
-  const decision = chosen ?? orCancel(await ask()).decision;
+  const row = (await invocation.list('requests', { root })).find(
+    (each) => each.subject?.task === task,
+  );
+  if (row?.context === 'request away') {
+    await ask(row.tooltip, { title: CANCEL });
+    return cancel(invocation, subject);
+  }
+
+  const { blocker, conflict, action, next, budget } = await invocation.run(subject, 'run.status', {
+    task,
+  });
+  if (next?.who !== 'person') throw new Error('This run does not need a decision.');
+  const more = Math.min(budget.used + MORE_COMMANDS, MAX_COMMANDS);
+  const deciding = (decision: Decision) => ({ title: LABELS[decision], decision });
+  // Where git has lost the run's first commit, there is nothing to accept.
+  const ways = conflict
+    ? next.command.includes('accept-history')
+      ? [deciding('accept-history')]
+      : []
+    : blocker
+      ? blocker.choices.map(deciding)
+      : [{ title: `Allow ${more - budget.used} more commands`, maxCommands: more }];
+  const { title, decision, maxCommands }: Choice = chosen
+    ? deciding(chosen)
+    : await ask(
+        row?.tooltip ?? next.why,
+        ...ways,
+        ...(blocker && !conflict ? [] : [{ title: CANCEL }]),
+      );
+  if (title === CANCEL) return cancel(invocation, subject);
   // The agent needs to know why it was turned down.
   const reason =
     decision === 'reject' || decision === 'simplify'
@@ -77,7 +112,16 @@ async function decide(invocation: Invocation, chosen?: Decision): Promise<void> 
   await invocation.change(subject, 'run.resolve', {
     task,
     decision,
+    maxCommands,
     reason,
     action: subject.action ?? action,
+  });
+}
+
+async function cancel(invocation: Invocation, subject: Subject & { task: string }): Promise<void> {
+  await invocation.dryRun(subject, 'run.cancel', { task: subject.task, reason: 'x' });
+  await invocation.change(subject, 'run.cancel', {
+    task: subject.task,
+    reason: await askText(invocation.title, 'Why cancel the run? Its changes to files are kept.'),
   });
 }

@@ -1,9 +1,8 @@
 import path from 'node:path';
-import { groupBy } from '../base/collections';
 import { listed } from '../base/prose';
 import type { Span } from '../base/text';
+import { isSamePlace } from '../host/files';
 import { describeConflict, loadConflicts } from '../loop-state/task-work-trees';
-import { loadTicks } from '../loop-state/ticks';
 import { describeUndone, loadUndone } from '../loop-state/undone';
 import { describeBlocker } from '../runs/blockers';
 import { isOvertaken, loadLiveRuns, type Blocker } from '../runs/record';
@@ -62,9 +61,15 @@ export function requestsOf(project: Project, reports: readonly RunReport[] = [])
     const { conflict, next } = reports.find((report) => report.task === task) ?? {};
     const about = { id: actionOf(run), task, spec: parseTaskId(task)?.spec ?? '' };
     if (isOvertaken(project, run)) return [];
+    if (!project.task(task) && isSamePlace(run.root, project.root)) {
+      const branch = run.repositories[0]?.branch ?? 'its branch';
+      const text = `The run of ${task} is live, and its task is not on this branch. Switch back to ${branch}, or cancel the run.`;
+      return [{ kind: 'history', ...about, text, isAway: true }];
+    }
     if (conflict) return [{ kind: 'history', ...about, text: `${conflict}.` }];
     if (blocker) return [{ kind: blocker.kind, ...about, text: describeBlocker(blocker) }];
-    return next?.who === 'person' ? [{ kind: 'spent', ...about, text: next.why }] : [];
+    const text = `The run has used all ${run.budget.maxCommands} of its commands. Allow more?`;
+    return next?.who === 'person' ? [{ kind: 'spent', ...about, text }] : [];
   });
 }
 
@@ -76,6 +81,8 @@ export interface Request {
   readonly task: string;
   readonly spec: string;
   readonly text: string;
+  /** Its task is not on this branch, so it has no report, and can only be cancelled. */
+  readonly isAway?: true;
 }
 
 /** The criteria of open specs whose words have changed under a finished task. */
@@ -139,33 +146,6 @@ export const conflictsOf = ({ snapshot }: Project): Conflict[] =>
     files: workTree.files ?? [],
     folder: workTree.folder,
   }));
-
-/**
- * A loop whose last tick needs a person. It stays until that loop ticks again, or its spec is closed.
- * One that only repeats the conflicts is left out.
- */
-export interface Stall {
-  readonly kind: 'loop';
-  /** The loop's name. */
-  readonly id: string;
-  readonly spec: string;
-  readonly text: string;
-  /** Its log, from the root. */
-  readonly file: string | undefined;
-}
-
-export function stallsOf(project: Project): Stall[] {
-  const byLoop = groupBy(loadTicks(project.snapshot.layout), ({ loop }) => loop);
-  const conflicts = conflictsOf(project).map(({ text }) => text);
-  return [...byLoop].flatMap(([id, [last]]) => {
-    const { spec = '', reason = 'It gave no reason.' } = last?.fields ?? {};
-    return last?.verdict === 'NEEDS_HUMAN' &&
-      !project.spec(spec)?.done &&
-      reason !== conflicts.join(' ')
-      ? [{ kind: 'loop' as const, id, spec, text: reason, file: last.file }]
-      : [];
-  });
-}
 
 /** What the tracker and a spec disagree on. */
 export const syncConflictsOf = (project: Project) =>

@@ -3,163 +3,167 @@ import { groupBy } from '../base/collections';
 import { relativePath } from '../base/paths';
 import { counted, excerpt } from '../base/prose';
 import { findStats } from '../host/files';
-import {
-  blocksOf,
-  conflictsOf,
-  inboxOf,
-  requestsOf,
-  stallsOf,
-  syncConflictsOf,
-  undoneOf,
-  unreadableOf,
-  type OpenQuestion,
-} from '../inbox/inbox';
+import { waitingOf, type Waiting } from '../inbox/waiting';
+import type { RunReport } from '../runs/report';
 import { handleOf } from '../specs/ids';
 import type { Project } from '../specs/project';
 import { ANSWER_IN_PLACE } from '../specs/questions/waiting';
-import { TASKS } from '../workspace/layout';
-import { facts, type Node } from './node';
+import { WAITING_LOOKS } from './looks';
+import { facts, topOf, type Node } from './node';
 
-export const inboxView = (project: Project): Node[] => [
-  ...requestNodes(project),
-  ...conflictNodes(project),
-  ...syncNodes(project),
-  ...unreadableOf(project).map(({ id, spec, text }): Node => ({
-    key: id,
-    label: text,
-    description: handleOf(spec),
-    icon: 'error',
-    tone: 'bad',
-    place: { path: id, line: 1 },
-  })),
-  ...questionsByOwner(project),
-  ...blockNodes(project),
-  ...undoneNodes(project),
-  ...stallsOf(project).map(({ id, spec, text, file }): Node => ({
-    key: `loop ${id}`,
-    label: excerpt(text, 200),
-    description: facts(id, spec && handleOf(spec)),
-    tooltip: text,
-    icon: 'debug-pause',
-    tone: 'warning',
-    place: file === undefined ? undefined : { path: file, line: 1 },
-  })),
-];
-
-export function requestNodes(project: Project): Node[] {
-  return requestsOf(project).map(({ kind, id, task, spec, text }) => ({
-    key: id,
-    label: excerpt(text, 200),
-    description: `${project.task(task)?.shortId ?? task} · ${kind}`,
-    tooltip: text,
-    icon: 'shield',
-    tone: 'warning',
-    context: `request ${kind}`,
-    subject: { root: project.root, spec, task, action: id },
-  }));
-}
-
-const blockNodes = (project: Project): Node[] =>
-  blocksOf(project).map(({ task, spec, text }) => ({
-    key: `blocked ${task}`,
-    label: excerpt(text, 200),
-    description: facts(project.task(task)?.shortId ?? task, 'blocked'),
-    tooltip: text,
-    icon: 'stop-circle',
-    tone: 'warning',
-    context: 'task blocked',
-    subject: { root: project.root, spec, task },
-    place: { path: `${TASKS}/${task}.md`, line: 1 },
-  }));
-
-const undoneNodes = (project: Project): Node[] =>
-  undoneOf(project).map(({ id, spec, text, files, folder }) => ({
-    key: `undone ${id}`,
-    label: `Undid changes to ${counted(files.length, 'file')}`,
-    description: facts(spec && handleOf(spec), 'undone'),
-    tooltip: text,
-    icon: 'discard',
-    tone: 'warning',
-    children: () =>
-      files.map((file) => {
-        const copy = `${folder}/${file}`;
-        return findStats(path.resolve(project.root, copy))
-          ? { key: file, label: file, icon: 'file', place: { path: copy, line: 1 } }
-          : { key: file, label: file, description: 'was deleted', icon: 'file' };
-      }),
-  }));
-
-function conflictNodes(project: Project): Node[] {
-  const top = project.snapshot.layout.git?.top ?? project.root;
-  return conflictsOf(project).map(({ id, task, text, files, folder }) => ({
-    key: id,
-    label: excerpt(text, 200),
-    description: facts(project.task(task)?.shortId ?? task, 'conflict'),
-    tooltip: `${text}\nThe task's side is in ${folder}`,
-    icon: 'git-merge',
-    tone: 'warning',
-    children: () =>
-      files.map((file) => ({
-        key: file,
-        label: file,
-        icon: 'file',
-        place: { path: relativePath(project.root, path.join(top, file)), line: 1 },
-      })),
-  }));
-}
-
-/** A role's row counts as its questions. */
-export const countWaiting = (project: Project): number =>
-  inboxView(project).flatMap((node) =>
-    node.key.startsWith(ROLE) ? (node.children?.() ?? []) : node,
-  ).length;
-
-const ROLE = 'owner ';
-
-function questionsByOwner(project: Project): Node[] {
-  const byOwner = groupBy(inboxOf(project), ({ owner }) => owner);
+/** Each row acts on a click: it opens its place, or asks for its decision. */
+export function inboxView(project: Project, runs: readonly RunReport[] = []): Node[] {
+  const waiting = waitingOf(project, runs);
+  const byOwner = groupBy(waiting, (item) => (item.kind === 'question' ? item.owner : undefined));
+  const nodes = (items: readonly Waiting[] = []) => items.map((item) => waitingNode(project, item));
   return [
-    ...(byOwner.get(undefined) ?? []).map(questionNode),
+    ...nodes(byOwner.get(undefined)),
     ...[...byOwner].flatMap(([owner, questions]): Node[] =>
       owner === undefined
         ? []
         : [
             {
-              key: ROLE + owner,
+              key: `owner ${owner}`,
               label: `For ${owner}`,
               description: counted(questions.length, 'question'),
               icon: 'person',
               expanded: true,
-              children: () => questions.map(questionNode),
+              children: () => nodes(questions),
             },
           ],
     ),
   ];
 }
 
-export const questionNodes = (project: Project): Node[] => inboxOf(project).map(questionNode);
+/** The rows whose menu starts with this word, for a quick pick. */
+export const waitingNodes = (
+  project: Project,
+  runs: readonly RunReport[],
+  context: 'request' | 'question' | 'sync',
+): Node[] =>
+  waitingOf(project, runs)
+    .map((item) => waitingNode(project, item))
+    .filter((node) => node.context?.startsWith(context));
 
-const questionNode = ({ id, spec, text, owner, parks, span, isUnread }: OpenQuestion): Node => ({
-  key: `${spec.id} ${id}`,
-  label: excerpt(text, 200) || 'A question without text',
-  description: facts(handleOf(spec.id), owner),
-  tooltip: `${excerpt(text, 1000)}\n${spec.supports('records') ? `${parks ? 'Parks' : 'Does not park'} ${spec.id}` : ANSWER_IN_PLACE}`,
-  icon: 'question',
-  tone: parks ? 'warning' : undefined,
-  context: isUnread || !spec.supports('records') ? undefined : 'question',
-  subject: { root: spec.project.root, spec: spec.id, question: id },
-  place: spec.body && { file: spec.body, span },
+const waitingNode = (project: Project, item: Waiting): Node => ({
+  ...WAITING_LOOKS[item.kind],
+  key: `${item.kind} ${item.spec} ${'key' in item ? item.key : item.id}`,
+  label: excerpt(item.text, 200),
+  tooltip: item.text,
+  ...particularsOf(project, item),
 });
 
-export const syncNodes = (project: Project): Node[] =>
-  syncConflictsOf(project).map(({ key, spec, text }) => ({
-    key: `sync ${spec} ${key}`,
-    label: excerpt(text, 200),
-    description: facts(handleOf(spec), 'sync conflict'),
-    tooltip: text,
-    icon: 'diff',
-    tone: 'warning',
-    context: 'sync',
-    command: 'specrill.settleConflict',
-    subject: { root: project.root, spec },
-  }));
+const REQUESTS: Readonly<Record<string, string>> = {
+  history: 'git has moved',
+  spent: 'out of budget',
+};
+
+function particularsOf(project: Project, item: Waiting): Partial<Node> {
+  const { root } = project;
+  const spec = project.spec(item.spec);
+  const task = 'task' in item ? project.task(item.task) : undefined;
+  const name = 'task' in item ? (task?.shortId ?? item.task) : handleOf(item.spec);
+  const subject = { root, spec: item.spec, ...('task' in item && { task: item.task }) };
+  switch (item.kind) {
+    case 'scope':
+    case 'brake':
+    case 'comprehension':
+    case 'budget':
+    case 'manual':
+    case 'history':
+    case 'spent':
+      return {
+        description: facts(name, REQUESTS[item.kind] ?? item.kind),
+        context: `request ${item.isAway ? 'away' : item.kind}`,
+        command: 'specrill.decide',
+        subject: { ...subject, action: item.id },
+      };
+    case 'conflict': {
+      const top = project.snapshot.layout.git?.top ?? root;
+      const files = item.files.map((file) =>
+        fileNode(file, relativePath(root, path.join(top, file))),
+      );
+      return {
+        description: facts(name, 'conflict'),
+        tooltip: `${item.text}\nThe task's side is in ${item.folder}`,
+        place: files[0]?.place ?? (task && topOf(task)),
+        children: () => files,
+      };
+    }
+    case 'sync':
+      return {
+        description: facts(name, 'sync conflict'),
+        context: 'sync',
+        command: 'specrill.settleConflict',
+        subject,
+      };
+    case 'unreadable':
+      return { description: name, place: { path: item.id, line: 1 } };
+    case 'question': {
+      const hasRecords = spec?.supports('records');
+      const effect = `${item.parks ? 'Parks' : 'Does not park'} ${item.spec}`;
+      return {
+        label: excerpt(item.text, 200) || 'A question without text',
+        description: facts(name, item.owner),
+        tooltip: `${excerpt(item.text, 1000)}\n${hasRecords ? effect : ANSWER_IN_PLACE}`,
+        tone: item.parks ? 'warning' : undefined,
+        context: item.isUnread || !hasRecords ? undefined : 'question',
+        subject: { ...subject, question: item.id },
+        place: spec?.body && { file: spec.body, span: item.span },
+      };
+    }
+    case 'changed': {
+      const criterion = spec?.criteria.byId.get(item.id);
+      return {
+        description: facts(name, 'criterion changed'),
+        tooltip: `${item.text}\n${criterion ? 'Accept the new wording, or reopen the criterion.' : 'Put it back, and retire it if it is no longer wanted.'}`,
+        context: criterion && 'changed',
+        subject: { ...subject, criterion: item.id },
+        place: spec && (criterion ? spec.placeOf(criterion) : topOf(spec)),
+      };
+    }
+    case 'blocked':
+      return {
+        ...(!task?.blockedReason && { label: `${name} is blocked` }),
+        description: facts(name, 'blocked'),
+        context: task?.entry ? undefined : 'task blocked',
+        subject,
+        place: task?.entry
+          ? { file: task.entry.file, span: task.entry.idSpan }
+          : task && topOf(task),
+      };
+    case 'undone': {
+      const files = item.files.map((file): Node => {
+        const copy = `${item.folder}/${file}`;
+        return findStats(path.resolve(root, copy))
+          ? fileNode(file, copy)
+          : { key: file, label: file, description: 'was deleted', icon: 'file' };
+      });
+      return {
+        label: `Undid changes to ${counted(files.length, 'file')}`,
+        description: facts(name, 'undone'),
+        context: 'undone',
+        subject: { root, folder: item.folder },
+        place: files.find(({ place }) => place)?.place,
+        children: () => files,
+      };
+    }
+    case 'loop': {
+      const place = item.file ? { path: item.file, line: 1 } : spec && topOf(spec);
+      return {
+        description: facts(item.id, name),
+        tooltip: `${item.text}\nThis stays until the loop ticks again${spec ? `, or ${name} is closed` : ''}.`,
+        context: 'loop',
+        subject: { root },
+        ...(place ? { place } : { command: 'specrill.showVerdicts' }),
+      };
+    }
+  }
+}
+
+const fileNode = (name: string, file: string): Node => ({
+  key: name,
+  label: name,
+  icon: 'file',
+  place: { path: file, line: 1 },
+});

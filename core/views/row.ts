@@ -10,6 +10,8 @@ export interface Subject {
   readonly criterion?: string;
   readonly question?: string;
   readonly topic?: string;
+  /** Where a loop keeps the copies of what it undid, from the root. */
+  readonly folder?: string;
   /** The action of the run whose request is shown. */
   readonly action?: string;
   /** The name of the next step that is shown. */

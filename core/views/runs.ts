@@ -9,19 +9,19 @@ const PROOFS = {
   none: { icon: 'circle-large-outline' },
 } as const;
 
-export const describeStage = ({ stage, blocker }: Pick<RunReport, 'stage' | 'blocker'>): string =>
-  facts(stage.toLowerCase().replace('_', ' '), blocker && 'waits for you');
+export const describeStage = ({ stage, next }: Pick<RunReport, 'stage' | 'next'>): string =>
+  facts(stage.toLowerCase().replace('_', ' '), next?.who === 'person' && 'waits for you');
 
 /** A live run, to stand under its task. */
 export function runNode(report: RunReport, subject: Node['subject']): Node {
-  const { budget, next, blocker } = report;
+  const { budget, next } = report;
   return {
     key: 'run',
     label: `Run: ${describeStage(report)}`,
     description: `${budget.remaining} of ${budget.maxCommands} commands left`,
     tooltip: report.text,
     icon: 'shield',
-    tone: blocker || report.conflict ? 'warning' : 'active',
+    tone: next?.who === 'person' ? 'warning' : 'active',
     context: 'run',
     subject,
     expanded: true,

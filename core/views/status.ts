@@ -1,81 +1,111 @@
 import { excerpt } from '../base/prose';
+import { specOf } from '../inbox/stalls';
+import { waitingOf } from '../inbox/waiting';
 import { findActivity, isSet } from '../loop-state/lease';
 import { loadRalphRuns } from '../loop-state/ralph-runs';
 import { loadTicks, type Tick } from '../loop-state/ticks';
 import type { RunReport } from '../runs/report';
 import { handleOf } from '../specs/ids';
-import type { Project } from '../specs/project';
+import type { Project, Task } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
 import { holdsOf } from '../specs/readiness';
 import { findSpec } from '../specs/resolve';
 import { facts, topOf, type Node } from './node';
+import { projectName } from './project-name';
 import type { Summary } from './row';
 import { describeStage } from './runs';
 
-/** A loop at work, else a live run, else the latest verdict of any project, else the user's current task. */
-export function statusOf(
-  projects: readonly { project: Project; actor: string | undefined; runs: readonly RunReport[] }[],
-): Summary['status'] {
-  const [busy] = projects.flatMap(({ project }) => activityOf(project) ?? []);
-  if (busy) return busy;
+interface Watched {
+  readonly project: Project;
+  readonly actor: string | undefined;
+  readonly runs: readonly RunReport[];
+}
+
+const HOUR_MS = 3_600_000;
+
+/** A loop at work, else a live run, else the latest verdict or the user's task, whichever is news. */
+export function statusOf(projects: readonly Watched[], now = Date.now()): Summary['status'] {
+  const roots = projects.map(({ project }) => project.root);
+  const named = ({ root }: Project, status: Status): Status => {
+    const name = projectName(root, roots);
+    return roots.length > 1 ? { ...status, label: `${name}: ${status.label}` } : status;
+  };
+  for (const { project } of projects) {
+    const busy = activityOf(project);
+    if (busy) return named(project, busy);
+  }
   const [live] = projects
-    .flatMap(({ project, runs }) =>
-      runs.map((run) => ({ run, task: project.task(run.task), root: project.root })),
-    )
-    .sort((a, b) => Number(b.run.blocker !== null) - Number(a.run.blocker !== null));
+    .flatMap(({ project, runs }) => runs.map((run) => ({ run, task: project.task(run.task) })))
+    .sort((a, b) => Number(waits(b.run)) - Number(waits(a.run)));
   if (live?.task) {
-    const { run, task, root } = live;
-    return {
+    const { run, task } = live;
+    return named(task.spec.project, {
       label: `${task.shortId}: ${describeStage(run)}`,
       icon: 'shield',
       tooltip: run.text,
-      attention: run.next?.who === 'person',
-      subject: { root, spec: task.spec.id, task: task.id },
-    };
+      attention: waits(run),
+      subject: subjectOf(task),
+    });
   }
+
   const [latest] = projects
-    .flatMap(({ project }) =>
-      loadTicks(project.snapshot.layout)
+    .flatMap((each) =>
+      loadTicks(each.project.snapshot.layout)
         .slice(0, 1)
-        .map((tick) => ({ project, tick })),
+        .map((tick) => ({ ...each, tick, time: Date.parse(tick.time) })),
     )
-    .sort((a, b) => Date.parse(b.tick.time) - Date.parse(a.tick.time));
-  const [own] = projects.flatMap(({ project, actor }) =>
-    project.specs
-      .flatMap((spec) => (spec.done ? [] : spec.tasks))
-      .filter(
-        (task) =>
-          task.progress.status === 'in_progress' &&
-          (task.entry ? !task.isParent : task.assignee === actor),
-      )
-      .filter((task) => holdsOf(task).length === 0),
-  );
+    .sort((a, b) => b.time - a.time);
+  const [own] = projects.flatMap(ownTasksOf).sort((a, b) => timeOf(b) - timeOf(a));
   const aboutTask = own && `In progress: ${own.id} ${excerpt(own.title)}`;
-  if (latest) {
-    const { label, icon, tooltip } = tickNode(latest.project, latest.tick, 0);
-    return {
-      label,
-      icon,
-      tooltip: [tooltip, aboutTask].filter(Boolean).join('\n\n'),
-      attention: needsPerson(latest.project, latest.tick),
-    };
+  if (latest && !(own && timeOf(own) > latest.time)) {
+    const { project, runs, tick, time } = latest;
+    const attention = needsPerson(project, runs, tick);
+    if (attention || now - time < (own ? 1 : 24) * HOUR_MS) {
+      const { label, icon, tooltip } = tickNode(project, tick, 0);
+      const both = [tooltip, aboutTask].filter(Boolean).join('\n\n');
+      return named(project, { label, icon, tooltip: both, attention });
+    }
   }
-  if (!own) return undefined;
-  return {
-    label: `${own.shortId} ${excerpt(own.title, 30)}`,
-    icon: 'play-circle',
-    tooltip: aboutTask,
-    attention: false,
-    subject: { root: own.spec.project.root, spec: own.spec.id, task: own.id },
-  };
+  return (
+    own &&
+    named(own.spec.project, {
+      label: `${own.shortId} ${excerpt(own.title, 30)}`,
+      icon: 'play-circle',
+      tooltip: aboutTask,
+      attention: false,
+      subject: subjectOf(own),
+    })
+  );
 }
 
-/** A question that has been answered since needs nobody. */
-function needsPerson(project: Project, { verdict, fields }: Tick): boolean {
-  const spec = fields.spec ? findSpec(project, fields.spec) : undefined;
-  const isAnswered =
-    spec !== undefined && spec.questions.length > 0 && waitingIn(spec).length === 0;
-  return verdict === 'NEEDS_HUMAN' ? !spec?.done : verdict === 'ASKED' && !isAnswered;
+type Status = NonNullable<Summary['status']>;
+
+const waits = ({ next }: RunReport) => next?.who === 'person';
+const subjectOf = ({ spec, id }: Task) => ({ root: spec.project.root, spec: spec.id, task: id });
+const timeOf = ({ updatedAt }: Task) => Date.parse(updatedAt ?? '') || 0;
+
+const ownTasksOf = ({ project, actor }: Watched): Task[] =>
+  project.specs
+    .flatMap((spec) => (spec.done ? [] : spec.tasks))
+    .filter(
+      (task) =>
+        task.progress.status === 'in_progress' &&
+        (task.entry ? !task.isParent : task.assignee === actor) &&
+        holdsOf(task).length === 0,
+    );
+
+/** It follows the Inbox: what has been settled since needs nobody. */
+function needsPerson(project: Project, runs: readonly RunReport[], tick: Tick): boolean {
+  const spec = specOf(project, tick);
+  if (spec?.done) return false;
+  if (tick.verdict === 'ASKED')
+    return !spec || spec.questions.length === 0 || waitingIn(spec).length > 0;
+  return (
+    tick.verdict === 'NEEDS_HUMAN' &&
+    waitingOf(project, runs).some((item) =>
+      item.kind === 'loop' ? item.id === tick.loop : !spec || item.spec === spec.id,
+    )
+  );
 }
 
 /** Between ticks the last verdict shows, unless the loop is paused. */

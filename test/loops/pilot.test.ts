@@ -94,12 +94,12 @@ test('an agent that claims success and changes nothing strikes out', async () =>
 });
 
 test.for([
-  ['fails the gate', 'date +%N >> src/broken', /same|repeat|loop|three/i],
-  ['leaves its scope', 'echo > src/a; echo > other', /other/],
-  ['edits its judges', `echo > src/a; echo '{}' > .flow/specrill.json`, /settings changed/],
+  ['fails the gate', 'date +%N >> src/broken', /same|repeat|loop|three/i, 'brake'],
+  ['leaves its scope', 'echo > src/a; echo > other', /other/, 'scope'],
+  ['edits its judges', `echo > src/a; echo '{}' > .flow/specrill.json`, /settings changed/, 'loop'],
 ] as const)(
   'a worker that %s needs a person, and nothing is committed',
-  async ([, shell, reason]) => {
+  async ([, shell, reason, kind]) => {
     const crew = (await Crew.of(READY_LAMP, NO_REVIEWS)).will({
       ...ONE_TASK,
       work: { shell: shell.replace('date +%N', 'echo x') },
@@ -110,9 +110,8 @@ test.for([
       crew.repo.git('diff', '--name-only', 'main', 'HEAD', '--', ':!.flow'),
     ]).toEqual(['NEEDS_HUMAN', '']);
     expect(tick.fields?.reason).toMatch(reason);
-    expect(crew.repo.must('inbox').items).toContainEqual(
-      expect.objectContaining({ kind: 'loop', spec: LAMP }),
-    );
+    const items = crew.repo.must('inbox').items as { kind: string }[];
+    expect(items.filter((item) => item.kind !== 'undone')).toMatchObject([{ kind, spec: LAMP }]);
   },
 );
 

@@ -1,6 +1,11 @@
 import { expect, test } from 'vitest';
+import { openProject } from '../../core/dialects/open';
 import type { Output } from '../../core/dispatch';
+import { recordTick } from '../../core/loop-state/ticks';
 import type { Filter, Row, Summary, ViewName } from '../../core/views/row';
+import { statusOf } from '../../core/views/status';
+import { layoutOf } from '../../core/workspace/layout';
+import { loadSnapshot } from '../../core/workspace/scan';
 import { EditorClient } from '../support/editor-client';
 import { parseFixture } from '../support/fixture';
 import { anchor, LAMP, LAMP_SPEC, SPEC, stateFile } from '../support/lamp';
@@ -199,6 +204,58 @@ test('with two projects, each is a top row', async () => {
     '  Draft (1 spec)',
     '    fn-1 Fan (next: plan its tasks)',
   ]);
+});
+
+test('with two projects, each choice names its own, and verdicts are in one order', async () => {
+  const { files } = parseFixture(LAMP);
+  const repo = new Repo().writeAll(files, 'api').writeAll(files, 'app');
+  ['api', 'app', 'api'].forEach((name, day) =>
+    recordTick(
+      layoutOf(repo.path(name), {}),
+      { loop: 'pilot', verdict: 'ADVANCED', fields: { spec: `fn-${day}` } },
+      new Date(2026, 0, day + 1),
+    ),
+  );
+  const client = await EditorClient.start(repo);
+  const choices = async (method: string, params: object) =>
+    (await client.request<Row[]>(method, params)).map(
+      ({ label, description }) => `${description?.split(' · ')[0] ?? ''} ${label}`,
+    );
+  expect(await choices('specrill/list', { list: 'specs' })).toEqual([
+    'api fn-1 fn-1-lamp',
+    'app fn-1 fn-1-lamp',
+  ]);
+  expect(await choices('specrill/find', { text: 'fn-1.2' })).toEqual([
+    'api fn-1.2 Fit the dimmer',
+    'app fn-1.2 Fit the dimmer',
+    'api fn-1 fn-1-lamp',
+    'app fn-1 fn-1-lamp',
+  ]);
+  expect(await choices('specrill/list', { list: 'verdicts' })).toEqual([
+    'api pilot: ADVANCED · fn-2',
+    'app pilot: ADVANCED · fn-1',
+    'api pilot: ADVANCED · fn-0',
+  ]);
+});
+
+test('a verdict gives way to newer work, and with age unless it needs a person', () => {
+  const repo = Repo.of(LAMP);
+  const layout = layoutOf(repo.root, {});
+  const say = (verdict: string) =>
+    recordTick(layout, { loop: 'pilot', verdict, fields: { reason: 'Odd.' } }, new Date());
+  const after = (hours: number) =>
+    statusOf(
+      [{ project: openProject(loadSnapshot(layout)), actor: 'ada', runs: [] }],
+      Date.now() + hours * 3_600_000,
+    )?.label;
+  say('NO_WORK');
+  expect([after(2), after(25)]).toEqual(['pilot: NO_WORK', undefined]);
+  say('NEEDS_HUMAN');
+  expect(after(25)).toBe('pilot: NEEDS_HUMAN');
+  repo.run(['start', 'fn-1.2'], { env: { FLOW_ACTOR: 'ada' } });
+  expect(after(0)).toBe('fn-1.2 Fit the dimmer');
+  say('NO_WORK');
+  expect([after(0), after(2)]).toEqual(['pilot: NO_WORK', 'fn-1.2 Fit the dimmer']);
 });
 
 test('an untrusted workspace is shown, and refuses changes', async () => {

@@ -2,11 +2,12 @@ import { advanceRun, runToEnd } from '../../runs/advance-run';
 import { locateRun, type RunResult } from '../../runs/change-run';
 import { endRun } from '../../runs/end-run';
 import { openRun } from '../../runs/open-run';
+import { loadLiveRuns } from '../../runs/record';
 import { resolveRun } from '../../runs/resolve-run';
 import { checkInRun } from '../../runs/run-check';
 import { loadRunStatus } from '../../runs/run-status';
 import { requirePerson } from '../../session/guards';
-import { openSession, type Caller } from '../../session/session';
+import { openSession, readProject, type Caller } from '../../session/session';
 import { withEvent } from '../../trackers/sync/notify';
 import type { Input } from '../contracts';
 import { afterDone } from '../specs/after-done';
@@ -53,6 +54,10 @@ export async function resolve(input: Input<'run.resolve'>, caller: Caller) {
 /** Frees the work trees, and touches no file in them. It reads nothing but the run, so it works when all else is broken. */
 export async function cancel({ task: typed, reason }: Input<'run.cancel'>, caller: Caller) {
   requirePerson(caller);
+  const here = openSession(caller);
+  // After a branch switch its task may be gone, and only the run's record has the id.
+  const away = loadLiveRuns(here.layout).find(({ task }) => task === typed);
+  if (away && !(await readProject(here)).task(away.task)) return endRun(here, away.task, reason);
   const { session, task } = await locateRun(caller, typed);
   return endRun(session, task, reason);
 }

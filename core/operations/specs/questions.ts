@@ -1,51 +1,32 @@
 import { planAnswer, planQuestion } from '../../dialects/flow/question-plans';
-import {
-  blocksOf,
-  conflictsOf,
-  inboxOf,
-  requestsOf,
-  stallsOf,
-  syncConflictsOf,
-  undoneOf,
-  unreadableOf,
-} from '../../inbox/inbox';
+import { loadInbox } from '../../inbox/load-inbox';
 import { change } from '../../session/change';
-import { openSession, readProject, type Caller } from '../../session/session';
+import { openSession, type Caller } from '../../session/session';
 import { requireSpec } from '../../specs/lookup';
 import { ANSWER_IN_PLACE } from '../../specs/questions/waiting';
 import { withEvent } from '../../trackers/sync/notify';
 import type { Input } from '../contracts';
 
 export async function inbox(input: Input<'inbox'>, caller: Caller) {
-  const project = await readProject(openSession(caller));
-  const questions = inboxOf(project).map(({ id, spec, text, owner, parks, span }) => ({
-    kind: 'question' as const,
-    id,
-    spec: spec.id,
-    text,
-    owner: owner ?? null,
-    parks,
-    ...(spec.body &&
-      !spec.supports('records') && {
-        file: spec.body.path,
-        line: spec.body.lines.positionAt(span.start).line + 1,
-        next: ANSWER_IN_PLACE,
-      }),
-  }));
+  const { project, waiting } = await loadInbox(openSession(caller));
+  const all = waiting.map((item) => {
+    if (item.kind !== 'question') return item;
+    const { kind, id, text, owner, parks, span } = item;
+    const spec = project.spec(item.spec);
+    return {
+      ...{ kind, id, spec: item.spec, text, owner: owner ?? null, parks },
+      ...(spec?.body &&
+        !spec.supports('records') && {
+          file: spec.body.path,
+          line: spec.body.lines.positionAt(span.start).line + 1,
+          next: ANSWER_IN_PLACE,
+        }),
+    };
+  });
   const role = input.owner?.trim().toLowerCase();
-  const items =
-    role !== undefined
-      ? questions.filter(({ owner }) => owner === role)
-      : [
-          ...requestsOf(project),
-          ...conflictsOf(project),
-          ...syncConflictsOf(project),
-          ...unreadableOf(project),
-          ...questions,
-          ...blocksOf(project),
-          ...undoneOf(project),
-          ...stallsOf(project),
-        ];
+  const items = all.filter(
+    (item) => role === undefined || ('owner' in item && item.owner === role),
+  );
   return { items, count: items.length };
 }
 

@@ -4,7 +4,8 @@ import { parseFixture } from '../../../test/support/fixture';
 import { anchor, LAMP, SPEC } from '../../../test/support/lamp';
 import { planAnswer } from '../../dialects/flow/question-plans';
 import { inboxOf } from '../../inbox/inbox';
-import { countWaiting, inboxView } from '../../views/inbox';
+import { waitingOf } from '../../inbox/waiting';
+import { inboxView } from '../../views/inbox';
 import { requireSpec } from '../lookup';
 import { holdsOf } from '../readiness';
 
@@ -30,7 +31,7 @@ test.for(['\n', '\r\n'])('tagged bullets are listed under their role, with %j', 
     ['For product', ['Round up?', '**Show tax apart?** Leaning yes.']],
     ['For design', ['Which bulb?']],
   ]);
-  expect(countWaiting(project)).toBe(3);
+  expect(waitingOf(project).length).toBe(3);
 });
 
 test('a tag alone parks nothing', () => {
