@@ -86,7 +86,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
       id: `${this.ids.get(row) ?? this.keyOf(row)} ${String(state !== None)}`,
       description,
       tooltip: row.tooltip ?? row.label,
-      iconPath: row.icon ? iconOf(row) : undefined,
+      iconPath: row.isHeading ? undefined : iconOf(row),
       resourceUri:
         row.badge && vscode.Uri.from({ scheme: BADGE_SCHEME, path: '/badge', query: row.badge }),
       contextValue: row.context,

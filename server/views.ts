@@ -57,7 +57,7 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
   function toRow(
     live: LiveProject,
     parent: readonly string[],
-    { key, children, expanded, place, members: _members, ...appearance }: Node,
+    { key, children, expanded, place, members, ...appearance }: Node,
   ): Row {
     const translate = workspace.translator(live);
     const destination =
@@ -70,6 +70,7 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
         : { uri: translate.document(place.path).uri, line: place.line - 1, character: 0 });
     return {
       ...appearance,
+      ...(members && { isHeading: true }),
       destination,
       path: [...parent, key],
       children: children && (expanded ? 'expanded' : 'collapsed'),

@@ -43,7 +43,7 @@ export interface Appearance {
   readonly progress?: string;
   /** One or two characters at the row's right edge. */
   readonly badge?: string;
-  /** A codicon's name. A heading has none. */
+  /** A codicon's name. */
   readonly icon: string;
   readonly tone?: 'good' | 'active' | 'warning' | 'bad' | 'muted';
   /** Words that decide which actions its menu has, such as `task todo`. */
@@ -59,6 +59,8 @@ export interface Row extends Appearance {
   /** The keys from the top of the view down to this row. */
   readonly path: readonly string[];
   readonly children?: 'collapsed' | 'expanded';
+  /** It only groups the rows beneath it, and a tree shows it without its icon. */
+  readonly isHeading?: true;
   readonly destination?: Destination;
 }
 

@@ -52,7 +52,7 @@ export function specsView(
         key: `group ${name}`,
         label: GROUP_LABELS[name],
         description: counted(specs.length, 'spec'),
-        icon: '',
+        icon: 'folder',
         members: specs.map(({ id }) => id),
         expanded: !FOLDED.includes(name) || (name === 'current' && open.length === 0),
         children: () =>
