@@ -39,8 +39,8 @@ module.exports = {
       dependencyTypesNot: ['type-only'],
     }),
     forbid('protocol-takes-only-types', '^core/protocol\\.ts$', {
-      // One function that imports nothing, by which both ends know a Spec Kit project.
-      pathNot: '^core/workspace/spec-kit-text\\.ts$',
+      // These import nothing: how both ends know a Spec Kit project, and word their advice.
+      pathNot: '^core/(?:workspace/spec-kit-text|base/editor-words)\\.ts$',
       dependencyTypesNot: ['type-only'],
     }),
     forbid('only-the-dialect-knows-a-sidecar', '^(?!core/dialects/flow/)', {

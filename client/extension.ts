@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Row } from '../core/views/row';
-import { agentCommands, handOverWith } from './commands/agent';
+import { agentCommands, Agents } from './commands/agent';
 import { KNOWLEDGE_COMMANDS } from './commands/knowledge';
 import { criterionCommands } from './commands/criteria';
 import { loopCommands } from './commands/loops';
@@ -34,6 +34,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const started = (server = new Server(context, tokens));
   const previews = new Previews();
   const terminalPath = new TerminalPath(context);
+  const agents = new Agents(context, terminalPath);
   context.subscriptions.push(
     previews,
     showHealth(started),
@@ -55,8 +56,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       ...criterionCommands,
       ...lensCommands(context, started),
       ...loopCommands(context.asAbsolutePath('dist/cli.js')),
-      ...agentCommands(context, terminalPath),
-      ...stepCommands(context.asAbsolutePath('dist/cli.js'), handOverWith(terminalPath)),
+      ...agentCommands(context, agents),
+      ...stepCommands(context.asAbsolutePath('dist/cli.js'), agents),
     }),
     registerCommand(started, 'specrill.open', (row: Row) => reveal(row.destination)),
     registerCommand(started, 'specrill.showLog', () => started.showLog()),

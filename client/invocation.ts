@@ -5,31 +5,49 @@ import {
   LIST,
   SUBJECT,
   SUMMARY,
+  type OperateParams,
   type OperationReturning,
   type Outputs,
 } from '../core/protocol';
 import type { ListName, Row, Subject } from '../core/views/row';
+import { isRefusal } from './failures';
 import {
+  askText,
   Cancelled,
   orCancel,
   pickFolder,
   pickRow,
   reveal,
   withoutIcons,
-  withoutLinks,
+  type TextOptions,
 } from './prompts';
+import { operateWithProgress } from './progress';
+import { chooseRetry, inputOf } from './retries';
 import type { Server } from './server';
 import { hasFields, subjectOfRow, type SpecSubject, type TaskSubject } from './subject';
 
 /** A tree row and a lens give a subject, the editor's menu gives a file, and the palette gives nothing. */
 export type Argument = Partial<Row> | vscode.Uri | undefined;
 
+/** What outlasts one run of a command. */
+export interface Shared {
+  /** What was typed into each prompt of a command that then was cancelled or refused. */
+  readonly drafts: Map<string, string>;
+  /** The long operations that are at work. */
+  readonly running: Set<string>;
+}
+
 /** One run of a command: what it acts on, and its way to the server. */
 export class Invocation {
+  private readonly asked = new Set<string>();
+  /** By operation, the input that got past a refusal. A choice made in a dry run holds for the real one. */
+  private readonly granted = new Map<OperationName, object>();
+
   constructor(
     readonly server: Server,
     readonly title: string,
     private readonly argument: Argument,
+    private readonly shared: Shared,
   ) {}
 
   /** What the command was invoked on, if anything. */
@@ -111,15 +129,28 @@ export class Invocation {
     );
   }
 
-  /** Operations work on saved files, so unsaved ones of the same spec are saved first, with consent. */
-  async run<Name extends OperationName>(
-    { root, spec }: Subject,
+  /** What is typed is offered again the next time, until the command has used it. */
+  ask({ root, spec, task }: Subject, prompt: string, options: TextOptions = {}): Promise<string> {
+    const { drafts } = this.shared;
+    const key = JSON.stringify([this.title, root, spec, task, prompt]);
+    this.asked.add(key);
+    return askText(this.title, prompt, {
+      ...options,
+      value: drafts.get(key) || options.value,
+      onType: (text) => drafts.set(key, text),
+    });
+  }
+
+  dropDrafts(): void {
+    for (const key of this.asked) this.shared.drafts.delete(key);
+  }
+
+  run<Name extends OperationName>(
+    subject: Subject,
     name: Name,
     input: Input<Name>,
-    { dryRun, token }: { dryRun?: boolean; token?: vscode.CancellationToken } = {},
   ): Promise<Outputs[Name]> {
-    await this.saveFirst(root, (subject) => subject.spec === spec);
-    return this.server.operate({ cwd: root, name, input, dryRun }, token);
+    return this.retrying(subject, name, input, (params) => this.server.operate(params));
   }
 
   /** Writes nothing. A command calls it before it prompts, so that a refusal comes before the typing. */
@@ -128,32 +159,69 @@ export class Invocation {
     name: Name,
     input: Input<Name>,
   ): Promise<Outputs[Name]> {
-    return this.run(subject, name, input, { dryRun: true });
+    return this.retrying(subject, name, input, (params) =>
+      this.server.operate({ ...params, dryRun: true }),
+    );
   }
 
-  /** Runs an operation behind a notification, which shows the progress and can cancel it. */
-  async runLong<Name extends OperationName>(
+  /** A dry run that lets the refusals with these codes wait for the real one. */
+  async dryRunExcept<Name extends OperationName>(
+    codes: readonly string[],
+    subject: Subject,
+    name: Name,
+    input: Input<Name>,
+  ): Promise<void> {
+    await this.retrying(subject, name, input, (params) =>
+      this.server.operate({ ...params, dryRun: true }).catch((error: unknown) => {
+        if (!codes.some((code) => isRefusal(error, code))) throw error;
+      }),
+    );
+  }
+
+  /** Runs an operation behind a notification, which shows the progress and can cancel it. Never twice at once. */
+  runLong<Name extends OperationName>(
     subject: Subject,
     name: Name,
     input: Input<Name>,
   ): Promise<Outputs[Name]> {
-    const options = {
-      location: vscode.ProgressLocation.Notification,
-      title: this.title,
-      cancellable: true,
-    };
-    return vscode.window.withProgress(options, async (progress, token) => {
-      const listener = this.server.onProgress((text) =>
-        progress.report({ message: withoutLinks(text) }),
-      );
-      try {
-        return await this.run(subject, name, input, { token });
-      } catch (error) {
-        throw token.isCancellationRequested ? new Cancelled() : error;
-      } finally {
-        listener.dispose();
+    const { running } = this.shared;
+    const key = JSON.stringify([subject.root, subject.spec, subject.task, name]);
+    return this.retrying(subject, name, input, async (params) => {
+      if (running.has(key)) {
+        vscode.window.setStatusBarMessage(`${this.title} is already running.`, 4000);
+        throw new Cancelled();
       }
+      running.add(key);
+      return operateWithProgress(this.server, this.title, params).finally(() =>
+        running.delete(key),
+      );
     });
+  }
+
+  /**
+   * Operations work on saved files, so unsaved ones of the same spec are saved first, with consent.
+   * A refusal that a person may get past is shown with its buttons.
+   */
+  private async retrying<Name extends OperationName, Result>(
+    subject: Subject,
+    name: Name,
+    input: Input<Name>,
+    send: (params: OperateParams<Name>) => Promise<Result>,
+  ): Promise<Result> {
+    for (;;) {
+      await this.saveFirst(subject.root, ({ spec }) => spec === subject.spec);
+      const granted = this.granted.get(name);
+      try {
+        return await send({ cwd: subject.root, name, input: { ...input, ...granted } });
+      } catch (error) {
+        const retry = await chooseRetry(error);
+        const more = await inputOf(retry, (prompt) =>
+          this.ask(subject, prompt, { optional: true }),
+        );
+        if (retry.first) await this.run(subject, retry.first.operation, retry.first.input);
+        this.granted.set(name, { ...granted, ...more });
+      }
+    }
   }
 
   async saveFirst(
@@ -186,6 +254,7 @@ export class Invocation {
     input: Input<Name>,
   ): Promise<Outputs[Name]> {
     const result = await this.run(subject, name, input);
+    this.dropDrafts();
     vscode.window.setStatusBarMessage(withoutIcons(result.message.replace(/\n.*/s, '')), 4000);
     return result;
   }

@@ -17,15 +17,25 @@ export const withoutIcons = (text: string): string => text.replaceAll('$(', '\\$
 /** Notifications and prompts would make `[text](command:…)` a link. */
 export const withoutLinks = (text: string): string => text.replaceAll('](', ']\u200b(');
 
+export interface TextOptions {
+  readonly optional?: boolean;
+  readonly value?: string;
+  readonly password?: boolean;
+  /** Gets the text as it is typed. */
+  readonly onType?: (text: string) => void;
+}
+
 export async function askText(
   title: string,
   prompt: string,
-  options: { optional?: boolean; value?: string; password?: boolean } = {},
+  options: TextOptions = {},
 ): Promise<string> {
-  const validateInput = (text: string) =>
-    options.optional || text.trim() !== ''
+  const validateInput = (text: string) => {
+    options.onType?.(text);
+    return options.optional || text.trim() !== ''
       ? undefined
       : 'Enter a value, or press Escape to cancel.';
+  };
   return orCancel(
     await vscode.window.showInputBox({
       title,
@@ -69,11 +79,55 @@ export async function reveal(destination: Destination | undefined): Promise<void
   // The top of a file is no reason to move a caret that is already somewhere in it.
   const selection =
     line + character > 0 ? new vscode.Range(line, character, line, character) : undefined;
-  await vscode.window.showTextDocument(vscode.Uri.parse(uri), { selection });
+  await showFile(vscode.Uri.parse(uri), selection);
+}
+
+async function showFile(uri: vscode.Uri, selection?: vscode.Range): Promise<void> {
+  try {
+    await vscode.window.showTextDocument(uri, { selection });
+  } catch (error) {
+    const why = (await exists(uri))
+      ? 'cannot be opened as text.'
+      : 'does not exist. It may have been moved or deleted, or be on another branch.';
+    throw new Error(`${vscode.workspace.asRelativePath(uri)} ${why}`, { cause: error });
+  }
+}
+
+export const exists = (uri: vscode.Uri): Thenable<boolean> =>
+  vscode.workspace.fs.stat(uri).then(Boolean, () => false);
+
+/** Asks before a change that loses something, and says what. */
+export async function confirmLoss(
+  question: string,
+  losses: readonly string[],
+  button: string,
+): Promise<void> {
+  if (losses.length === 0) return;
+  const detail = withoutLinks(losses.join('\n'));
+  orCancel(
+    await vscode.window.showWarningMessage(withoutLinks(question), { modal: true, detail }, button),
+  );
 }
 
 export async function openFile(root: string, file: string): Promise<void> {
-  await vscode.window.showTextDocument(vscode.Uri.joinPath(vscode.Uri.file(root), file));
+  await showFile(vscode.Uri.joinPath(vscode.Uri.file(root), file));
+}
+
+/** A folder of the workspace that has no `.flow/` yet. If each has one, any of them. */
+export async function pickNewFolder(title: string): Promise<string> {
+  const all = vscode.workspace.workspaceFolders ?? [];
+  const taken = await Promise.all(
+    all.map(async ({ uri }) => exists(vscode.Uri.joinPath(uri, '.flow'))),
+  );
+  const items = all
+    .filter((_, index) => !taken[index])
+    .map(({ name, uri: { fsPath } }) => ({
+      label: withoutIcons(name),
+      description: withoutIcons(fsPath),
+      fsPath,
+    }));
+  if (all.length < 2 || items.length === 0) return pickFolder();
+  return orCancel(await vscode.window.showQuickPick(items, { title })).fsPath;
 }
 
 export async function pickFolder(): Promise<string> {

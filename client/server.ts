@@ -10,7 +10,9 @@ import {
 import type { OperationName } from '../core/operations/contracts';
 import {
   CHANGED,
+  FINDING_SOURCE,
   HEALTH,
+  inEditorWords,
   OPERATE,
   OUTPUT,
   PROGRESS,
@@ -63,6 +65,12 @@ export class Server {
           async sendRequest(type, params, token, next) {
             await sourceFiles.flush();
             return next(type, params, token);
+          },
+          handleDiagnostics(uri, diagnostics, next) {
+            // A reviewer's finding is in the reviewer's words.
+            for (const each of diagnostics)
+              if (each.source !== FINDING_SOURCE) each.message = inEditorWords(each.message);
+            next(uri, diagnostics);
           },
           executeCommand: (command, args, next) =>
             command === SHOW_TASKS

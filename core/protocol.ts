@@ -2,6 +2,7 @@
  * The messages that Specrill's own client and server add to LSP. Other editors need none of them.
  * The client loads this file, so it must import only types.
  */
+import type { Way } from './base/ways';
 import type { Output } from './dispatch';
 import type { Input, OperationName } from './operations/contracts';
 import type { Filter, ListName, Row, Subject, Summary, ViewName } from './views/row';
@@ -65,6 +66,9 @@ export type OperationReturning<Shape> = {
 
 export interface RefusalData {
   readonly code: string;
+  /** Its buttons. Only an operation's refusal has any, and `root` is then where it ran. */
+  readonly ways?: readonly Way[];
+  readonly root?: string;
 }
 
 /** The client sends it on a save and on focus, since a watcher may miss changes. */
@@ -119,6 +123,9 @@ export const SHOW_TASKS = 'specrill.showTasks';
 
 /** The extension starts the server for a `specs/` folder by the test that the server then applies. */
 export { isSpecKitText } from './workspace/spec-kit-text';
+
+/** For advice that reaches the editor in a result, and not in a refusal. */
+export { inEditorWords } from './base/editor-words';
 
 /** Kinds of code action. The server offers them, and the extension's commands ask for them. */
 export const INSERT_CRITERION = 'refactor.rewrite.criterion.insert';

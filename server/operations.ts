@@ -1,11 +1,20 @@
 import { LSPErrorCodes, ResponseError, type Connection } from 'vscode-languageserver';
 import { messageOf, UsageError } from '../core/base/errors';
+import type { Way } from '../core/base/ways';
 import { dispatch } from '../core/dispatch';
-import { CONTRACTS } from '../core/operations/contracts';
+import { CONTRACTS, type OperationName } from '../core/operations/contracts';
 import { OPERATE, OUTPUT, PROGRESS, SECRET } from '../core/protocol';
+import { inEditorWords } from '../core/base/editor-words';
 import { onRequest, sendNotification, sendRequest } from './own-messages';
 import { withReadableErrors } from './requests';
 import type { Workspace } from './workspace';
+
+/** Several operations share a refusal, and not each of them takes the input that gets past it. */
+function isOpenTo(name: OperationName, way: Way): boolean {
+  if (way.kind === 'command') return true;
+  const keys = [...Object.keys(way.input ?? {}), way.asks?.key ?? [], way.picks?.key ?? []].flat();
+  return keys.every((key) => key in CONTRACTS[name]().shape);
+}
 
 /** Runs the operations that the client's commands ask for. */
 export function serveOperations(connection: Connection, workspace: Workspace): void {
@@ -18,21 +27,23 @@ export function serveOperations(connection: Connection, workspace: Workspace): v
     const progress = (text: string) => sendNotification(connection, PROGRESS, text);
     try {
       if (!Object.hasOwn(CONTRACTS, name)) throw new UsageError(`There is no operation ${name}.`);
-      return await withReadableErrors(() =>
-        dispatch(name, input, {
-          cwd,
-          dryRun,
-          env: process.env,
-          trusted: workspace.trusted,
-          signal: cancelled.signal,
-          progress,
-          output: sendsOutput ? (text) => sendNotification(connection, OUTPUT, text) : undefined,
-          findSecret,
-        }),
+      return await withReadableErrors(
+        () =>
+          dispatch(name, input, {
+            cwd,
+            dryRun,
+            env: process.env,
+            trusted: workspace.trusted,
+            signal: cancelled.signal,
+            progress,
+            output: sendsOutput ? (text) => sendNotification(connection, OUTPUT, text) : undefined,
+            findSecret,
+          }),
+        (ways) => ({ root: cwd, ways: ways.filter((way) => isOpenTo(name, way)) }),
       );
     } catch (error) {
       throw error instanceof UsageError
-        ? new ResponseError(LSPErrorCodes.RequestFailed, error.message)
+        ? new ResponseError(LSPErrorCodes.RequestFailed, inEditorWords(error.message))
         : error;
     } finally {
       process.off('exit', stop);

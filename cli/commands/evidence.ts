@@ -48,8 +48,9 @@ export function addEvidenceCommands(program: Command): void {
     {
       render: ({ receipts }) =>
         receipts
-          .flatMap(({ type, id, verdict, current, reason, findings }) => [
+          .flatMap(({ type, id, verdict, current, reason, warning, findings }) => [
             `${verdict}  ${type} ${excerpt(id)} (${current ? 'current' : 'stale'}: ${reason})`,
+            ...(warning ? [`  ${excerpt(warning, 240)}`] : []),
             ...findings.map(
               ({ ordinal, severity, title, path, line }) =>
                 `  ${ordinal ? `#${ordinal} ` : ''}${severity} ${path ? `${path}:${line} ` : ''}${excerpt(title, 240)}`,

@@ -55,6 +55,12 @@ export function addTaskCommands(program: Command): void {
     'task.reset',
   ).option('--cascade', 'also reset the done or blocked tasks that depend on it');
   addChange(
+    task,
+    'release <task>',
+    'give up the claim on a task in progress, and return it to todo',
+    'task.release',
+  ).option('--force', 'release it even if someone else claimed it');
+  addChange(
     program.command('dep').description('add dependencies between tasks'),
     'add <task> <on>',
     'make a task depend on another task of the same spec',

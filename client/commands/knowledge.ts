@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
-import { askText, orCancel, openFile, withoutIcons, withoutLinks } from '../prompts';
+import { orCancel, openFile, withoutIcons, withoutLinks } from '../prompts';
 import { hasFields, subjectOfRow } from '../subject';
 import type { Commands } from './register';
 
 export const KNOWLEDGE_COMMANDS: Commands = {
   async routeRequest(invocation) {
     const root = await invocation.root();
-    const request = await askText(
-      invocation.title,
+    const request = await invocation.ask(
+      { root },
       'What do you want to do? Specrill opens the topics that match.',
     );
     const { reading, candidates, fallback, missing } = await invocation.run(
@@ -32,17 +32,20 @@ export const KNOWLEDGE_COMMANDS: Commands = {
 
   async addTopic(invocation) {
     const root = await invocation.rootToSetUp();
-    const id = await askText(invocation.title, 'Enter an id for the topic, such as refunds');
-    await invocation.change({ root }, 'knowledge.init', {});
-    await invocation.dryRun({ root }, 'knowledge.add', { id });
+    const id = await invocation.ask({ root }, 'Enter an id for the topic, such as refunds');
+    // Nothing is set up until every answer is in.
+    await invocation.dryRunExcept(['no-knowledge', 'no-project'], { root }, 'knowledge.add', {
+      id,
+    });
     const phrases = (
-      await askText(
-        invocation.title,
+      await invocation.ask(
+        { root },
         'Which phrases in a request should select this topic? Separate them with commas.',
       )
     )
       .split(/[,，、]/)
       .flatMap((phrase) => phrase.trim() || []);
+    await invocation.run({ root }, 'knowledge.init', {});
     await invocation.change({ root }, 'knowledge.add', { id, phrases });
     const { topics } = await invocation.run({ root }, 'knowledge.list', {});
     const path = topics.find((topic) => topic.id === id)?.path;
@@ -69,8 +72,8 @@ export const KNOWLEDGE_COMMANDS: Commands = {
 
   async resume(invocation) {
     const root = await invocation.root();
-    const message = await askText(
-      invocation.title,
+    const message = await invocation.ask(
+      { root },
       'What were you working on? Leave this empty to list all unfinished work.',
       { optional: true },
     );

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { inEditorWords } from '../../core/protocol';
 import type { Invocation } from '../invocation';
 import type { Previews } from '../previews';
 import { orCancel, pickFolder, withoutLinks } from '../prompts';
@@ -25,5 +26,5 @@ async function prime(invocation: Invocation, previews: Previews): Promise<void> 
       ),
     ) === RUN;
   const { markdown } = await invocation.runLong(subject, 'prime', { run, confirm: token });
-  await previews.show('Readiness', markdown);
+  await previews.show('Readiness', inEditorWords(markdown));
 }

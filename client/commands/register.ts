@@ -1,36 +1,61 @@
 import * as vscode from 'vscode';
 import { contributes } from '../../package.json';
 import { showFailure } from '../failures';
-import { Invocation, type Argument } from '../invocation';
+import { Invocation, type Argument, type Shared } from '../invocation';
 import type { Server } from '../server';
 
 /** By command id, without `specrill.`. */
 export type Commands = Readonly<Record<string, (invocation: Invocation) => Promise<unknown>>>;
 
-/** Whatever stops a command is shown with its reason. */
+const DOUBLE_CLICK_MS = 700;
+
 export function registerCommands(server: Server, commands: Commands): vscode.Disposable[] {
+  const shared: Shared = { drafts: new Map(), running: new Set() };
   return Object.entries(commands).map(([name, run]) => {
     const id = `specrill.${name}`;
     const title =
       contributes.commands.find(({ command }) => command === id)?.title.replace('…', '') ?? name;
-    return registerCommand(server, id, async (argument: Argument) => {
-      try {
-        await run(new Invocation(server, title, argument));
-      } catch (error) {
-        showFailure(error);
-      }
+    const runOnce = ignoringSecondClick(async (argument) => {
+      const invocation = new Invocation(server, title, argument, shared);
+      await run(invocation);
+      invocation.dropDrafts();
+      // The walkthrough waits for this. Its `onCommand` would also tick a step that was refused.
+      await vscode.commands.executeCommand('setContext', `specrill.succeeded.${name}`, true);
     });
+    return registerCommand(server, id, runOnce);
   });
 }
 
-/** Each run is noted in the log. The editor tests read it too, to find commands that no test runs. */
+/** A double click runs a button's command twice. The second does nothing while the first is at work. */
+function ignoringSecondClick(run: (argument: Argument) => Promise<void>) {
+  let latest: { target: string; at: number } | undefined;
+  return async (argument: Argument) => {
+    const target = JSON.stringify([argument instanceof vscode.Uri ? argument : argument?.subject]);
+    if (latest?.target === target && performance.now() - latest.at < DOUBLE_CLICK_MS) return;
+    const own = (latest = { target, at: performance.now() });
+    try {
+      await run(argument);
+    } finally {
+      if (latest === own) latest = undefined;
+    }
+  };
+}
+
+/**
+ * Whatever stops a command is shown with its reason. Each run is noted in the log, which the editor
+ * tests read too, to find commands that no test runs.
+ */
 export function registerCommand<Given>(
   server: Server,
   id: string,
   run: (argument: Given) => unknown,
 ): vscode.Disposable {
-  return vscode.commands.registerCommand(id, (argument: Given) => {
+  return vscode.commands.registerCommand(id, async (argument: Given) => {
     server.log(`Running command ${id}`);
-    return run(argument);
+    try {
+      await run(argument);
+    } catch (error) {
+      showFailure(error);
+    }
   });
 }

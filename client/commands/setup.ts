@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { inEditorWords } from '../../core/protocol';
 import type { Previews } from '../previews';
 import type { TerminalPath } from '../terminal-path';
 import type { Commands } from './register';
@@ -8,7 +9,7 @@ export const setupCommands = (previews: Previews, terminalPath: TerminalPath): C
     const { markdown } = await invocation.run({ root: await invocation.rootToSetUp() }, 'doctor', {
       addedToTerminal: terminalPath.isOn,
     });
-    await previews.show('Doctor', markdown);
+    await previews.show('Doctor', inEditorWords(markdown));
   },
   addToPath: () => terminalPath.add(),
   async removeFromPath() {

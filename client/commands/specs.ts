@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
 import { pickFound } from '../pick-found';
-import { askText, orCancel, pickFolder, pickRow, pickRows, reveal } from '../prompts';
+import { confirmLoss, orCancel, pickNewFolder, pickRow, pickRows, reveal } from '../prompts';
 import { hasFields, subjectOfRow } from '../subject';
-import { withOverride } from './override';
 import type { Commands } from './register';
 
 const RETIREMENTS = [
@@ -17,13 +16,14 @@ const RETIREMENTS = [
 
 export const SPEC_COMMANDS: Commands = {
   async init(invocation) {
-    await invocation.change({ root: await pickFolder() }, 'init', {});
+    const root = (await invocation.subject())?.root ?? (await pickNewFolder(invocation.title));
+    await invocation.change({ root }, 'init', {});
   },
 
   async newSpec(invocation) {
     const root = await invocation.root();
     const { id } = await invocation.change({ root }, 'spec.create', {
-      title: await askText(invocation.title, 'What is the feature called?'),
+      title: await invocation.ask({ root }, 'What is the feature called?'),
     });
     await invocation.open({ root, spec: id });
   },
@@ -36,7 +36,7 @@ export const SPEC_COMMANDS: Commands = {
     });
     await invocation.change(subject, 'spec.add-criterion', {
       spec: subject.spec,
-      text: await askText(invocation.title, `${criterion}: what must be true?`),
+      text: await invocation.ask(subject, `${criterion}: what must be true?`),
     });
   },
 
@@ -57,9 +57,11 @@ export const SPEC_COMMANDS: Commands = {
 
   async closeSpec(invocation) {
     const subject = await invocation.spec();
-    await withOverride(invocation.title, 'Close Anyway', (forcing) =>
-      invocation.change(subject, 'spec.close', { spec: subject.spec, ...forcing }),
-    );
+    const { spec } = subject;
+    await invocation.dryRunExcept(['not-established'], subject, 'spec.close', { spec });
+    const { losses } = await invocation.run(subject, 'spec.losses', { spec });
+    await confirmLoss(`Close ${spec}?`, losses, 'Close Spec');
+    await invocation.change(subject, 'spec.close', { spec });
   },
 
   async retireSpec(invocation) {
@@ -79,7 +81,11 @@ export const SPEC_COMMANDS: Commands = {
             )
           ).flatMap((row) => row.subject?.spec ?? [])
         : retire === 'delivered-elsewhere'
-          ? [await askText(title, 'Which spec or pull request delivered it?', { optional: true })]
+          ? [
+              await invocation.ask(subject, 'Which spec or pull request delivered it?', {
+                optional: true,
+              }),
+            ]
           : [];
     await invocation.change(subject, 'spec.close', { spec, retire, by: by.filter(Boolean) });
   },
@@ -175,8 +181,8 @@ export const SPEC_COMMANDS: Commands = {
     await invocation.dryRun(subject, 'question.ask', { spec: subject.spec, text: 'x' });
     await invocation.change(subject, 'question.ask', {
       spec: subject.spec,
-      text: await askText(
-        invocation.title,
+      text: await invocation.ask(
+        subject,
         'Enter the question. Work on the spec waits until it is answered.',
       ),
     });
@@ -192,7 +198,7 @@ export const SPEC_COMMANDS: Commands = {
     await invocation.change({ root, spec }, 'question.answer', {
       spec,
       id,
-      answer: await askText(invocation.title, row.label),
+      answer: await invocation.ask({ root, spec }, row.label),
     });
   },
 

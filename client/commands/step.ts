@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import type { Input } from '../../core/operations/contracts';
+import { inEditorWords } from '../../core/protocol';
 import type { OperationCall, Step } from '../../core/steps/step';
 import type { Subject } from '../../core/views/row';
 import { cliTask, runGit } from '../cli-task';
 import type { Invocation } from '../invocation';
-import { askText, orCancel, reveal, withoutLinks } from '../prompts';
-import type { HandOver } from './agent';
+import { exists, orCancel, reveal, withoutLinks } from '../prompts';
+import type { Agents } from './agent';
 import { runLoop } from './loops';
 import type { Commands } from './register';
 import { review } from './review';
@@ -16,24 +17,27 @@ interface Doing {
   readonly step: Step;
   readonly subject: Subject;
   readonly cli: string;
-  readonly handOver: HandOver;
+  readonly agents: Agents;
 }
 
-export const stepCommands = (cli: string, handOver: HandOver): Commands => ({
+export const stepCommands = (cli: string, agents: Agents): Commands => ({
   async doNextStep(invocation) {
     if (!vscode.workspace.isTrusted)
       throw new Error('Steps run programs, so they need a trusted workspace. Trust it first.');
     const root = await invocation.rootToSetUp();
     await invocation.saveFirst(root);
-    const { step } = await invocation.run({ root }, 'next', {});
-    const subject = { root, spec: step.spec ?? undefined, task: step.task ?? undefined };
     // What was clicked may be out of date, and the click agreed only to that.
     const shown = await invocation.subject();
+    let { step } = await invocation.run({ root }, 'next', {});
+    // A card stands for its own spec, whichever is first in the project.
+    if (shown?.spec !== undefined && step.spec !== shown.spec)
+      ({ step } = await invocation.run({ root }, 'next', { spec: shown.spec }));
+    const subject = { root, spec: step.spec ?? undefined, task: step.task ?? undefined };
     const isAsShown =
       shown?.step === step.name && shown.spec === subject.spec && shown.task === subject.task;
     if (shown?.step && !isAsShown)
       await offer(`The next step has changed. ${step.reason}`, 'Do That Step');
-    await perform({ invocation, step, subject, cli, handOver });
+    await perform({ invocation, step, subject, cli, agents });
   },
 });
 
@@ -54,12 +58,11 @@ async function write(doing: Doing): Promise<void> {
   if (edit) {
     const uri = vscode.Uri.joinPath(vscode.Uri.file(doing.subject.root), edit.file);
     // A finding may name a file that is yet to be written.
-    const exists = await vscode.workspace.fs.stat(uri).then(Boolean, () => false);
-    if (exists) await reveal({ uri: uri.toString(), line: edit.line - 1, character: 0 });
+    if (await exists(uri)) await reveal({ uri: uri.toString(), line: edit.line - 1, character: 0 });
   }
   // A question is for the person alone.
   if (doing.step.who === 'person' && /^(?:answer|decide)$/.test(name))
-    return void vscode.window.showInformationMessage(withoutLinks(reason));
+    return void vscode.window.showInformationMessage(worded(reason));
   const again = name === 'fix-tests' ? ['Run Again'] : [];
   if ((await offer(reason, HAND_OVER, ...again)) === HAND_OVER) await handStepOver(doing);
   else if (call.kind === 'operation') await operate(doing, call);
@@ -67,7 +70,7 @@ async function write(doing: Doing): Promise<void> {
 
 const HAND_OVER = 'Hand to Agent';
 
-function handStepOver({ step, subject, handOver }: Doing): Promise<void> {
+function handStepOver({ step, subject, agents }: Doing): Promise<void> {
   const { name, spec, task, reason, edit, command } = step;
   const prompt = [
     `Do this step of ${spec ?? 'the project'}: ${reason}`,
@@ -75,7 +78,8 @@ function handStepOver({ step, subject, handOver }: Doing): Promise<void> {
     `The step's command is \`${command}\`.`,
     `Once "specrill next" no longer names the step "${name}", stop and tell the user what is next.`,
   ];
-  return handOver(subject.root, task ?? spec ?? name, prompt.join(' '));
+  const text = prompt.join(' ').replace(/\s+/g, ' ');
+  return agents.start({ root: subject.root, name: task ?? spec ?? name, key: text }, () => text);
 }
 
 /** Through the editor's own command where there is one, with its prompts and confirmations. */
@@ -84,7 +88,7 @@ async function operate(doing: Doing, call: OperationCall): Promise<unknown> {
   const { root, spec = '' } = subject;
   const command = (name: string, more?: Partial<Subject>) =>
     vscode.commands.executeCommand(`specrill.${name}`, { subject: { ...subject, ...more } });
-  const explain = () => void vscode.window.showInformationMessage(withoutLinks(step.reason));
+  const explain = () => void vscode.window.showInformationMessage(worded(step.reason));
   const loop = async (button: string, ...args: string[]) => {
     await confirm(doing, button);
     return runLoop(cli, root, args);
@@ -165,12 +169,12 @@ async function operate(doing: Doing, call: OperationCall): Promise<unknown> {
 async function runAsGiven({ invocation, subject }: Doing, call: OperationCall): Promise<void> {
   const input = { ...call.input };
   for (const { key, prompt, words } of call.asks) {
-    const text = await askText(invocation.title, prompt);
+    const text = await invocation.ask(subject, prompt);
     input[key] = words ? wordsOf(text) : text;
   }
   const result = await invocation.runLong(subject, call.operation, input);
   if ('message' in result && typeof result.message === 'string')
-    void vscode.window.showInformationMessage(withoutLinks(result.message.replace(/\n.*/s, '')));
+    void vscode.window.showInformationMessage(worded(result.message.replace(/\n.*/s, '')));
 }
 
 /** Split at spaces, except within quotes. */
@@ -179,14 +183,16 @@ const wordsOf = (text: string) =>
     word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'),
   );
 
-const offer = async (text: string, ...buttons: string[]) =>
-  orCancel(await vscode.window.showInformationMessage(withoutLinks(text), ...buttons));
+const worded = (text: string) => withoutLinks(inEditorWords(text));
 
-const confirm = async ({ step: { reason, command } }: Doing, button: string) =>
+const offer = async (text: string, ...buttons: string[]) =>
+  orCancel(await vscode.window.showInformationMessage(worded(text), ...buttons));
+
+const confirm = async ({ step: { reason, command, call } }: Doing, button: string) =>
   orCancel(
     await vscode.window.showInformationMessage(
-      withoutLinks(reason),
-      { modal: true, detail: withoutLinks(command) },
+      worded(reason),
+      { modal: true, detail: call.kind === 'operation' ? undefined : withoutLinks(command) },
       button,
     ),
   );

@@ -1,7 +1,8 @@
-import { isRefusal } from '../failures';
-import { askText, pickRows } from '../prompts';
+import * as vscode from 'vscode';
+import type { Invocation } from '../invocation';
+import { confirmLoss, orCancel, pickRows, withoutIcons } from '../prompts';
+import type { TaskSubject } from '../subject';
 import { offerFiles } from './knowledge';
-import { withOverride } from './override';
 import type { Commands } from './register';
 
 export const TASK_COMMANDS: Commands = {
@@ -9,8 +10,8 @@ export const TASK_COMMANDS: Commands = {
     const subject = await invocation.spec();
     const { spec, criterion } = subject;
     await invocation.dryRun(subject, 'task.create', { spec, title: 'x' });
-    const title = await askText(
-      invocation.title,
+    const title = await invocation.ask(
+      subject,
       criterion ? `What has to be done for ${criterion}?` : 'What has to be done?',
     );
     const satisfies = criterion
@@ -38,32 +39,19 @@ export const TASK_COMMANDS: Commands = {
       return;
     }
     // The evidence is judged once it has been typed.
-    await invocation.dryRun(subject, 'task.done', { task }).catch((error: unknown) => {
-      if (!isRefusal(error, 'not-established')) throw error;
-    });
-    const summary = await askText(invocation.title, 'What was done?');
-    const commits = await askText(
-      invocation.title,
-      'Which commits contain the work? Enter their hashes, or leave this empty.',
-      { optional: true },
-    );
-    const tests = await askText(
-      invocation.title,
+    await invocation.dryRunExcept(['not-established'], subject, 'task.done', { task });
+    const summary = await invocation.ask(subject, 'What was done?');
+    const commits = await pickCommits(invocation, subject);
+    const tests = await invocation.ask(
+      subject,
       'Which test command did you run? Leave this empty if none.',
       { optional: true },
     );
-    const { outdated } = await withOverride(invocation.title, 'Finish Anyway', (forcing) =>
-      invocation.change(subject, 'task.done', {
-        ...forcing,
-        task,
-        summary,
-        evidence: {
-          commits: commits.split(/[\s,]+/).filter(Boolean),
-          tests: tests ? [tests] : [],
-          prs: [],
-        },
-      }),
-    );
+    const { outdated } = await invocation.change(subject, 'task.done', {
+      task,
+      summary,
+      evidence: { commits, tests: tests ? [tests] : [], prs: [] },
+    });
     if (outdated.length > 0)
       await offerFiles(
         subject.root,
@@ -77,7 +65,7 @@ export const TASK_COMMANDS: Commands = {
     await invocation.dryRun(subject, 'task.block', { task: subject.task, reason: 'x' });
     await invocation.change(subject, 'task.block', {
       task: subject.task,
-      reason: await askText(invocation.title, 'Why is the task blocked?'),
+      reason: await invocation.ask(subject, 'Why is the task blocked?'),
     });
   },
 
@@ -86,8 +74,42 @@ export const TASK_COMMANDS: Commands = {
     await invocation.change(subject, 'task.unblock', { task: subject.task });
   },
 
+  async releaseTask(invocation) {
+    const subject = await invocation.task('in_progress');
+    await invocation.change(subject, 'task.release', { task: subject.task });
+  },
+
   async resetTask(invocation) {
     const subject = await invocation.task('done');
-    await invocation.change(subject, 'task.reset', { task: subject.task });
+    const { task } = subject;
+    // A tick is all that a listed task has.
+    if (!subject.isListed) {
+      await invocation.dryRun(subject, 'task.reset', { task });
+      const { losses } = await invocation.run(subject, 'task.losses', { task });
+      await confirmLoss(`Reset ${task}?`, losses, 'Reset');
+    }
+    await invocation.change(subject, 'task.reset', { task });
   },
 };
+
+/** Oldest first. Those that name the task are chosen to begin with. */
+async function pickCommits(invocation: Invocation, subject: TaskSubject): Promise<string[]> {
+  const { commits } = await invocation.run(subject, 'task.commits', { task: subject.task });
+  if (commits.length === 0) return [];
+  const items = commits.map(({ id, subject: words, isOwn }) => ({
+    id,
+    label: withoutIcons(words),
+    description: `${id.slice(0, 7)}${isOwn ? ' · names this task' : ''}`,
+    picked: isOwn,
+  }));
+  const picked = orCancel(
+    await vscode.window.showQuickPick(items, {
+      title: 'Which commits contain the work?',
+      placeHolder: 'Tick them, or leave all unticked if there are none',
+      canPickMany: true,
+      matchOnDescription: true,
+      ignoreFocusOut: true,
+    }),
+  );
+  return items.flatMap((item) => (picked.includes(item) ? item.id : [])).reverse();
+}

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import type { Output } from '../../core/dispatch';
+import { inEditorWords } from '../../core/protocol';
 import type { Subject } from '../../core/views/row';
 import { isRefusal } from '../failures';
 import type { Invocation } from '../invocation';
-import { askText, orCancel, withoutLinks } from '../prompts';
+import { orCancel, withoutLinks } from '../prompts';
 import type { Tokens } from '../tokens';
 import type { Commands } from './register';
 
@@ -11,8 +12,8 @@ export const trackerCommands = (tokens: Tokens): Commands => ({
   setUpTracker: (invocation) => setUp(invocation, tokens),
   async linkIssue(invocation) {
     const subject = await invocation.spec();
-    const issue = await askText(
-      invocation.title,
+    const issue = await invocation.ask(
+      subject,
       'Enter an issue, such as #12 or WOR-12. Leave it empty to create one.',
       {
         optional: true,
@@ -27,7 +28,7 @@ export const trackerCommands = (tokens: Tokens): Commands => ({
   },
   async importIssue(invocation) {
     const root = await invocation.root();
-    const issue = await askText(invocation.title, 'Enter an issue, such as #12 or WOR-12');
+    const issue = await invocation.ask({ root }, 'Enter an issue, such as #12 or WOR-12');
     const result = await invocation.runLong({ root }, 'tracker.pull', { spec: issue });
     showSyncResult(result);
     await invocation.open({ root, spec: result.specs[0]?.spec });
@@ -75,8 +76,8 @@ function showSyncResult({ ok, specs, message }: Output<'tracker.sync'>): void {
     ].map((text) => `${spec}: ${text}`),
   );
   if (ok && notes.length === 0)
-    vscode.window.setStatusBarMessage(specs.length > 1 ? 'Synced.' : message, 4000);
-  else void vscode.window.showWarningMessage(withoutLinks(notes.join(' ')));
+    vscode.window.setStatusBarMessage(specs.length > 1 ? 'Synced.' : inEditorWords(message), 4000);
+  else void vscode.window.showWarningMessage(withoutLinks(inEditorWords(notes.join(' '))));
 }
 
 async function resolveConflict(invocation: Invocation, subject: Subject): Promise<void> {
@@ -125,10 +126,10 @@ async function setUp(invocation: Invocation, tokens: Tokens): Promise<void> {
   const url =
     tracker.urlIsFixed && tracker.url
       ? tracker.url
-      : await askText(invocation.title, "The tracker's address", {
+      : await invocation.ask(subject, "The tracker's address", {
           value: tracker.url ?? undefined,
         });
-  const project = await askText(invocation.title, tracker.projectHint, {
+  const project = await invocation.ask(subject, tracker.projectHint, {
     value: tracker.project ?? undefined,
   });
   orCancel(

@@ -37,7 +37,7 @@ async function showWhy(invocation: Invocation, previews: Previews, ofLine: boole
   if (items.length === 0)
     return void vscode.window.showInformationMessage(withoutLinks(why.note ?? ''));
 
-  const more = why.omitted > 0 ? `"specrill why --all" lists ${why.omitted} more.` : undefined;
+  const more = why.omitted > 0 ? `${why.omitted} weaker links are left out.` : undefined;
   const { file, line, commit } = orCancel(
     await vscode.window.showQuickPick(items, {
       title: withoutIcons(`Why ${why.file}${why.line ? `:${why.line}` : ''} is here`),

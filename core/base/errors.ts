@@ -1,4 +1,5 @@
 import type { RefusalCode } from './refusal-codes';
+import type { ForEditor } from './ways';
 
 /** An action that the project's state does not allow. Nothing was written. */
 export class Refusal extends Error {
@@ -6,6 +7,7 @@ export class Refusal extends Error {
     readonly code: RefusalCode,
     readonly reason: string,
     readonly next: string,
+    readonly forEditor?: ForEditor,
   ) {
     super(`${reason} ${next}`);
   }

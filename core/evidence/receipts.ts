@@ -60,6 +60,8 @@ const receiptSchema = z.lazy(() =>
     timestamp: text,
     model: text,
     review: text,
+    // Ours, but another writer may give the key another shape.
+    warning: text.catch(undefined),
     head: text,
     head_sha: text,
     plan_sha256: text,

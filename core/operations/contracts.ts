@@ -114,6 +114,7 @@ export const CONTRACTS = {
       force: flag(),
       reason: text(),
     }),
+  'spec.losses': () => forSpec({}),
   'spec.reopen': () => forSpec({}),
   'spec.no-plan': () => forSpec({ skipsPlan: z.boolean() }),
   'spec.add-dep': () => forSpec({ on: z.string() }),
@@ -155,6 +156,9 @@ export const CONTRACTS = {
   'task.block': () => forTask({ reason: z.string() }),
   'task.unblock': () => forTask({}),
   'task.tick': () => forTask({ undo: flag() }),
+  'task.release': () => forTask({ force: flag() }),
+  'task.commits': () => forTask({}),
+  'task.losses': () => forTask({}),
   'task.reset': () => forTask({ cascade: flag() }),
 
   review: () =>

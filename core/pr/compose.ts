@@ -71,6 +71,7 @@ function requireSomethingToSay(
       'pr-empty',
       `There are no commits between ${base} and HEAD.`,
       'Commit the work on a branch, or pass --spec-only.',
+      { next: 'Commit the work on a branch.' },
     );
   const open = unfinished(spec);
   if (autonomous && open.length > 0)

@@ -84,6 +84,7 @@ export async function loadPrFacts(
       'no-base',
       'This branch shares no history with a base branch.',
       'Fetch one, or name it with --base.',
+      { next: 'Fetch one first.' },
     );
 
   const hashes = unique(spec.tasks.flatMap(evidenceCommits));

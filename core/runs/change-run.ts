@@ -130,6 +130,10 @@ export async function changeRun(
         'action-stale',
         `That --action is out of date: the run is now at revision ${run.revision}.`,
         `Run "specrill run status ${id} --action ${request.action}" to see what happened.`,
+        {
+          reason: 'The run has moved on since that request was shown.',
+          next: 'See the Inbox for what it needs now.',
+        },
       );
     if (!isLive(run))
       throw new Refusal('run-ended', `The run of ${id} is ${run.stage}.`, 'Open a new one.');

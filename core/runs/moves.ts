@@ -123,6 +123,7 @@ export function forward(moved: MovedRun, facts: RunFacts, explanation?: string):
       'explanation-missing',
       'A person has to confirm that they understand the change.',
       'Advance with --explain, saying what each changed part does.',
+      { next: 'Have the agent explain each changed part, and confirm that in the Inbox.' },
     );
   return {
     run: { ...run, blocker: { kind: 'comprehension', explanation: explanation.trim() } },

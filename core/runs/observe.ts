@@ -39,6 +39,7 @@ export async function observeRun(run: Run): Promise<Observed> {
     'run-elsewhere',
     `The run of ${run.task} is in ${gone.key === 'primary' ? 'a work tree' : `${gone.top}, a repository`} that was removed or moved. It cannot go on until that is back, or a person ends it with "specrill run cancel".`,
     `Run "git worktree repair" in a work tree that was moved, or "specrill run cancel ${run.task} --reason <why>".`,
+    { reason: `The run of ${run.task} is in a work tree or repository that was removed or moved.` },
   );
 }
 

@@ -68,5 +68,6 @@ export function requireNoRun(layout: Layout, tasks: readonly { id: string }[]): 
       'run-live',
       `${held.id} has a run in progress.`,
       'Finish or cancel it first.',
+      { next: `Finish it first, or run "specrill run cancel ${held.id}".` },
     );
 }

@@ -25,6 +25,7 @@ function normalised(glob: string): string {
       'path-outside',
       `${quote(glob)} is not inside the repository.`,
       'Use a path relative to the repository root, or name another repository with --repo.',
+      { next: 'Use a path relative to the repository root.' },
     );
   return key + (file === '.' ? '**' : file);
 }

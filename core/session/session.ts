@@ -62,6 +62,7 @@ export function openSession(caller: Caller): Session {
       'no-project',
       `There is no .flow or .Knowledge folder in ${cwd} or above it.`,
       'Run "specrill init" or "specrill knowledge init" to make one.',
+      { next: 'Run "specrill init" to make one.' },
     );
   return sessionAt(root, caller);
 }

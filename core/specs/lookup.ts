@@ -65,6 +65,7 @@ export function requireBody(owner: Spec | Task): SourceFile {
       'spec' in owner
         ? 'Run "specrill check --fix" to create it.'
         : `Restore it from git, or run "specrill spec set-plan ${id} --file <file>".`,
+      'spec' in owner ? {} : { next: 'Restore it from git.' },
     );
   return body;
 }

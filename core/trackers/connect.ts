@@ -20,6 +20,7 @@ export function requireSite({ type, perTracker }: TrackerSettings, env: Sources[
     'tracker-unresolved',
     "Jira's address is not known.",
     'Set JIRA_BASE_URL, or pass --url.',
+    { next: 'Run "specrill tracker setup".' },
   );
 }
 

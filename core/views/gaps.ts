@@ -1,4 +1,5 @@
 import { unique } from '../base/collections';
+import { inEditorWords } from '../base/editor-words';
 import { isChange, isContrary, isFailure, labelOf, type Gap } from '../evidence/established/gap';
 import { facts, type Node } from './node';
 import { PROOF_LOOKS } from '../trace/proof/looks';
@@ -14,9 +15,10 @@ export function withGaps(node: Node, gaps: readonly Gap[]): Node {
       node.description,
       ...unique(gaps.filter((gap) => !isShown(gap)).map(labelOf)),
     ),
-    tooltip: [node.tooltip, ...gaps.slice(0, 5).map(({ text, next }) => `${text} ${next}`)].join(
-      '\n',
-    ),
+    tooltip: [
+      node.tooltip,
+      ...gaps.slice(0, 5).map(({ text, next }) => `${text} ${inEditorWords(next)}`),
+    ].join('\n'),
     ...((node.tone === 'good' || node.icon === PROOF_LOOKS.claimed.icon) && {
       icon: 'warning',
       tone: gaps.some(isContrary) ? 'bad' : 'warning',

@@ -76,6 +76,7 @@ function receiptNode(
   const description = facts(
     excerpt(outcome, 40),
     current ? 'current' : 'stale',
+    Boolean(record.warning) && 'same model as the author',
     typeof record.introduced_count === 'number'
       ? `${record.introduced_count} introduced`
       : findings.length > 0 && `${findings.filter(isOpen).length} open`,
@@ -93,6 +94,7 @@ function receiptNode(
       description,
       `${current ? 'Current' : 'Stale'}: ${reason}`,
       facts(record.mode, record.model, record.timestamp),
+      ...(record.warning ? [excerpt(record.warning, 240)] : []),
       file.path,
     ].join('\n'),
     icon: outcome === 'SHIP' ? 'verified-filled' : outcome === 'NA' ? 'dash' : 'request-changes',

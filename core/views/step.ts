@@ -1,3 +1,4 @@
+import { inEditorWords } from '../base/editor-words';
 import { handleOf } from '../specs/ids';
 import type { Project } from '../specs/project';
 import type { Step, StepName } from '../steps/step';
@@ -33,7 +34,7 @@ const LABELS: Record<StepName, string> = {
 /** The next step, as the status bar and the top of the Specs view show it. */
 export function stepRow(
   root: string,
-  { name, who, command, reason, spec, task }: Step,
+  { name, who, reason, spec, task }: Step,
   project?: Project,
 ): StepRow {
   const id = spec
@@ -43,7 +44,7 @@ export function stepRow(
     path: [root, 'next step'],
     label: `Next: ${LABELS[name].replace('%', () => id)}`,
     description: who === 'agent' ? 'for an agent' : 'for you',
-    tooltip: `${reason}\n\n${command}\n\nClick to do this step.`,
+    tooltip: `${inEditorWords(reason)}\n\nClick to do this step.`,
     icon: 'arrow-circle-right',
     tone: 'active',
     command: 'specrill.doNextStep',

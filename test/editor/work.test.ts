@@ -45,7 +45,6 @@ journey('from an empty repository to a closed spec, by commands alone', async (o
   await editor.see('.statusbar-item', 'fn-1.1 Wire the switch');
   await editor.clickLens('Done');
   await editor.answer('What was done', 'Wired.');
-  await editor.answer('Which commits', '');
   await editor.answer('Which test', 'npm test');
   await editor.row(/1\/1 · fn-1 Desk lamp/);
   await editor.command('Specrill: Close Spec');

@@ -158,7 +158,7 @@ test('the step is the one that next gives, and follows the saved files', async (
   await expect.poll(steps).toMatchObject([
     {
       label: 'Next: plan fn-1',
-      tooltip: expect.stringContaining(step.command) as string,
+      tooltip: expect.stringContaining(step.reason) as string,
       attention: false,
     },
   ]);

@@ -3,29 +3,28 @@ import { replace } from '../../base/edits';
 import { Refusal } from '../../base/errors';
 import { listed } from '../../base/prose';
 import { slice } from '../../base/text';
-import { waitingFor } from '../../specs/dependencies';
+import { taskCommand, type Retry } from '../../base/ways';
 import type { Override } from '../../specs/done-record';
 import { requireBody } from '../../specs/lookup';
 import type { Task } from '../../specs/project';
 import { taskBlockers } from '../../specs/readiness';
 import { describeProgress } from '../../specs/status';
-import { findTaskSection, sectionText, TASK_SECTIONS } from '../../specs/task-body';
 import type { Fields } from '../../store/record-write';
 import { writeEdits, type Write } from '../../store/write';
 import { SourceFile } from '../../workspace/source-file';
 import { DEFAULT_SUMMARY } from './done-trace';
 import { renderDoneRecord } from './evidence/done-record';
-import { planCommittedRecord, planRecordRemoval } from './evidence/task-evidence';
+import { planCommittedRecord } from './evidence/task-evidence';
 import { requireKnownStatus } from './lifecycle/close';
 import { planReopen } from './lifecycle/reopen';
-import { requireOpen, stateFields, taskFields, updateTask, withState } from './record-plans';
+import { stateFields, taskFields, updateTask, withState } from './record-plans';
 import { requireSection, writeSections } from './section-edits';
 import { readsAsDone, shownBy, trustsNote } from './state/committed';
 import { stateInForce } from './state/tie';
 
 // The moves of a task between todo, in progress, blocked and done.
 
-const CLAIM = ['assignee', 'claimed_at', 'claim_note'];
+export const CLAIM = ['assignee', 'claimed_at', 'claim_note'];
 
 export interface StartOptions {
   readonly force?: boolean;
@@ -49,14 +48,33 @@ export function planStart(
         'task-blocked',
         `${task.id} is blocked.`,
         'Unblock it first, or pass --force.',
+        {
+          next: 'Unblock it first.',
+          ways: [
+            {
+              kind: 'retry',
+              label: 'Unblock and Start',
+              first: { operation: 'task.unblock', input: { task: task.id } },
+              input: { resume: true },
+            },
+          ],
+        },
       );
-    if (takenFrom && !reclaim) throw claimedBy(task, takenFrom, '--reclaim');
+    if (takenFrom && !reclaim)
+      throw claimedBy(task, takenFrom, '--reclaim', {
+        label: 'Take Over',
+        input: { reclaim: true },
+      });
     // Two agents often share one git identity, so a second start is not taken for a resume.
     if (status === 'in_progress' && !resume && !reclaim)
       throw new Refusal(
         'task-claimed',
         `${task.id} is already in progress, held by ${assignee ?? 'an unnamed user'}.`,
         'If that is your own work, pass --resume or --reclaim.',
+        {
+          next: 'If that is your own work, go on with it.',
+          ways: [{ kind: 'retry', label: 'Resume', input: { resume: true } }],
+        },
       );
     const blockers = taskBlockers(task);
     if (blockers.length > 0)
@@ -64,6 +82,10 @@ export function planStart(
         'task-waiting',
         `${task.id} waits for ${listed(blockers)}.`,
         'Finish that first, or pass --force.',
+        {
+          next: 'Finish that first.',
+          ways: [{ kind: 'retry', label: 'Start Anyway', input: { force: true } }],
+        },
       );
   }
   const sidecar = taskFields(task);
@@ -107,15 +129,30 @@ export function planDone(
       'The evidence is not a JSON object.',
       'Give one such as {"commits": [], "tests": [], "prs": []}.',
     );
+  // The editor starts the task instead of forcing this, which would also override the evidence.
   if (!force) {
     if (unfinishedStatus(task) !== 'in_progress')
       throw new Refusal(
         'task-not-started',
         `${task.id} is ${describeProgress(task)}, not in progress.`,
         'Start it first, or pass --force.',
+        {
+          next: 'Start it first.',
+          ways: [
+            {
+              kind: 'retry',
+              label: 'Start It Now',
+              first: { operation: 'task.start', input: { task: task.id } },
+            },
+          ],
+        },
       );
     const { assignee } = task;
-    if (assignee && assignee !== actor) throw claimedBy(task, assignee, '--force');
+    if (assignee && assignee !== actor)
+      throw claimedBy(task, assignee, '--force', {
+        label: 'Take Over',
+        first: { operation: 'task.start', input: { task: task.id, reclaim: true } },
+      });
   }
   const write = writeSections(task, {
     'Done summary': summary?.trim() ? summary : DEFAULT_SUMMARY,
@@ -202,7 +239,7 @@ const planLiftBlock = (task: Task, now: string): Write[] =>
     : [];
 
 /** With a blank line after it, or it would look like the work of `done`. */
-function restoreSummary(task: Task, summary: string): Write {
+export function restoreSummary(task: Task, summary: string): Write {
   const body = requireBody(task);
   return writeEdits(body, [replace(requireSection(body, 'Done summary'), `\n${summary}\n\n`)]);
 }
@@ -214,42 +251,7 @@ function ownSummary({ body }: Task): string {
   return summary === 'TBD' ? '' : summary;
 }
 
-/** The tasks that a reset takes back to todo. None if the task is there already. */
-export function tasksToReset(task: Task, cascade: boolean): Task[] {
-  requireOpen(task.spec);
-  const { status } = task.progress;
-  if (status === 'in_progress')
-    throw new Refusal(
-      'task-in-progress',
-      `${task.id} is in progress.`,
-      'Finish or block it first.',
-    );
-  if (status === 'todo') return [];
-  const waiting = cascade ? waitingFor(task) : undefined;
-  const dependents = task.spec.tasks.filter(
-    (other) =>
-      other !== task && /^(?:done|blocked)$/.test(other.progress.status) && waiting?.has(other),
-  );
-  return [task, ...dependents];
-}
-
-export function planReset(task: Task, { now }: Stamp): Write[] {
-  const dropped = Object.fromEntries(
-    [...CLAIM, 'evidence', 'blocked_reason', 'completed_at'].map((key) => [key, undefined]),
-  );
-  const hasEvidence =
-    task.body &&
-    findTaskSection(task.body, 'Evidence') &&
-    sectionText(task.body, 'Evidence') !== TASK_SECTIONS.Evidence;
-  const writes = [
-    updateTask(task, now, { ...dropped, status: 'todo' }),
-    ...planRecordRemoval(task),
-    ...(hasEvidence ? [writeSections(task, { Evidence: TASK_SECTIONS.Evidence })] : []),
-  ];
-  return withState(task, now, writes, { status: 'todo' });
-}
-
-function unfinishedStatus(task: Task): 'todo' | 'in_progress' | 'blocked' {
+export function unfinishedStatus(task: Task): 'todo' | 'in_progress' | 'blocked' {
   const { status, reason } = task.progress;
   if (status === 'unknown')
     throw new Refusal(
@@ -262,6 +264,7 @@ function unfinishedStatus(task: Task): 'todo' | 'in_progress' | 'blocked' {
       'task-done',
       `${task.id} is done${reason ? `: ${reason}` : ''}.`,
       'Reset it to work on it again.',
+      { ways: [taskCommand(task, 'resetTask', 'Reset Task')] },
     );
   if (status === 'retired')
     throw new Refusal(
@@ -272,8 +275,11 @@ function unfinishedStatus(task: Task): 'todo' | 'in_progress' | 'blocked' {
   return status;
 }
 
-const claimedBy = (task: Task, assignee: string, flag: string) =>
-  new Refusal('task-claimed', `${task.id} is held by ${assignee}.`, `Ask them, or pass ${flag}.`);
+export const claimedBy = (task: Task, assignee: string, flag: string, way: Omit<Retry, 'kind'>) =>
+  new Refusal('task-claimed', `${task.id} is held by ${assignee}.`, `Ask them, or pass ${flag}.`, {
+    next: 'Ask them first.',
+    ways: [{ kind: 'retry', ...way }],
+  });
 
 /** Who changes something, and when. */
 export interface Stamp {

@@ -5,8 +5,9 @@ import { LAMP, TASK_1 } from '../../../test/support/lamp';
 import { requireTask } from '../../specs/lookup';
 import type { Task } from '../../specs/project';
 import type { Write } from '../../store/write';
-import { planBlock, planDone, planReset, planUnblock } from './progress-plans';
+import { planBlock, planDone, planUnblock } from './progress-plans';
 import { updateTask } from './record-plans';
+import { planReset } from './reset-plans';
 
 type Files = ReadonlyMap<string, string>;
 type Move = (task: Task) => Write[];

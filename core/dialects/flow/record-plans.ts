@@ -101,6 +101,7 @@ export function requireOpen(spec: Spec): void {
       'spec-closed',
       `${spec.id} is closed.`,
       'Reopen it, or put further work in a new spec.',
+      { ways: [{ kind: 'command', label: 'Reopen Spec', command: 'reopenSpec', spec: spec.id }] },
     );
 }
 

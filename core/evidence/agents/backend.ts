@@ -1,6 +1,7 @@
 import { firstFilled } from '../../base/collections';
 import { Refusal } from '../../base/errors';
 import { listed, quote } from '../../base/prose';
+import type { Retry } from '../../base/ways';
 import type { Spec, Task } from '../../specs/project';
 import { reviewerOf, type ReviewContext } from '../../specs/review-policy';
 
@@ -33,7 +34,34 @@ export const chooseReviewer = (context: ReviewContext): Backend =>
     reviewerOf(context),
     'reviewer',
     'Pass --backend, or run "specrill config set review.backend"',
+    reviewerChoice(context.spec),
   );
+
+const NAMES = {
+  codex: 'Codex',
+  claude: 'Claude Code',
+  copilot: 'GitHub Copilot CLI',
+  cursor: 'Cursor Agent',
+  rp: 'RepoPrompt',
+};
+
+/** The project's own agents come first. One may take the name of a built-in. */
+function reviewerChoice({ project }: Pick<Spec, 'project'>): Retry {
+  const { agents } = project.settings;
+  const choices = [
+    ...Object.entries(agents).map(([name, command]) => ({
+      value: name,
+      label: name,
+      description: [command].flat().join(' '),
+    })),
+    ...BUILT_IN.filter((name) => !Object.hasOwn(agents, name)).map((name) => ({
+      value: name,
+      label: NAMES[name],
+    })),
+  ];
+  const title = 'Select a reviewer (set "review.backend" in .flow/config.json to skip this step)';
+  return { kind: 'retry', label: 'Choose a Reviewer', picks: { key: 'backend', title, choices } };
+}
 
 /** The flag, else the task's, the spec's, then `loops.worker`. */
 export function chooseWorker(
@@ -50,12 +78,13 @@ export function chooseWorker(
   return choose(spec, said, 'worker', 'Pass --worker, or set loops.worker in .flow/specrill.json');
 }
 
-/** `how` tells the user how to set one. */
+/** `how` tells the user how to set one. `way` lets them choose one in the editor. */
 export function choose(
   { project: { settings } }: Pick<Spec, 'project'>,
   written: string | undefined,
   role: string,
   how: string,
+  way?: Retry,
 ): Backend {
   const choices = `${how}, with one of ${listed([...BUILT_IN, ...Object.keys(settings.agents)], 12)}.`;
   if (written === undefined || /^(?:none|host|ask)$/i.test(written.trim()))
@@ -63,6 +92,7 @@ export function choose(
       'backend-unset',
       `No ${role} that Specrill can start is configured.`,
       choices,
+      way && { next: 'Choose one.', ways: [{ ...way, isQuestion: true }] },
     );
 
   const { typed, model, effort } = parseBackend(written);
@@ -71,7 +101,12 @@ export function choose(
   // These come from repository files and become arguments, so none may look like an option.
   const isPlain = model === undefined || /^\w[\w.:/@[\]-]*$/.test(model);
   if (!isPlain || (!command && !BUILT_IN.some((each) => each === name)))
-    throw new Refusal('backend-unknown', `${quote(written)} is not a known backend.`, choices);
+    throw new Refusal(
+      'backend-unknown',
+      `${quote(written)} is not a known backend.`,
+      choices,
+      way && { next: 'Correct that setting, or choose a reviewer for now.', ways: [way] },
+    );
   const level = effort && ((command ? undefined : NEAREST[name]?.[effort]) ?? effort);
   const namesEffort = level !== undefined;
   return { name, model, effort: level ?? 'high', namesEffort, written: written.trim(), command };

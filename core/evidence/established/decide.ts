@@ -76,7 +76,15 @@ function requireOverride(
   if (reason !== undefined && !force) throw new UsageError('--reason goes with --force.');
   const gaps = all.filter((gap) => stopsPerson('spec' in owner ? owner.spec : owner, gap));
   if (gaps.length === 0) return undefined;
-  if (!force) throw refusalFor(gaps, 'A person can override this with --force.');
+  if (!force) {
+    const { code, reason: why, next } = refusalFor(gaps);
+    const label = 'spec' in owner ? 'Finish Anyway' : 'Close Anyway';
+    const prompt = 'Why? This is recorded, and shown in the pull request. It may be left empty.';
+    throw new Refusal(code, why, `${next} A person can override this with --force.`, {
+      next,
+      ways: [{ kind: 'retry', label, input: { force: true }, asks: { key: 'reason', prompt } }],
+    });
+  }
   requirePerson(session, `${describeGaps(gaps)} ${gaps[0]?.next ?? ''}`);
   return {
     by: actor,

@@ -23,6 +23,11 @@ export function requireRound(
       'review-unchanged',
       `NOT_RETRYABLE: artifact unchanged since last verdict (${last.verdict}).`,
       'Change the work first, or pass --force.',
+      {
+        reason: `Nothing in ${reviewed.id} has changed since its last review, which said ${last.verdict}.`,
+        next: 'Change the work first.',
+        ways: [{ kind: 'retry', label: 'Review Again', input: { force: true } }],
+      },
     );
 }
 

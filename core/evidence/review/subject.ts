@@ -94,6 +94,16 @@ export async function findBase(
     'nothing-to-review',
     'There are no commits since the base.',
     'Commit the work on a branch, or pass --base.',
+    {
+      next: 'Commit the work on a branch.',
+      ways: [
+        {
+          kind: 'retry',
+          label: 'Choose a Base',
+          asks: { key: 'base', prompt: 'Enter the commit or branch that the work began from.' },
+        },
+      ],
+    },
   );
 }
 

@@ -2,6 +2,7 @@ import { unique } from '../../base/collections';
 import { applyEdits, replace } from '../../base/edits';
 import { Refusal } from '../../base/errors';
 import { quote } from '../../base/prose';
+import type { Way } from '../../base/ways';
 import { withJson } from '../../formats/json-edits';
 import { fieldsOf } from '../../store/record-write';
 import type { SourceFile } from '../../workspace/source-file';
@@ -21,6 +22,9 @@ export function requireId(id: string): string {
     'Use up to 128 Latin letters, digits, "-" and "_".',
   );
 }
+
+/** A topic's id also names its matcher. */
+export const requireTopicId = (id: string): string => requireId(`m-${requireId(id)}`) && id;
 
 const alreadyExists = (what: string) =>
   new Refusal('knowledge-conflict', `${what} already exists.`, 'Choose another name.');
@@ -82,6 +86,14 @@ export function addPhrases(draft: Draft, id: string, phrases: readonly string[])
   draft.set(file.path, withJson(file.text, matcher));
 }
 
+function fallbackWays(topics: readonly string[], leaving: string): Way[] {
+  const choices = topics.flatMap((id) => (id === leaving ? [] : { value: id, label: id }));
+  const picks = { key: 'fallback', title: 'Which topic is read when no other matches?', choices };
+  return choices.length > 0
+    ? [{ kind: 'retry', label: 'Choose a New Fallback', picks }]
+    : [{ kind: 'command', label: 'Add Topic', command: 'addTopic' }];
+}
+
 /** Its file, its entries, the routes that led only to it, their matchers, and every mention by id or link. */
 export function removeTopic(draft: Draft, id: string, fallback: string | undefined): void {
   const { manifest, knowledge } = draft;
@@ -92,6 +104,10 @@ export function removeTopic(draft: Draft, id: string, fallback: string | undefin
       'topic-fallback',
       `${id} is the fallback topic.`,
       'Choose a new fallback topic with --fallback.',
+      {
+        next: 'Another topic has to take its place first.',
+        ways: fallbackWays(Object.keys(manifest.topicPaths), id),
+      },
     );
   const others = (ids: readonly string[]) => ids.filter((each) => each !== id);
   for (const table of [manifest.topicPaths, manifest.topicDependencies, manifest.topicMetadata])

@@ -1,6 +1,6 @@
 import { Refusal } from '../../base/errors';
 import { excerpt } from '../../base/prose';
-import { planReset } from '../../dialects/flow/progress-plans';
+import { planReset } from '../../dialects/flow/reset-plans';
 import { chooseWorker } from '../../evidence/agents/backend';
 import { freshnessOf, loadEvidenceFacts } from '../../evidence/freshness';
 import { isSamePlace } from '../../host/files';

@@ -20,12 +20,13 @@ export async function list(input: Input<'receipts'>, caller: Caller) {
   const receipts = loadReceipts(project)
     .filter((receipt) => !spec || receipt.spec === spec)
     .map((receipt) => {
-      const { type, id, mode, timestamp } = receipt.record;
+      const { type, id, mode, timestamp, warning } = receipt.record;
       return {
         type,
         id,
         mode,
         timestamp,
+        warning,
         path: receipt.file.path,
         verdict: receiptResultOf(receipt),
         ...freshnessOf(project, receipt, facts),

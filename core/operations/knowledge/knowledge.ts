@@ -1,3 +1,4 @@
+import { isRefusal } from '../../base/errors';
 import { counted } from '../../base/prose';
 import { instructionsOf, loadSwitches } from '../../knowledge/checklists/switches';
 import { addTopic } from '../../knowledge/edits/add-topic';
@@ -5,7 +6,7 @@ import { copyToManifest, fillFrontmatter } from '../../knowledge/edits/build';
 import { Draft } from '../../knowledge/edits/draft';
 import { planConflictMerge } from '../../knowledge/edits/merge-conflicts';
 import { planKnowledgeInit } from '../../knowledge/edits/scaffold';
-import { removeTopic } from '../../knowledge/edits/topic-plans';
+import { removeTopic, requireTopicId } from '../../knowledge/edits/topic-plans';
 import { loadFeatures } from '../../knowledge/feature-map';
 import { cleanPath, knowledgeOf } from '../../knowledge/knowledge';
 import { renderRouting, requireReadable, route as routeRequest } from '../../knowledge/route';
@@ -73,8 +74,18 @@ export const build = ({ fixTopics }: Input<'knowledge.build'>, caller: Caller) =
     return 'Updated the manifest from the topics';
   });
 
-export const add = ({ id, phrases = [], ...content }: Input<'knowledge.add'>, caller: Caller) =>
-  changeKnowledge(caller, (draft) => addTopic(draft, id, phrases, content));
+export async function add(
+  { id, phrases = [], ...content }: Input<'knowledge.add'>,
+  caller: Caller,
+) {
+  try {
+    return await changeKnowledge(caller, (draft) => addTopic(draft, id, phrases, content));
+  } catch (error) {
+    // A bad id is told first, so that nobody sets up a knowledge base for it.
+    if (isRefusal(error, 'no-knowledge', 'no-project')) requireTopicId(id);
+    throw error;
+  }
+}
 
 export const remove = ({ id, fallback }: Input<'knowledge.rm'>, caller: Caller) =>
   changeKnowledge(caller, (draft) => {

@@ -2,14 +2,8 @@ import path from 'node:path';
 import { nextTaskNumber } from '../../dialects/flow/allocation';
 import { persistedFilesOf } from '../../dialects/flow/evidence/task-evidence';
 import { planChangedWork } from '../../dialects/flow/lifecycle/reopen';
-import {
-  planBlock,
-  planReset,
-  planStart,
-  planUnblock,
-  tasksToReset,
-  type Stamp,
-} from '../../dialects/flow/progress-plans';
+import { planBlock, planStart, planUnblock, type Stamp } from '../../dialects/flow/progress-plans';
+import { planGiveUp, planReset, tasksToReset } from '../../dialects/flow/reset-plans';
 import {
   planNewTask,
   planTaskDependency,
@@ -161,6 +155,20 @@ export const unblock = (input: Input<'task.unblock'>, caller: Caller) =>
       message: `Unblocked ${task.id}.`,
     },
   }));
+
+export async function release(
+  { task: typed, force = false }: Input<'task.release'>,
+  caller: Caller,
+) {
+  await endOvertakenRuns(openSession(caller));
+  return changeTask(caller, typed, (task, stamp) => {
+    requireNoRun(task.spec.project.snapshot.layout, [task]);
+    return {
+      writes: planGiveUp(task, force, stamp),
+      result: { status: 'todo', message: `Released ${task.id}.` },
+    };
+  });
+}
 
 export async function reset(input: Input<'task.reset'>, caller: Caller) {
   if (await isForList(caller, input.task)) {

@@ -121,6 +121,7 @@ async function runTests(
       'prove-unset',
       'No test command was given.',
       `Run "specrill prove --report <JUnit file> -- <test command>". To keep the command as a setting, put it under "prove" in ${SETTINGS_FILE}.`,
+      { next: `Put the command and its JUnit report under "prove" in ${SETTINGS_FILE}.` },
     );
   if (command === undefined)
     throw new Refusal(

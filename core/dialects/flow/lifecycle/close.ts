@@ -18,6 +18,7 @@ export function planClose(spec: Spec, now: string, override?: Override): Write[]
       'tasks-unfinished',
       `${spec.id} has unfinished tasks: ${listed(unfinished.map((task) => `${task.id} (${describeProgress(task)})`))}.`,
       'Finish them first, or retire the spec.',
+      { ways: [{ kind: 'command', label: 'Retire Spec', command: 'retireSpec', spec: spec.id }] },
     );
   const fields = { status: 'done', close_override: override };
   return spec.done ? [] : [updateSpec(spec, now, fields), ...writeSettled(spec.tasks)];

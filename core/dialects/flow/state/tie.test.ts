@@ -2,14 +2,8 @@ import { expect, test } from 'vitest';
 import { projectOf } from '../../../../test/support/findings';
 import type { Task } from '../../../specs/project';
 import type { Write } from '../../../store/write';
-import {
-  planBlock,
-  planDone,
-  planReset,
-  planStart,
-  planUnblock,
-  type Stamp,
-} from '../progress-plans';
+import { planBlock, planDone, planStart, planUnblock, type Stamp } from '../progress-plans';
+import { planReset } from '../reset-plans';
 import { planTaskSection } from '../task-plans';
 import { newSpecRecord, newTaskRecord, renderTaskBody } from '../templates';
 
@@ -89,6 +83,7 @@ test.for<[string, Move[], Move[], string]>([
   ['blocks again what I unblocked', [block, unblock], [block], 'blocked'],
   ['unblocks what I blocked', [start, block], [unblock], 'todo'],
   ['resets what I hold', [start], [done, reset], 'todo'],
+  ['blocks and resets what I hold', [start], [block, reset], 'todo'],
   ['resets what I blocked', [block], [reset], 'todo'],
   ['resets what I finished', [start, done], [reset], 'todo'],
   ['resets what I finished twice', [done, reset, done], [reset], 'todo'],

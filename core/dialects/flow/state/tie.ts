@@ -80,7 +80,7 @@ function findOvertaking(task: Task): 'another-task' | 'moved' | undefined {
   const isLater = Date.parse(record.updated_at ?? '') > Date.parse(tie.at);
   const isReset =
     wasReset(task) &&
-    doneSummary(task.body) !== '' &&
+    (doneSummary(task.body) !== '' || unblockedAt(task) !== undefined) &&
     (tie.never_reset || (local !== 'in_progress' && isLater));
   const isUnblocked = local === 'blocked' && isNew && unblockedAt(task) !== undefined;
   return isReset || isUnblocked ? 'moved' : undefined;
