@@ -1,14 +1,25 @@
 import { expect } from 'vitest';
+import type { Repo } from '../support/repo';
 import { testedShop } from '../trace/proving';
-import { SPEC } from '../trace/shop';
+import { source, SPEC } from '../trace/shop';
 import { photograph } from './window';
-import { journey } from './workbench';
+import { journey, type Workbench } from './workbench';
 
 const GUTTER = '.glyph-margin-widgets .testing-run-glyph';
 
-journey('a criterion is run from the gutter, passes, goes stale and fails', async (open) => {
-  const repo = testedShop();
-  const editor = await open(repo, { file: SPEC });
+journey(
+  'a criterion leads to its proof, and a line of source leads back to its criterion',
+  async (open) => {
+    const repo = testedShop();
+    const editor = await open(repo, { file: SPEC });
+    await proveFromTheGutter(editor, repo);
+    await editor.command('View: Close All Editors');
+    await askWhy(editor, repo);
+  },
+);
+
+/** The criterion passes, goes stale and fails. */
+async function proveFromTheGutter(editor: Workbench, repo: Repo): Promise<void> {
   const { page } = editor;
   const lens = (text: RegExp) => editor.see('.codelens-decoration', text);
   async function runR1() {
@@ -72,4 +83,37 @@ journey('a criterion is run from the gutter, passes, goes stale and fails', asyn
     .locator('.criteria .chip.claimed')
     .waitFor();
   await photograph(page, 'proof-views');
-});
+}
+
+/** A line of unsaved source leads to its criterion and its commit, and the file to all of its own. */
+async function askWhy(editor: Workbench, repo: Repo): Promise<void> {
+  repo.commit('Drop the test command');
+  repo.write('src/pay.js', 'guard();\n').commit('Refuse an empty cart\n\nTask: fn-1-cart.2');
+  repo.write('src/pay.js', `guard();\n${source('sum')}`).commit('Add up (fn-1.3)');
+  await editor.show('src/pay.js');
+  await editor.see('.view-line', /guard/);
+  await editor.goTo(1, 1);
+  await editor.page.keyboard.press('Enter');
+
+  await editor.command('Specrill: Why Is This Line Here?');
+  await editor.see('.quick-input-list .monaco-list-row', 'Local storage, because');
+  await photograph(editor.page, 'why');
+  await editor.pick('R2 An empty cart cannot be paid for.');
+  await editor.see('.tab.active', 'fn-1-cart.md');
+  await editor.see('.statusbar-item', 'Ln 5, Col 1');
+
+  await (await editor.see('.tab', 'pay.js')).click();
+  await (await editor.see('.view-line span span', /guard/)).click({ button: 'right' });
+  await (await editor.see('.monaco-menu .action-item', 'Why Is This Line Here?')).hover();
+  await editor.page.keyboard.press('Enter');
+  await editor.pick('Refuse an empty cart');
+  await editor.see('.tab.active', '.diff');
+  await editor.see('.view-line', /\+guard/);
+
+  await (await editor.see('.tab', 'pay.js')).click();
+  await editor.command('Specrill: Why Is This File Here?');
+  await editor.see('.quick-input-title', 'Why src/pay.js is here');
+  await editor.see('.quick-input-list .monaco-list-row', 'R2 An empty cart');
+  await editor.pick('R3 Totals are in cents.');
+  await editor.see('.statusbar-item', 'Ln 6, Col 1');
+}

@@ -40,15 +40,56 @@ const PROJECT = `
   ---
   satisfies: [R1, R3]
   ---
-  # Wire the fan`;
+  # Wire the fan
+  === specs/fn-3-bell.md
+  ## Acceptance Criteria
+  - **R1:** Bell rings.
+  - **R2:** Bell stops.
+  === bell.py
+  # fn-3:R2`;
 
 const RENAME_BOX = '.rename-box input';
 const PREVIEW_ROW = '.bulk-edit-panel .monaco-list-row';
 
-function committed(): Repo {
-  const repo = Repo.of(PROJECT);
-  repo.commit();
-  return repo;
+journey(
+  'a criterion is renamed from source and from a task, or the rename is refused',
+  async (open) => {
+    const repo = Repo.of(PROJECT);
+    repo.commit();
+    const editor = await open(repo, { file: 'bell.py' });
+    await followACitationInSource(editor, repo);
+    await editor.show(TASK);
+    await awaitProviders(editor);
+    await keepRefusalsFromMarkdown(editor);
+    await editor.command('Notifications: Clear All Notifications');
+    await editor.show(TASK);
+    await leaveDoubtfulEditsUnticked(editor, repo);
+  },
+);
+
+/** It has a hover, a definition and a finding, and follows a rename. */
+async function followACitationInSource(editor: Workbench, repo: Repo): Promise<void> {
+  const { page } = editor;
+  await editor.see('.view-line', /fn-3:R2/);
+  await editor.goTo(2, 1);
+  await page.keyboard.type('# fn-3 R9, fn-3 R2');
+  await editor.see('.squiggly-warning');
+
+  await editor.goTo(1, 9);
+  await editor.command('Show or Focus Hover');
+  await editor.see('.monaco-hover', /R2 · .*Bell stops/s);
+  await photograph(page, 'citation-hover');
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('F12');
+  await editor.see('.tab.active', 'fn-3-bell.md');
+  await editor.see('.codelens-decoration a', 'unplanned');
+
+  await page.keyboard.press('F2');
+  await (await editor.see('.rename-box input')).fill('R7');
+  await page.keyboard.press('Enter');
+  await editor.see('.view-line', /R7:/);
+  await editor.command('File: Save All');
+  await expect.poll(() => repo.read('bell.py')).toBe('# fn-3:R7\n# fn-3 R9, fn-3 R7');
 }
 
 /** Waits for the server, and for Markdown's own rename, which answers on the task's heading. */
@@ -75,23 +116,14 @@ async function rename(editor: Workbench, name: string): Promise<void> {
   await editor.page.keyboard.press('Enter');
 }
 
-async function show(editor: Workbench, file: string): Promise<void> {
-  const name = file.split('/').at(-1) ?? '';
-  await editor.page.keyboard.press('Control+p');
-  await editor.input.fill(file);
-  await editor.pick(name);
-  await editor.see('.tab.active', name);
-}
-
-journey("a refused rename is not taken over by Markdown's own", async (open) => {
-  const editor = await open(committed(), { file: TASK });
+/** A refused rename is not taken over by Markdown's own. */
+async function keepRefusalsFromMarkdown(editor: Workbench): Promise<void> {
   const { page } = editor;
   const expectRefusal = async (text: RegExp) => {
     await editor.see('.notification-toast', text);
     await expect.poll(() => page.locator(RENAME_BOX).isVisible()).toBe(false);
     expect(await page.locator('.tab.dirty').count()).toBe(0);
   };
-  await awaitProviders(editor);
 
   await editor.goTo(2, 14);
   await rename(editor, 'R3');
@@ -101,17 +133,15 @@ journey("a refused rename is not taken over by Markdown's own", async (open) => 
   await page.keyboard.press('F2');
   await expectRefusal(/"R9" does not name one criterion/);
 
-  await show(editor, FAN_TASK);
+  await editor.show(FAN_TASK);
   await editor.goTo(2, 14);
   await page.keyboard.press('F2');
   await expectRefusal(/R1 cannot be renamed: fn-2-fan is frozen/);
   await editor.see('.view-line', /satisfies:\s\[R1.*,\sR3.*\]/);
   await photograph(page, 'rename-refused');
-});
+}
 
-journey('doubtful edits wait unticked in the refactor preview', async (open) => {
-  const repo = committed();
-  const editor = await open(repo, { file: TASK });
+async function leaveDoubtfulEditsUnticked(editor: Workbench, repo: Repo): Promise<void> {
   const { page } = editor;
   const box = async (text: RegExp) =>
     (await editor.see(PREVIEW_ROW, text)).locator('input[type=checkbox]');
@@ -120,7 +150,6 @@ journey('doubtful edits wait unticked in the refactor preview', async (open) => 
     await page.locator('.bulk-edit-panel').waitFor({ state: 'hidden' });
     await editor.command('File: Save All');
   };
-  await awaitProviders(editor);
 
   await editor.goTo(2, 22);
   await rename(editor, 'R7');
@@ -138,7 +167,7 @@ journey('doubtful edits wait unticked in the refactor preview', async (open) => 
     .poll(() => repo.read(FAN))
     .toContain('Like fn-1 R1 or R7, R7 of fn-1, `fn-1 R7` and fn-1\nR7.');
 
-  await show(editor, FAN);
+  await editor.show(FAN);
   await editor.see('.codelens-decoration a', /fn-2\.1/);
   await editor.goTo(3, 14);
   await editor.command('Refactor...');
@@ -152,4 +181,4 @@ journey('doubtful edits wait unticked in the refactor preview', async (open) => 
   await apply();
   await expect.poll(() => repo.read(FAN_TASK)).toContain('[R4, R3]');
   await expect.poll(() => repo.read(FAN)).toContain('SUPERSEDED by R4\n- **R4:** Fan spins.');
-});
+}

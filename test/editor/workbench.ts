@@ -87,6 +87,29 @@ export class Workbench {
     await this.page.keyboard.press('Enter');
   }
 
+  /** Presses a button of the dialog that says this. */
+  async confirm(text: string | RegExp, button: string): Promise<void> {
+    const dialog = await this.see('.monaco-dialog-box', text);
+    await dialog.getByRole('button', { name: button, exact: true }).click();
+  }
+
+  /** Opens a file by its path in the project. */
+  async show(file: string): Promise<void> {
+    const name = path.basename(file);
+    const row = this.page.locator('.quick-input-list .monaco-list-row:has(.highlight)', {
+      hasText: name,
+    });
+    // A panel that is still closing takes the focus away from the box.
+    const tryOnce = async () => {
+      if (await this.input.isVisible()) await this.input.press('Escape');
+      await this.page.keyboard.press('Control+p');
+      await this.input.fill(file, { timeout: 5000 });
+      await row.first().click({ timeout: 10_000 });
+    };
+    await vi.waitFor(tryOnce, 60_000);
+    await this.see('.tab.active', name);
+  }
+
   /** Opens the views, wide enough to read, unless they are to stay at the default width. */
   async showSidebar({ widen = true } = {}): Promise<void> {
     await this.page.locator('.activitybar [aria-label^="Specrill"]').first().click();
@@ -107,6 +130,13 @@ export class Workbench {
     const row = await this.row(text);
     await row.hover();
     await row.locator(`[aria-label^="${action}"]`).click();
+  }
+
+  async rowMenu(text: string | RegExp, item: string): Promise<void> {
+    await (await this.row(text)).click({ button: 'right' });
+    // A menu ignores a click that comes just after it has opened.
+    await (await this.see('.monaco-menu .action-item', item)).hover();
+    await this.page.keyboard.press('Enter');
   }
 
   async clickLens(title: string): Promise<void> {
