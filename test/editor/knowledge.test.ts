@@ -1,9 +1,10 @@
-import { MANIFEST, shop } from '../knowledge/shop';
+import { expect } from 'vitest';
+import { MANIFEST, shop, topic } from '../knowledge/shop';
 import { photograph } from './window';
 import { journey } from './workbench';
 
 journey(
-  'a broken topic id is underlined, and routing from the palette opens the topic',
+  'a broken topic id is underlined, a request is routed to its topic, and the topic is removed',
   async (open) => {
     const repo = shop().edit(
       MANIFEST,
@@ -26,5 +27,17 @@ journey(
     await photograph(editor.page, 'knowledge');
     await editor.pick('refunds depends on it');
     await editor.see('.view-line', /are\scents/);
+
+    repo.git('checkout', MANIFEST);
+    await editor.command('Specrill: Remove Topic');
+    await editor.pick('refunds');
+    await editor.confirm(/Remove the topic refunds\?.*refunds\.md/s, 'Remove');
+    await expect.poll(() => repo.has(topic('refunds'))).toBe(false);
+    await editor.page
+      .locator('.sidebar .monaco-list-row', { hasText: 'refunds' })
+      .first()
+      .waitFor({ state: 'hidden' });
+    expect(repo.read(MANIFEST)).not.toContain('refunds');
+    expect(repo.has(topic('payments'))).toBe(true);
   },
 );

@@ -1,12 +1,12 @@
 import { expect } from 'vitest';
-import { Guarded } from '../runs/guarded';
+import { DIM, Guarded } from '../runs/guarded';
 import { photograph } from './window';
 import { journey } from './workbench';
 
 const REQUEST = /Write to src\/other\.js.*fn-1\.1 · scope/;
 
 journey(
-  'a denied write appears in the Inbox, and allowing it once lets exactly that write through',
+  'a denied write is allowed once from the Inbox, and the run is found again and cancelled',
   async (open) => {
     const repo = Guarded.planned();
     const editor = await open(repo, { file: 'src/other.js' });
@@ -28,5 +28,18 @@ journey(
     await editor.rowAction(REQUEST, 'Answer Run Request');
     await (await editor.see('.monaco-dialog-box .monaco-button', 'Expand the scope')).click();
     await expect.poll(() => repo.status().scope).toContain('src/other.js');
+
+    await editor.command('Specrill: Resume Work');
+    await editor.answer('What were you working on?', 'the dimmer');
+    await editor.pick('Fit the dimmer');
+    await editor.see('.tab.active', 'fn-1-lamp.1.md');
+
+    repo.write(DIM, 'dims');
+    await editor.command('Specrill: Cancel Run');
+    await editor.pick('Fit the dimmer');
+    await editor.answer('Why cancel the run?', 'The dimmer is discontinued.');
+    await expect.poll(() => repo.run(['run', 'status', 'fn-1.1']).stdout).toMatch(/cancelled/i);
+    expect(repo.read(DIM)).toBe('dims');
+    expect(repo.attempt('check.js')).toBeUndefined();
   },
 );
