@@ -8,6 +8,7 @@ import { PACKAGE } from '../support/repo';
 import type { CodeServer } from './code-server';
 
 export interface WindowOptions {
+  /** Or a `.code-workspace` file. */
   readonly folder: string;
   readonly settings?: object;
   /** Added to the environment of the extension host and the terminals. */
@@ -67,7 +68,7 @@ export async function openWindow(server: CodeServer, options: WindowOptions): Pr
   ]);
   payload.push(['extensionEnvironment', JSON.stringify(env)]);
   await page.goto(
-    `http://${address}/?${new URLSearchParams({ folder: options.folder, payload: JSON.stringify(payload) }).toString()}`,
+    `http://${address}/?${new URLSearchParams({ [options.folder.endsWith('.code-workspace') ? 'workspace' : 'folder']: options.folder, payload: JSON.stringify(payload) }).toString()}`,
   );
   return page;
 }
