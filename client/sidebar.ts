@@ -22,9 +22,10 @@ export function showSidebar(server: Server): vscode.Disposable {
   const inbox = new Tree('inbox', server);
   const trees = [specs, inbox, new Tree('receipts', server), new Tree('knowledge', server)];
   const marks = new ScopeMarks();
-  const item = vscode.window.createStatusBarItem('specrill.status', vscode.StatusBarAlignment.Left);
+  const { Left } = vscode.StatusBarAlignment;
+  const item = vscode.window.createStatusBarItem('specrill.status', Left, 1);
   item.name = 'Specrill';
-  const next = vscode.window.createStatusBarItem('specrill.step', vscode.StatusBarAlignment.Left);
+  const next = vscode.window.createStatusBarItem('specrill.step', Left, 0);
   next.name = 'Specrill: Next Step';
 
   let timer: NodeJS.Timeout | undefined;

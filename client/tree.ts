@@ -72,12 +72,12 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const isUnfolded = this.unfolded.get(this.keyOf(row)) ?? row.children === 'expanded';
     const state = row.children === undefined ? None : isUnfolded ? Expanded : Collapsed;
-    // At the default width only the start of a row shows, so the progress goes there.
+    // At the default width only the start of a row shows, so its leading fact goes there.
     const description = row.description
       ?.split(' · ')
-      .filter((fact) => fact !== row.progress)
+      .filter((fact) => fact !== row.lead)
       .join(' · ');
-    const label = [row.progress, description ? shortened(row.label) : row.label]
+    const label = [row.lead, description ? shortened(row.label) : row.label]
       .filter(Boolean)
       .join(' · ');
     const command = row.command ?? (row.destination && 'specrill.open');

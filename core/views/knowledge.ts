@@ -44,11 +44,11 @@ export function knowledgeView(project: Project, now: number): Node[] {
   const { features } = loadFeatures(project.root);
   const newest = Math.max(...features.map(({ updatedAt }) => Date.parse(updatedAt ?? '') || 0));
   return [
-    ...group('Topics', 'book', topicNodes(project)).map((node) => ({ ...node, expanded: true })),
+    ...group('Topics', 'book', topicNodes(project)),
     ...group('Documents', 'files', documents),
     ...group('Memory', 'history', memory),
     ...group('Feature map', 'map', features.map(featureNode), ageOf(newest, now)),
-  ];
+  ].map((node, index) => ({ ...node, expanded: index === 0 }));
 }
 
 export function topicNodes(project: Project): Node[] {

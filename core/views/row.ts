@@ -39,8 +39,8 @@ export interface Appearance {
   readonly label: string;
   readonly description?: string;
   readonly tooltip?: string;
-  /** Such as `2/5`. It is also one of the description's facts, and a tree shows it in front. */
-  readonly progress?: string;
+  /** Such as `2/5`, or the id of its spec. It is also one of the description's facts, and a tree shows it in front. */
+  readonly lead?: string;
   /** One or two characters at the row's right edge. */
   readonly badge?: string;
   /** A codicon's name. */

@@ -51,11 +51,11 @@ export function specNode(spec: Spec, scene: Scene): Node {
     ...lookOf(spec, group, own[0], next?.spec === spec),
     key: id,
     tooltip: [...tooltip, 'tooltip' in row && row.tooltip].filter(Boolean).join('\n'),
-    progress: done ? undefined : progress,
+    lead: done ? undefined : progress,
     badge:
       own.length > 0 ? String(Math.min(own.length, 99)) : gaps.some(isContrary) ? '!' : undefined,
     subject: { root: spec.project.root, spec: id },
-    expanded: next?.spec === spec,
+    expanded: next?.spec === spec && next.task !== undefined,
   };
   return withGaps(node, gaps);
 }

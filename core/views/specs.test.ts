@@ -29,14 +29,7 @@ const { project } = openFixture(`${LAMP}
 
 test('each group has its own icon, and a row its progress and what waits for a person', () => {
   const rows = specsView(project, 'me', []).flatMap(({ label, expanded, children }) =>
-    (children?.() ?? []).map((row) => [
-      label,
-      expanded,
-      row.key,
-      row.icon,
-      row.progress,
-      row.badge,
-    ]),
+    (children?.() ?? []).map((row) => [label, expanded, row.key, row.icon, row.lead, row.badge]),
   );
   expect(rows).toEqual([
     ['Needs you', true, 'fn-2-fan', 'question', undefined, '2'],
@@ -70,4 +63,21 @@ test('Go To puts the best match first, whichever project has it', () => {
 test('projects in folders of one name are told apart by their parents', () => {
   const roots = ['/a/web/app', '/a/phone/app', '/a/api'];
   expect(roots.map((root) => projectName(root, roots))).toEqual(['web/app', 'phone/app', 'api']);
+});
+
+test('the spec that is marked ready is next, and not an older draft', () => {
+  const marked = openFixture(`
+    === specs/fn-1-idea.md
+    # Idea
+    === specs/fn-2-fan.md
+    # Fan
+    ## Acceptance Criteria
+    - **R1:** Fan spins.
+    === specs/fn-2-fan.json
+    {"id": "fn-2-fan", "title": "Fan", "ready": true}`).project;
+  const view = specsView(marked, 'me', []);
+  expect(['fn-1-idea', 'fn-2-fan'].map((id) => nodeIn(view, id)?.description)).toEqual([
+    'no tasks',
+    'next: plan its tasks',
+  ]);
 });

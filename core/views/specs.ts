@@ -5,11 +5,12 @@ import type { Facts } from '../evidence/established/facts';
 import { waitingOf } from '../inbox/waiting';
 import type { RunReport } from '../runs/report';
 import { search, type Hit } from '../search/search';
-import type { Project, Spec } from '../specs/project';
+import type { Project, Spec, Task } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
 import { specBlockers } from '../specs/readiness';
 import { GROUP_LABELS, GROUP_NAMES, groupOf, type GroupName } from '../steps/group';
 import { candidatesOf, findNextStep } from '../steps/next';
+import { awaitsReady } from '../steps/pick';
 import { partNode } from './found';
 import type { Node } from './node';
 import type { Filter } from './row';
@@ -29,8 +30,8 @@ export function specsView(
   evidence?: Facts,
   proof = evidence?.proof,
 ): Node[] {
-  const next = findNextStep(candidatesOf(project.specs), { actor });
   const waiting = waitingOf(project, runs);
+  const next = findNextStep(inTurn(candidatesOf(project.specs), actor), { actor });
   const nodeOf = (spec: Spec) =>
     specNode(spec, { waiting, next, runs, proof, gaps: gapsOnDisplay(spec, evidence) });
   const sought = filter.search?.trim();
@@ -64,6 +65,21 @@ export function specsView(
       },
     ];
   });
+}
+
+/** As the next step prefers them: the user's own work, then what is marked ready, and drafts last. */
+function inTurn(specs: readonly Spec[], actor: string | undefined): Spec[] {
+  const isOwn = ({ progress, assignee }: Task) =>
+    progress.status === 'in_progress' && assignee === actor;
+  const rank = (spec: Spec) =>
+    spec.tasks.some(isOwn)
+      ? 0
+      : spec.ready
+        ? 1
+        : spec.supports('records') && awaitsReady(spec)
+          ? 3
+          : 2;
+  return specs.filter(({ done }) => !done).sort((a, b) => rank(a) - rank(b));
 }
 
 /**

@@ -12,7 +12,7 @@ import { runNode } from './runs';
 const LOOKS = {
   todo: { icon: 'circle-large-outline' },
   in_progress: { icon: 'play-circle', tone: 'active' },
-  blocked: { icon: 'stop-circle', tone: 'bad' },
+  blocked: { icon: 'stop-circle', tone: 'warning' },
   done: { icon: 'pass-filled', tone: 'good' },
   retired: { icon: 'circle-slash', tone: 'muted' },
   unknown: { icon: 'error', tone: 'bad' },
