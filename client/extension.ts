@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Row } from '../core/views/row';
 import { agentCommands, Agents } from './commands/agent';
+import { INBOX_COMMANDS } from './commands/inbox';
 import { KNOWLEDGE_COMMANDS } from './commands/knowledge';
 import { criterionCommands } from './commands/criteria';
 import { loopCommands } from './commands/loops';
@@ -50,6 +51,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       ...REVIEW_COMMANDS,
       ...prCommands(previews),
       ...RUN_COMMANDS,
+      ...INBOX_COMMANDS,
       ...trackerCommands(tokens),
       ...KNOWLEDGE_COMMANDS,
       ...whyCommands(previews),

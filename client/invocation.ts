@@ -48,6 +48,7 @@ export class Invocation {
     readonly title: string,
     private readonly argument: Argument,
     private readonly shared: Shared,
+    private readonly isForEveryFormat: boolean,
   ) {}
 
   /** What the command was invoked on, if anything. */
@@ -100,8 +101,11 @@ export class Invocation {
     return subjectOfRow(await this.pick('tasks', whenEmpty, subject, likelyStatus), 'spec', 'task');
   }
 
-  list(list: ListName, within?: Subject): Promise<Row[]> {
-    return this.server.request(LIST, { list, within });
+  /** Without the specs and tasks of other formats, unless the command works on those or was given one. */
+  async list(list: ListName, within?: Subject): Promise<Row[]> {
+    const rows = await this.server.request(LIST, { list, within });
+    if (this.isForEveryFormat || within?.spec) return rows;
+    return rows.filter(({ context = '' }) => !/^(?:spec|task) listed/.test(context));
   }
 
   find(text: string): Promise<Row[]> {

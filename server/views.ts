@@ -241,7 +241,7 @@ function topNodes(
       return [
         ...greenView(project, evidence, process.env),
         ...receiptsView(project, evidence, placed),
-      ];
+      ].sort((a, b) => Number(a.tone === 'muted') - Number(b.tone === 'muted'));
   }
 }
 

@@ -7,6 +7,16 @@ import type { Server } from '../server';
 /** By command id, without `specrill.`. */
 export type Commands = Readonly<Record<string, (invocation: Invocation) => Promise<unknown>>>;
 
+/** The others work only on `.flow/`. */
+const FOR_EVERY_FORMAT = new Set([
+  'goTo',
+  'showLens',
+  'copyAnchor',
+  'handToAgent',
+  'finishTask',
+  'resetTask',
+]);
+
 const DOUBLE_CLICK_MS = 700;
 
 export function registerCommands(server: Server, commands: Commands): vscode.Disposable[] {
@@ -16,7 +26,13 @@ export function registerCommands(server: Server, commands: Commands): vscode.Dis
     const title =
       contributes.commands.find(({ command }) => command === id)?.title.replace('…', '') ?? name;
     const runOnce = ignoringSecondClick(async (argument) => {
-      const invocation = new Invocation(server, title, argument, shared);
+      const invocation = new Invocation(
+        server,
+        title,
+        argument,
+        shared,
+        FOR_EVERY_FORMAT.has(name),
+      );
       await run(invocation);
       invocation.dropDrafts();
       // The walkthrough waits for this. Its `onCommand` would also tick a step that was refused.

@@ -37,6 +37,7 @@ export function greenView(
       label: 'Gates',
       description: `${current.length} of ${nodes.length} current`,
       icon: 'beaker',
+      tone: current.length > 0 ? undefined : 'muted',
       expanded: true,
       children: () => [...current, ...nodes.filter((node) => !current.includes(node))],
     },

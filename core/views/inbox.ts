@@ -49,9 +49,15 @@ const waitingNode = (project: Project, item: Waiting): Node => ({
   ...WAITING_LOOKS[item.kind],
   key: `${item.kind} ${item.spec} ${'key' in item ? item.key : item.id}`,
   label: excerpt(item.text, 200),
+  lead: nameOf(project, item) || undefined,
   tooltip: item.text,
   ...particularsOf(project, item),
 });
+
+const nameOf = (project: Project, item: Waiting): string =>
+  'task' in item
+    ? (project.task(item.task)?.shortId ?? item.task)
+    : (project.spec(item.spec)?.shortId ?? handleOf(item.spec));
 
 const REQUESTS: Readonly<Record<string, string>> = {
   history: 'git has moved',
@@ -62,7 +68,7 @@ function particularsOf(project: Project, item: Waiting): Partial<Node> {
   const { root } = project;
   const spec = project.spec(item.spec);
   const task = 'task' in item ? project.task(item.task) : undefined;
-  const name = 'task' in item ? (task?.shortId ?? item.task) : handleOf(item.spec);
+  const name = nameOf(project, item);
   const subject = { root, spec: item.spec, ...('task' in item && { task: item.task }) };
   switch (item.kind) {
     case 'scope':
@@ -124,7 +130,7 @@ function particularsOf(project: Project, item: Waiting): Partial<Node> {
     }
     case 'blocked':
       return {
-        ...(!task?.blockedReason && { label: `${name} is blocked` }),
+        ...(!task?.blockedReason && { label: 'Blocked, with no reason given' }),
         description: facts(name, 'blocked'),
         context: task?.entry ? undefined : 'task blocked',
         subject,

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { groupBy } from '../base/collections';
 import { relativePath } from '../base/paths';
-import { counted, excerpt } from '../base/prose';
+import { excerpt } from '../base/prose';
 import { freshnessOf, type EvidenceFacts, type Freshness } from '../evidence/freshness';
 import {
   findingsOf,
@@ -23,25 +23,32 @@ interface Followed {
   readonly line: number;
 }
 
-/** By spec, the one with the newest receipt first. */
+/** By spec: those with a current receipt, then open ones, and among equals the one with the newest. */
 export function receiptsView(
   project: Project,
   evidence: EvidenceFacts,
   followed: readonly Followed[],
 ): Node[] {
-  return [...groupBy(loadReceipts(project), ({ spec }) => spec)].map(([spec, receipts], index) => ({
-    key: spec?.id ?? 'other',
-    label: spec ? `${handleOf(spec.id)} ${excerpt(spec.title, 120)}` : 'Branches and other work',
-    description: counted(receipts.length, 'receipt'),
-    icon: spec ? 'book' : 'git-branch',
-    expanded: index === 0,
-    children: () =>
-      receipts
-        .toSorted((a, b) => (a.task?.number ?? 0) - (b.task?.number ?? 0))
-        .map((receipt) =>
-          receiptNode(project, receipt, freshnessOf(project, receipt, evidence), followed),
-        ),
-  }));
+  const groups = [...groupBy(loadReceipts(project), ({ spec }) => spec)].map(([spec, receipts]) => {
+    const judged = receipts
+      .toSorted((a, b) => (a.task?.number ?? 0) - (b.task?.number ?? 0))
+      .map((receipt) => ({ receipt, freshness: freshnessOf(project, receipt, evidence) }))
+      .sort((a, b) => Number(b.freshness.current) - Number(a.freshness.current));
+    const current = judged.filter(({ freshness }) => freshness.current).length;
+    return { spec, judged, current, rank: 2 * Number(current > 0) + Number(spec?.done === false) };
+  });
+  return groups
+    .sort((a, b) => b.rank - a.rank)
+    .map(({ spec, judged, current, rank }, index) => ({
+      key: spec?.id ?? 'other',
+      label: spec ? `${handleOf(spec.id)} ${excerpt(spec.title, 120)}` : 'Branches and other work',
+      description: facts(`${current} of ${judged.length} current`, spec?.done && 'closed'),
+      icon: spec ? 'book' : 'git-branch',
+      tone: rank === 0 ? 'muted' : undefined,
+      expanded: index === 0 || (current > 0 && !spec?.done),
+      children: () =>
+        judged.map(({ receipt, freshness }) => receiptNode(project, receipt, freshness, followed)),
+    }));
 }
 
 const KINDS = {

@@ -3,7 +3,7 @@ import { DIM, Guarded } from '../runs/guarded';
 import { photograph } from './window';
 import { journey } from './workbench';
 
-const REQUEST = /Write to src\/other\.js.*fn-1\.1 · scope/;
+const REQUEST = /fn-1\.1 · Write to src\/other\.js.*scope/;
 
 journey(
   'a denied write is allowed once from the Inbox, and the run is found again and cancelled',

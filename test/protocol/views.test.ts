@@ -135,7 +135,7 @@ test('Receipts shows verdicts, counts and findings that open at their line', asy
       .write('.flow/reviews/other.json', '[]'),
   );
   expect(await drawn(client, 'receipts')).toEqual([
-    'fn-1 Lamp (2 receipts)',
+    'fn-1 Lamp (1 of 2 current)',
     '  QA (BLOCKED · current · 2 open · 1/3 R-IDs)',
     '    P0 Sparks (a.ts:7)',
     '    P1 Elsewhere',
@@ -146,6 +146,34 @@ test('Receipts shows verdicts, counts and findings that open at their line', asy
     path: [client.repo.root, 'fn-1-lamp', '.flow/review-receipts/qa-fn-1.json'],
   });
   expect(finding?.destination).toEqual({ uri: client.uri('src/a.ts'), line: 6, character: 0 });
+});
+
+test('Receipts puts current ones first, then open specs, however new the others are', async () => {
+  const client = await openWorkshop((repo) => {
+    repo.writeAll(parseFixture('=== specs/fn-3-old.md (done)\n# Old').files);
+    const receipt = (type: string, id: string, year: number, more = {}) =>
+      repo.write(
+        `.flow/review-receipts/${year}.json`,
+        JSON.stringify({
+          type,
+          id,
+          verdict: 'SHIP',
+          timestamp: `${year}-01-01T00:00:00Z`,
+          ...more,
+        }),
+      );
+    receipt('qa_verdict', 'fn-2-fan', 2021, { head_sha: repo.commit() });
+    receipt('plan_review', 'fn-2-fan', 2022);
+    receipt('plan_review', 'fn-1-lamp', 2023);
+    receipt('plan_review', 'fn-3-old', 2024);
+  });
+  expect((await drawn(client, 'receipts')).map((line) => line.replace(/ · it .*/, ')'))).toEqual([
+    'fn-2 Fan (1 of 2 current)',
+    '  QA (SHIP · current)',
+    '  Plan review (SHIP · stale)',
+    'fn-1 Lamp (0 of 1 current)',
+    'fn-3 Old (0 of 1 current · closed)',
+  ]);
 });
 
 test('the step is the one that next gives, and follows the saved files', async () => {
