@@ -21,6 +21,7 @@ const WRITERS = [
   // It opens a report only to read its start.
   'core/trace/proof/reports/read-report.ts',
   // Temporary files and work trees.
+  'client/agent-terminal.ts',
   'core/evidence/agents/ask.ts',
   'core/host/gh.ts',
   'core/loops/pilot/qa.ts',

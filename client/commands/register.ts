@@ -35,11 +35,19 @@ export function registerCommands(server: Server, commands: Commands): vscode.Dis
       );
       await run(invocation);
       invocation.dropDrafts();
-      // The walkthrough waits for this. Its `onCommand` would also tick a step that was refused.
-      await vscode.commands.executeCommand('setContext', `specrill.succeeded.${name}`, true);
+      await tickStep(name);
     });
     return registerCommand(server, id, runOnce);
   });
+}
+
+/**
+ * The walkthrough's `onCommand` would also tick a step that was refused, so it waits for this key.
+ * It sees only a change, and never again one that it missed, so the key does not stay on.
+ */
+async function tickStep(name: string): Promise<void> {
+  for (const isOn of [true, false])
+    await vscode.commands.executeCommand('setContext', `specrill.succeeded.${name}`, isOn);
 }
 
 /** A double click runs a button's command twice. The second does nothing while the first is at work. */
@@ -61,12 +69,12 @@ function ignoringSecondClick(run: (argument: Argument) => Promise<void>) {
  * Whatever stops a command is shown with its reason. Each run is noted in the log, which the editor
  * tests read too, to find commands that no test runs.
  */
-export function registerCommand<Given>(
+export function registerCommand(
   server: Server,
   id: string,
-  run: (argument: Given) => unknown,
+  run: (argument: never) => unknown,
 ): vscode.Disposable {
-  return vscode.commands.registerCommand(id, async (argument: Given) => {
+  return vscode.commands.registerCommand(id, async (argument: never) => {
     server.log(`Running command ${id}`);
     try {
       await run(argument);
