@@ -21,6 +21,7 @@ export const FIND = 'specrill/find';
 export const SUMMARY = 'specrill/summary';
 export const SUBJECT = 'specrill/subject';
 export const LENS = 'specrill/lens';
+export const OVERVIEW = 'specrill/overview';
 export const CRITERIA = 'specrill/criteria';
 export const OPERATE = 'specrill/operate';
 
@@ -41,6 +42,8 @@ export interface ClientRequests {
     params: { root: string; spec: string };
     result: { html: string; style: string } | null;
   };
+  /** The overview of a project as a panel shows it. Null once the project is gone. */
+  [OVERVIEW]: { params: { root: string }; result: { html: string; style: string } | null };
   /** The items of the Testing view, with their proof. None in an untrusted workspace. */
   [CRITERIA]: { params: Record<string, never>; result: SpecItem[] };
   /** Runs an operation on the saved files. A refusal is an error that carries `RefusalData`. */

@@ -24,6 +24,7 @@ for (const file of sources.sort()) digest.update(readFileSync(path.join('core', 
 /** Modules with large libraries. The other bundles read each from a file of its own, on demand. */
 const APART = new Map([
   [path.resolve('core/lenses/render'), './lenses.js'],
+  [path.resolve('core/overview/page/render'), './overview.js'],
   [path.resolve('core/specs/transliterate'), './transliterate.js'],
   [path.resolve('core/trackers/proxy/fetch-through'), './proxy.js'],
   [path.resolve('core/trackers/wiki/markup'), './wiki.js'],
@@ -72,12 +73,16 @@ const page = (name) => ({
 
 const bundles = [
   page('lens'),
+  page('overview'),
+  // The command line puts it inside the overview's file.
+  { ...page('overview-file'), outfile: 'dist/overview-file.js', sourcemap: false },
   { entryPoints: ['client/extension.ts'], outfile: 'dist/extension.js' },
   { entryPoints: ['server/main.ts'], outfile: 'dist/server.js' },
   { entryPoints: ['cli/main.ts'], outfile: 'dist/commands.js' },
   { entryPoints: ['cli/hook.ts'], outfile: 'dist/hook.js' },
   { entryPoints: ['core/runs/guard.ts'], outfile: 'dist/guard.js' },
   { entryPoints: ['core/lenses/render.ts'], outfile: 'dist/lenses.js' },
+  { entryPoints: ['core/overview/page/render.ts'], outfile: 'dist/overview.js' },
   {
     entryPoints: ['core/specs/transliterate.ts'],
     outfile: 'dist/transliterate.js',

@@ -10,6 +10,7 @@ import { serveAnnotations } from './annotations';
 import { serveCodeActions } from './code-actions';
 import { serveCompletion } from './completion';
 import { serveNavigation } from './navigation';
+import { serveOverview } from './overview';
 import { serveReviewFindings } from './review-findings';
 import { serveSymbols } from './symbols';
 import { serveViews } from './views';
@@ -22,6 +23,7 @@ const FEATURES = [
   serveAnnotations,
   serveSymbols,
   serveViews,
+  serveOverview,
   serveReviewFindings,
 ];
 

@@ -3,7 +3,16 @@ import { isInteractive } from '../input';
 import { addChange } from '../operation';
 
 export function addLensCommands(program: Command): void {
-  const lens = program.command('lens').description('write a spec or pull request as an HTML page');
+  const lens = program
+    .command('lens')
+    .description('write the project, a spec or a pull request as an HTML page');
+  addChange(
+    lens,
+    'project',
+    'write a page with every open spec, what waits and what is stuck',
+    'lens',
+    () => ({ kind: 'project' }),
+  );
   addChange(
     lens,
     'spec <spec>',

@@ -228,7 +228,8 @@ export const CONTRACTS = {
   'run.cancel': () => z.object({ task: text(), reason: note() }),
   setup: () => z.object({ host: z.enum(HOSTS), remove: flag() }),
 
-  lens: () => forSpec({ kind: z.enum(['spec', 'pr']), base: text(), open: flag() }),
+  lens: () =>
+    z.object({ kind: z.enum(['spec', 'pr', 'project']), spec: text(), base: text(), open: flag() }),
 
   'tracker.discover': nothing,
   'tracker.setup': () =>

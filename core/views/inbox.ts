@@ -45,7 +45,7 @@ export const waitingNodes = (
     .map((item) => waitingNode(project, item))
     .filter((node) => node.context?.startsWith(context));
 
-const waitingNode = (project: Project, item: Waiting): Node => ({
+export const waitingNode = (project: Project, item: Waiting): Node => ({
   ...WAITING_LOOKS[item.kind],
   key: `${item.kind} ${item.spec} ${'key' in item ? item.key : item.id}`,
   label: excerpt(item.text, 200),

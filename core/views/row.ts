@@ -16,8 +16,6 @@ export interface Subject {
   readonly action?: string;
   /** The name of the next step that is shown. */
   readonly step?: string;
-  /** The spec whose next step that is, where it is not the project's. */
-  readonly stepOf?: string;
 }
 
 /** A place to open. Positions are zero-based. */

@@ -7,6 +7,7 @@ import { createSandbox } from '../support/sandbox';
 import { findTool } from '../support/tools';
 import { addSource, addSourceCommits, cloneCorpus, growTenfold, openLargestSpec } from './corpus';
 import { kiroRows } from './kiro';
+import { overviewRows } from './overview';
 import { median, percentile, timeJobs } from './processes';
 import { againstFloor, CLI, FLOOR, ROUNDS, type Row } from './rows';
 import { measureServer, type Measured, type Server } from './servers';
@@ -30,8 +31,9 @@ async function main(): Promise<void> {
     if (process.argv.includes('--kiro')) return report(await kiro());
     const bundle = path.resolve(corpus, 'flow-next.bundle');
     const small = cloneCorpus(bundle, path.join(folder, 'small'));
-    const cold = cloneCorpus(bundle, path.join(folder, 'cold'));
     const large = growTenfold(cloneCorpus(bundle, path.join(folder, 'large')));
+    if (process.argv.includes('--overview')) return report(overviewRows(small, large));
+    const cold = cloneCorpus(bundle, path.join(folder, 'cold'));
     const withSource = addSource(cloneCorpus(bundle, path.join(folder, 'source')));
     const traced = addSourceCommits(cloneCorpus(bundle, path.join(folder, 'traced')));
     // A clone is in a state that no working copy stays in: git must hash every file until its index is refreshed.
@@ -44,6 +46,7 @@ async function main(): Promise<void> {
       ...traceRows(traced),
       hookRow(cold),
       ...(await serverRows(small, large, marksman)),
+      ...overviewRows(small, large),
       ...(await kiro()),
     ]);
   } finally {

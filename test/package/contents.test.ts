@@ -31,15 +31,16 @@ test('the packed CLI runs with no node_modules near it', () => {
     }).stdout;
   expect(run('check')).toContain('No findings in 1 spec and 2 tasks.');
   expect(run('lens', 'spec', 'fn-1')).toContain('Wrote .flow/artifacts/fn-1-lamp/spec.html');
+  expect(run('lens', 'project')).toContain('Wrote .flow/artifacts/project.html');
 });
 
-test("only the bundles of the lenses and of Jira's markup hold remark", () => {
+test("only the bundles of the pages and of Jira's markup hold remark or dagre", () => {
   const holders = packed().filter(
     (file) =>
       /^dist\/(?!page-)/.test(file) &&
       /ranksep|micromark/.test(fs.readFileSync(path.join(PACKAGE, file), 'utf8')),
   );
-  expect(holders.sort()).toEqual(['dist/lenses.js', 'dist/wiki.js']);
+  expect(holders.sort()).toEqual(['dist/lenses.js', 'dist/overview.js', 'dist/wiki.js']);
 });
 
 test("Atlassian's library comes without the client of its feature flags", () => {

@@ -128,10 +128,12 @@ function ownRequests(client: EditorClient): {
   return {
     'specrill/rows': views.map((view) => ({ view, path: [] })),
     'specrill/list': lists.map((list) => ({ list })),
+    'specrill/find': [{ text: 'lamp' }],
     'specrill/summary': [{}],
     'specrill/criteria': [{}],
     'specrill/subject': [{ uri: client.uri(SPEC) }],
     'specrill/lens': [{ root, spec: 'fn-1-lamp' }],
+    'specrill/overview': [{ root }],
     'specrill/operate': [{ cwd: root, name: 'list', input: {} }],
   };
 }
