@@ -20,6 +20,7 @@ import { provideGateTasks } from './gate-tasks';
 import { showHealth } from './health';
 import { lensCommands } from './lens-panel';
 import { provideMcp } from './mcp';
+import { overviewCommands } from './overview-panel';
 import { Previews } from './previews';
 import { reveal } from './prompts';
 import { Server } from './server';
@@ -57,6 +58,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       ...whyCommands(previews),
       ...criterionCommands,
       ...lensCommands(context, started),
+      ...overviewCommands(context, started),
       ...loopCommands(context.asAbsolutePath('dist/cli.js')),
       ...agentCommands(context, agents),
       ...stepCommands(context.asAbsolutePath('dist/cli.js'), agents),

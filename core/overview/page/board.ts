@@ -133,7 +133,12 @@ const meter = (parts: readonly (readonly [string, number])[]) =>
 function step(host: Host, { id, step: next }: Card): Element | null {
   if (!next) return null;
   const { label, who, reason, line } = next;
-  const words = [h('span', label), ' ', h('span.who', who === 'agent' ? 'agent' : 'you')];
+  // A line would otherwise break at the hyphen of an id.
+  const unbroken = label
+    .split(' ')
+    .flatMap((word) => [' ', h('span.word', word)])
+    .slice(1);
+  const words = [h('span', unbroken), ' ', h('span.who', who === 'agent' ? 'agent' : 'you')];
   if (host.kind === 'editor')
     return button(host, `step ${id}`, next, { className: `step ${who}`, title: reason }, words);
   return h('details.next', [
