@@ -13,6 +13,10 @@ import type { Workspace } from './workspace';
 /** Steps may take many git calls, or ask GitHub. After this long the page is drawn with the last ones. */
 const PATIENCE_MS = 200;
 
+/** While a loop keeps the files changing, each load is followed by a rest this many times as long. */
+const REST = 2;
+const MAX_REST_MS = 10_000;
+
 export function serveOverview(connection: Connection, workspace: Workspace): ServerCapabilities {
   const outlooks = new WeakMap<LiveProject, LiveOutlook>();
   const owner = {
@@ -49,6 +53,7 @@ class LiveOutlook {
   private scan: object | undefined;
   private loading: Promise<void> | undefined;
   private wasMissed = false;
+  private notBefore = 0;
 
   constructor(
     private readonly live: LiveProject,
@@ -67,12 +72,15 @@ class LiveOutlook {
   }
 
   private async load(): Promise<void> {
-    const before = this.current;
+    await sleep(Math.max(0, this.notBefore - performance.now()));
+    const [before, start] = [this.current, performance.now()];
     this.scan = this.live.evidence.facts();
     this.current = await this.read().catch((error: unknown) => {
       this.owner.failed(error);
       return NO_OUTLOOK;
     });
+    const end = performance.now();
+    this.notBefore = end + Math.min(REST * (end - start), MAX_REST_MS);
     const isNews = this.wasMissed && !isDeepStrictEqual(before, this.current);
     this.loading = undefined;
     this.wasMissed = false;

@@ -151,7 +151,7 @@ footer { display: flex; flex-wrap: wrap; gap: 6px 24px; justify-content: space-b
 }
 @media (forced-colors: active) { .meter i, h3::before { forced-color-adjust: none; } }
 @media print {
-  header { position: static; } .filter, .keys, .more { display: none; }
+  header { position: static; } .filter, .keys { display: none; }
   .card, .notice, .cluster { break-inside: avoid; }
   .meter i, h3::before { print-color-adjust: exact; }
 }`;
