@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { SUMMARY } from '../core/protocol';
 import type { Filter, Summary } from '../core/views/row';
+import { registerCommand } from './commands/register';
 import { withoutIcons } from './prompts';
 import { ScopeMarks } from './scope-marks';
 import type { Server } from './server';
@@ -71,7 +72,7 @@ export function showSidebar(server: Server): vscode.Disposable {
     showBadges(),
     server.onChange(refresh),
     { dispose: () => clearTimeout(timer) },
-    vscode.commands.registerCommand('specrill.search', async () => {
+    registerCommand(server, 'specrill.search', async () => {
       const search = await vscode.window.showInputBox({
         title: 'Search specs',
         prompt: 'Words to find in ids, titles, criteria and tasks',
@@ -79,7 +80,7 @@ export function showSidebar(server: Server): vscode.Disposable {
       });
       if (search !== undefined) await setFilter({ search });
     }),
-    vscode.commands.registerCommand('specrill.filter', async () => {
+    registerCommand(server, 'specrill.filter', async () => {
       const choices = Object.entries(FILTER_LABELS).map(([show, label]) => ({
         label,
         show: show as Filter['show'],
@@ -87,9 +88,7 @@ export function showSidebar(server: Server): vscode.Disposable {
       const choice = await vscode.window.showQuickPick(choices, { title: 'Filter specs' });
       if (choice) await setFilter({ show: choice.show });
     }),
-    vscode.commands.registerCommand('specrill.clearFilter', () =>
-      setFilter({ search: '', show: 'all' }),
-    ),
+    registerCommand(server, 'specrill.clearFilter', () => setFilter({ search: '', show: 'all' })),
   );
 }
 

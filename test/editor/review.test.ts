@@ -4,7 +4,7 @@ import { photograph } from './window';
 import { journey } from './workbench';
 
 journey(
-  'a review ends in a receipt and a finding at its line, a commit makes it stale, and a gate runs as a task',
+  'each review ends in a receipt, a finding is at its line until a commit makes it stale, and a gate runs as a task',
   async (open) => {
     const reviewer = new Reviewer({ answer: answerOf('NEEDS_WORK', { findings: [finding()] }) });
     const repo = workedLamp().write(
@@ -43,5 +43,19 @@ journey(
     await editor.command('Tasks: Run Test Task');
     await editor.pick('gate unit');
     await editor.row(/unit at \w{8}used/);
+
+    const receipt = (kind: string) => {
+      const file = `.flow/review-receipts/${kind}-fn-1-lamp.json`;
+      return repo.has(file) && (JSON.parse(repo.read(file)) as unknown);
+    };
+    reviewer.will({ answer: answerOf('SHIP') });
+    await editor.command('Specrill: Review Plan');
+    await editor.pick('fn-1');
+    await expect.poll(() => receipt('plan')).toMatchObject({ verdict: 'SHIP' });
+    await editor.row(/Plan review.*SHIP · current/i);
+    await editor.command('Specrill: Review Finished Spec');
+    await editor.pick('fn-1');
+    await expect.poll(() => receipt('completion')).toMatchObject({ verdict: 'SHIP' });
+    await editor.row(/Completion review.*SHIP · current/i);
   },
 );

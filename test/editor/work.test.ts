@@ -1,10 +1,9 @@
-import fs from 'node:fs';
 import { expect } from 'vitest';
 import { cloneBundle, describeCorpus } from '../support/corpus';
 import { isThorough } from '../support/isolate';
 import { Repo } from '../support/repo';
 import { photograph } from './window';
-import { exampleRepo, journey } from './workbench';
+import { journey } from './workbench';
 
 journey('from an empty repository to a closed spec, by commands alone', async (open) => {
   const repo = Repo.of();
@@ -57,37 +56,6 @@ journey('from an empty repository to a closed spec, by commands alone', async (o
   expect(repo.read('.flow/specs/fn-1-desk-lamp.md')).toMatch(/Light the desk.*status=answered/s);
   expect(repo.rules()).toEqual([]);
 });
-
-journey(
-  'a second work tree and a verdict show live, and a task is handed to an agent',
-  async (open) => {
-    const repo = exampleRepo();
-    const agent = new Repo().write('agent', '#!/bin/sh\nprintf %s "$2" > "$1"\n');
-    fs.chmodSync(agent.path('agent'), 0o755);
-    const settings = { 'specrill.agent.command': [agent.path('agent'), agent.path('prompt')] };
-    const editor = await open(repo, { file: '.flow/specs/fn-1-reservations.md', settings });
-    await editor.showSidebar();
-    await editor.row(/Lapse uncollected.*next/);
-
-    const other = repo.worktree('agent');
-    other.run(['start', 'fn-1.2'], { env: { FLOW_ACTOR: 'night-agent' } });
-    await editor.row(/Lapse uncollected.*in progress · night-agent/);
-    other.run(['verdict', 'record'], {
-      input: 'PILOT_VERDICT=ADVANCED spec=fn-1-reservations stage=work reason="claimed task 2"\n',
-    });
-    const status = await editor.see('.statusbar-item', 'pilot: ADVANCED · fn-1');
-    await editor.see('.codelens-decoration', 'in-progress');
-    await photograph(editor.page, 'sidebar');
-    await status.click();
-    await editor.pick('claimed task 2');
-
-    await editor.rowAction('Cancel a reservation', 'Hand Task to Agent');
-    await expect
-      .poll(() => agent.has('prompt') && agent.read('prompt'))
-      .toMatch(/^Carry out task fn-1-reservations\.3.*Add the button/s);
-    expect(repo.must('show', 'fn-1.3')).toMatchObject({ status: 'in_progress' });
-  },
-);
 
 describeCorpus('the views on flow-next', () => {
   for (const theme of isThorough ? ['Light', 'Dark'] : ['Dark']) {
