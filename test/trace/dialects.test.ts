@@ -2,6 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { dispatch } from '../../core/dispatch';
 import { findSourceReference } from '../../core/language/source';
+import { NO_HISTORY } from '../../core/specs/freeze/history';
 import { findNamedCitations } from '../../core/trace/citations/named-citations';
 import { NO_PROOF_FACTS } from '../../core/trace/proof/proof';
 import { specsToTest, testingView } from '../../core/views/testing';
@@ -240,7 +241,7 @@ test('what counts as a citation', () => {
   expect(Object.fromEntries(found)).toEqual(cases);
 
   const file = SourceFile.of('a.js', '// user-login:1.2');
-  expect(findSourceReference({ project, file, offset: 15 })?.targets).toMatchObject([
-    { criterion: { text: CRITERIA[1] } },
-  ]);
+  expect(
+    findSourceReference({ project, history: NO_HISTORY, file, offset: 15 })?.targets,
+  ).toMatchObject([{ criterion: { text: CRITERIA[1] } }]);
 });
