@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Decision } from '../../core/runs/blockers';
 import type { Subject } from '../../core/views/row';
 import type { Invocation } from '../invocation';
-import { askText, orCancel, withoutLinks } from '../prompts';
+import { orCancel, withoutLinks } from '../prompts';
 import { hasFields, subjectOfRow } from '../subject';
 import type { Commands } from './register';
 
@@ -106,7 +106,7 @@ async function decide(invocation: Invocation, chosen?: Decision): Promise<void> 
   // The agent needs to know why it was turned down.
   const reason =
     decision === 'reject' || decision === 'simplify'
-      ? await askText(invocation.title, 'Give a reason. The agent will read it.')
+      ? await invocation.ask(subject, 'Give a reason. The agent will read it.')
       : 'Decided in the editor.';
   // Sending the action that was on screen keeps this from answering a newer request.
   await invocation.change(subject, 'run.resolve', {
@@ -122,6 +122,6 @@ async function cancel(invocation: Invocation, subject: Subject & { task: string 
   await invocation.dryRun(subject, 'run.cancel', { task: subject.task, reason: 'x' });
   await invocation.change(subject, 'run.cancel', {
     task: subject.task,
-    reason: await askText(invocation.title, 'Why cancel the run? Its changes to files are kept.'),
+    reason: await invocation.ask(subject, 'Why cancel the run? Its changes to files are kept.'),
   });
 }
