@@ -1,4 +1,4 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import type { Row } from '../core/views/row';
 import { agentCommands, Agents } from './commands/agent';
 import { INBOX_COMMANDS } from './commands/inbox';
@@ -19,6 +19,7 @@ import { whyCommands } from './commands/why';
 import { provideGateTasks } from './gate-tasks';
 import { showHealth } from './health';
 import { lensCommands } from './lens-panel';
+import { showLoading } from './loading';
 import { provideMcp } from './mcp';
 import { overviewCommands } from './overview-panel';
 import { Previews } from './previews';
@@ -34,12 +35,13 @@ let server: Server | undefined;
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const tokens = new Tokens(context.secrets);
   const started = (server = new Server(context, tokens));
-  const previews = new Previews();
+  const previews = new Previews(context.extensionUri, started);
   const terminalPath = new TerminalPath(context);
   const agents = new Agents(context, terminalPath);
   context.subscriptions.push(
     previews,
     showHealth(started),
+    showLoading(started),
     showSidebar(started),
     showTesting(started),
     ...provideMcp(started, context.asAbsolutePath('dist/cli.js')),

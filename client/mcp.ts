@@ -33,12 +33,10 @@ export function provideMcp(server: Server, cli: string): vscode.ExtensionContext
   const registration = api.lm?.registerMcpServerDefinitionProvider?.('specrill', {
     onDidChangeMcpServerDefinitions: changed.event,
     provideMcpServerDefinitions: async () =>
-      (await roots()).map((root, _index, all) =>
+      (await roots()).map((root) =>
         Object.assign(
           new api.McpStdioServerDefinition(
-            all.length > 1
-              ? `Specrill (${vscode.workspace.asRelativePath(root, true)})`
-              : 'Specrill',
+            server.names.label('Specrill', root),
             process.execPath,
             [cli, 'mcp'],
             { ELECTRON_RUN_AS_NODE: '1' },

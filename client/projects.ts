@@ -39,17 +39,47 @@ export async function hasProject(): Promise<boolean> {
     'openspec/changes/**/*.md',
   ];
   if ((await findNearTop(known, 1)).length > 0) return true;
-  for (const uri of await findNearTop(['specs/[0-9]*/spec.md'])) {
-    const home = vscode.Uri.joinPath(uri, '../../../.specify');
-    if (await vscode.workspace.fs.stat(home).then(Boolean, () => false)) return true;
-    const bytes = await vscode.workspace.fs.readFile(uri).then(
-      (read) => read,
-      () => undefined,
-    );
-    if (isSpecKitText(new TextDecoder().decode(bytes))) return true;
-  }
+  for (const uri of await findNearTop(['specs/[0-9]*/spec.md']))
+    if (await isSpecKitSpec(uri)) return true;
+  const above = (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => foldersAbove(uri));
+  return (await Promise.all(above.map(isProject))).includes(true);
+}
+
+function foldersAbove(uri: vscode.Uri): vscode.Uri[] {
+  const parent = vscode.Uri.joinPath(uri, '..');
+  return uri.scheme !== 'file' || parent.path.length >= uri.path.length
+    ? []
+    : [parent, ...foldersAbove(parent)];
+}
+
+/** For a folder outside the workspace, where the editor cannot search. */
+async function isProject(folder: vscode.Uri): Promise<boolean> {
+  const at = (...parts: string[]) => vscode.Uri.joinPath(folder, ...parts);
+  const signs = [
+    '.flow/meta.json',
+    '.flow/specs',
+    '.Knowledge/manifest-routing.json',
+    '.kiro/specs',
+    'openspec/specs',
+    'openspec/changes',
+  ];
+  if ((await Promise.all(signs.map((sign) => exists(at(sign))))).includes(true)) return true;
+  for (const [name] of await vscode.workspace.fs
+    .readDirectory(at('specs'))
+    .then(undefined, () => []))
+    if (/^\d/.test(name) && (await isSpecKitSpec(at('specs', name, 'spec.md')))) return true;
   return false;
 }
+
+async function isSpecKitSpec(uri: vscode.Uri): Promise<boolean> {
+  if (await exists(vscode.Uri.joinPath(uri, '../../../.specify'))) return true;
+  return vscode.workspace.fs.readFile(uri).then(
+    (bytes) => isSpecKitText(new TextDecoder().decode(bytes)),
+    () => false,
+  );
+}
+
+const exists = (uri: vscode.Uri) => vscode.workspace.fs.stat(uri).then(Boolean, () => false);
 
 /** In a workspace folder, or up to two levels below it. */
 function findNearTop(patterns: readonly string[], most?: number): Thenable<vscode.Uri[]> {

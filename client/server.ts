@@ -28,6 +28,7 @@ import {
   type ServerNotifications,
   type ServerRequests,
 } from '../core/protocol';
+import { ProjectNames } from './project-names';
 import { FIRST_FILES, hasProject, isProjectFile, OWN_FILES } from './projects';
 import { keepRefusals } from './rename';
 import { SourceFiles } from './source-files';
@@ -44,6 +45,8 @@ export class Server {
   private readonly progressed = new vscode.EventEmitter<string>();
   private readonly printed = new vscode.EventEmitter<string>();
   private starting: Promise<void> | undefined;
+
+  names = new ProjectNames();
 
   /** Fires with nothing when the server has stopped. */
   readonly onHealth = this.healthChanged.event;
@@ -102,7 +105,10 @@ export class Server {
       }),
       this.onNotification(CHANGED, () => this.changed.fire()),
       this.healthChanged,
-      this.onNotification(HEALTH, (health) => this.healthChanged.fire(health)),
+      this.onNotification(HEALTH, (health) => {
+        this.names = new ProjectNames(health.projects);
+        this.healthChanged.fire(health);
+      }),
       this.client.onDidChangeState(({ newState }) => {
         if (newState === State.Stopped) this.healthChanged.fire(undefined);
       }),

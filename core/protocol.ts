@@ -22,6 +22,7 @@ export const SUMMARY = 'specrill/summary';
 export const SUBJECT = 'specrill/subject';
 export const LENS = 'specrill/lens';
 export const OVERVIEW = 'specrill/overview';
+export const PREVIEW = 'specrill/preview';
 export const CRITERIA = 'specrill/criteria';
 export const OPERATE = 'specrill/operate';
 
@@ -44,6 +45,11 @@ export interface ClientRequests {
   };
   /** The overview of a project as a panel shows it. Null once the project is gone. */
   [OVERVIEW]: { params: { root: string }; result: { html: string; style: string } | null };
+  /** A preview's Markdown as HTML, and the folder that its links start from. */
+  [PREVIEW]: {
+    params: { root: string; markdown: string };
+    result: { html: string; folder: string };
+  };
   /** The items of the Testing view, with their proof. None in an untrusted workspace. */
   [CRITERIA]: { params: Record<string, never>; result: SpecItem[] };
   /** Runs an operation on the saved files. A refusal is an error that carries `RefusalData`. */
@@ -115,7 +121,11 @@ export interface ServerNotifications {
 }
 
 export interface Health {
-  readonly projects: readonly { readonly root: string; readonly notChecked?: string }[];
+  readonly projects: readonly {
+    readonly root: string;
+    readonly name: string;
+    readonly notChecked?: string;
+  }[];
 }
 
 /**

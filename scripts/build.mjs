@@ -73,6 +73,7 @@ const page = (name) => ({
 
 const bundles = [
   page('lens'),
+  page('preview'),
   page('overview'),
   // The command line puts it inside the overview's file.
   { ...page('overview-file'), outfile: 'dist/overview-file.js', sourcemap: false },

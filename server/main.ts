@@ -11,6 +11,7 @@ import { serveCodeActions } from './code-actions';
 import { serveCompletion } from './completion';
 import { serveNavigation } from './navigation';
 import { serveOverview } from './overview';
+import { servePreviews } from './previews';
 import { serveReviewFindings } from './review-findings';
 import { serveSymbols } from './symbols';
 import { serveViews } from './views';
@@ -25,6 +26,7 @@ const FEATURES = [
   serveViews,
   serveOverview,
   serveReviewFindings,
+  servePreviews,
 ];
 
 const connection = createConnection();

@@ -39,9 +39,9 @@ const REDRAW_DELAY_MS = 150;
 
 /** The requests of our own client. */
 export function serveViews(connection: Connection, workspace: Workspace): ServerCapabilities {
-  async function loadProjects() {
+  async function loadProjects(lives = workspace.projects) {
     return Promise.all(
-      workspace.projects.map(async (live) => {
+      lives.map(async (live) => {
         await live.whenLoaded('');
         const [actor, evidence, established, runs] = await Promise.all([
           live.actor(),
@@ -122,14 +122,11 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
   });
 
   onRequest(connection, LIST, async ({ list, within }) => {
-    const lists = (await loadProjects())
-      .filter(({ project }) => project.root === (within?.root ?? project.root))
-      .map(async ({ live, project, runs }) => {
-        const proof = await live.proof.facts(
-          list === 'criteria' ? listedSpecs(project, within) : [],
-        );
-        return listNodes(list, project, within, { proof, runs }).map((node) => ({ live, node }));
-      });
+    const lives = within ? [workspace.projectAt(within.root) ?? []].flat() : workspace.projects;
+    const lists = (await loadProjects(lives)).map(async ({ live, project, runs }) => {
+      const proof = await live.proof.facts(list === 'criteria' ? listedSpecs(project, within) : []);
+      return listNodes(list, project, within, { proof, runs }).map((node) => ({ live, node }));
+    });
     const found = (await Promise.all(lists)).flat();
     return found
       .sort((a, b) => compareText(b.node.time ?? '', a.node.time ?? ''))
@@ -186,7 +183,7 @@ export function serveViews(connection: Connection, workspace: Workspace): Server
 
   onRequest(connection, LENS, async ({ root, spec: id }) => {
     const { renderSpecPanel } = await import('../core/lenses/render');
-    const live = workspace.projects.find(({ project }) => project.root === root);
+    const live = workspace.projectAt(root);
     await live?.whenLoaded('');
     const facts = await live?.established();
     const spec = live?.project.spec(id);

@@ -12,6 +12,7 @@ import { FolderWatcher } from '../core/host/folder-watcher';
 import type { Cursor, Document } from '../core/language/cursor';
 import { HEALTH, type Health, type UnsavedSource } from '../core/protocol';
 import { findCitations } from '../core/trace/citations/find-citations';
+import { projectName } from '../core/views/project-name';
 import {
   findAnyRoot,
   findRoots,
@@ -267,9 +268,11 @@ export class Workspace {
   }
 
   private reportHealth(): void {
+    const roots = this.projects.map(({ layout }) => layout.root);
     const health: Health = {
       projects: this.projects.map(({ layout, history }) => ({
         root: layout.root,
+        name: projectName(layout.root, roots),
         notChecked: history.notChecked,
       })),
     };

@@ -26,5 +26,10 @@ async function prime(invocation: Invocation, previews: Previews): Promise<void> 
       ),
     ) === RUN;
   const { markdown } = await invocation.runLong(subject, 'prime', { run, confirm: token });
-  await previews.show('Readiness', inEditorWords(markdown));
+  previews.showReport({
+    ...subject,
+    name: 'Readiness',
+    markdown: inEditorWords(markdown),
+    command: 'specrill.prime',
+  });
 }

@@ -6,10 +6,16 @@ import type { Commands } from './register';
 
 export const setupCommands = (previews: Previews, terminalPath: TerminalPath): Commands => ({
   async doctor(invocation) {
-    const { markdown } = await invocation.run({ root: await invocation.rootToSetUp() }, 'doctor', {
+    const root = await invocation.rootToSetUp();
+    const { markdown } = await invocation.run({ root }, 'doctor', {
       addedToTerminal: terminalPath.isOn,
     });
-    await previews.show('Doctor', inEditorWords(markdown));
+    previews.showReport({
+      root,
+      name: 'Doctor',
+      markdown: inEditorWords(markdown),
+      command: 'specrill.doctor',
+    });
   },
   addToPath: () => terminalPath.add(),
   async removeFromPath() {

@@ -46,13 +46,7 @@ async function showWhy(invocation: Invocation, previews: Previews, ofLine: boole
     }),
   );
   if (commit) {
-    const { text } = await server.operate({
-      cwd: why.root,
-      name: 'why.commit',
-      input: { commit: commit.id, file: commit.file },
-      dryRun: true,
-    });
-    await previews.showText(`${commit.id.slice(0, 7)}.diff`, text);
+    await previews.showCommit(why.root, commit.id, commit.file);
   } else if (file) {
     const target = vscode.Uri.file(path.join(why.root, file)).toString();
     await reveal({ uri: target, line: (line ?? 1) - 1, character: 0 });

@@ -112,6 +112,11 @@ function figure(svg: string): HTMLElement {
     ariaLabel: 'Diagram',
     innerHTML: svg,
   });
+  // Without HTML labels, Mermaid shows an escape such as `#58;` as `&#58;`.
+  for (const part of element.querySelectorAll('tspan:not(:has(*))'))
+    part.textContent = part.textContent.replace(/&#(\d{1,6});/g, (_all, code: string) =>
+      String.fromCodePoint(Number(code)),
+    );
   const picture = element.querySelector('svg');
   if (picture) picture.style.minWidth = `${picture.viewBox.baseVal.width * SMALLEST}px`;
   return element;

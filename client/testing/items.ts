@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { CriterionItem, SpecItem } from '../../core/views/testing';
+import type { ProjectNames } from '../project-names';
 import { withoutIcons } from '../prompts';
 
 export interface Entry {
@@ -17,12 +18,11 @@ export class CriteriaItems implements vscode.Disposable {
 
   constructor(private readonly controller: vscode.TestController) {}
 
-  update(specs: readonly SpecItem[]): void {
+  update(specs: readonly SpecItem[], names: ProjectNames): void {
     const entries = new Map<vscode.TestItem, Entry>();
-    const hasManyRoots = new Set(specs.map(({ root }) => root)).size > 1;
     const tops = specs.map((spec) => {
       const uri = uriOf(spec, spec.file);
-      const folder = hasManyRoots ? vscode.workspace.asRelativePath(spec.root) : '';
+      const folder = names.of(spec.root);
       const description = [folder, spec.description].filter(Boolean).join(' · ');
       const top = this.place(this.controller.items, uri.toString(), uri, { ...spec, description });
       const children = spec.criteria.map((criterion) => {

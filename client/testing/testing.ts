@@ -17,7 +17,7 @@ export function showTesting(server: Server): vscode.Disposable {
     const specs = await server.request(CRITERIA, {});
     if (turn < asked && running === 0) return;
     if (specs.length > 0) items ??= create();
-    items?.update(specs);
+    items?.update(specs, server.names);
     if (running === 0) items?.showResults();
   }
 

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { h, s, type Child } from 'hastscript';
 import { counted, listed, shortCommit } from '../base/prose';
 import { receiptResultOf } from '../evidence/receipts';
+import { ownBranchOf } from '../pr/body';
 import type { CoverageRow, EvidenceCommit, PrFacts } from '../pr/facts';
 import { BUCKET_NAMES, type Bucket, type RatedFile } from '../pr/risk';
 import { describeStatus } from '../specs/status';
@@ -14,13 +15,16 @@ import { exactProse, parseMarkdown, prose } from './prose';
 import { thesisOf } from './spec-lens';
 
 export function prPage(facts: PrFacts): Page {
-  const { spec, files, rows, branch, head, base, commitCount } = facts;
+  const { spec, files, rows, head, base, commitCount } = facts;
   const flagged = rows.filter((row) => mismatchesOf(row).length > 0).length;
   const total = (key: 'added' | 'removed') => files.reduce((sum, file) => sum + file[key], 0);
   return {
     kind: 'PR lens',
     title: spec.title,
-    badges: [h('code', spec.id), chip(`${branch ?? shortCommit(head)} → ${base}`, 'active')],
+    badges: [
+      h('code', spec.id),
+      chip(`${ownBranchOf(facts) ?? shortCommit(head)} → ${base}`, 'active'),
+    ],
     counters: [
       { label: 'Commits', value: commitCount },
       { label: 'Files', value: files.length },

@@ -12,6 +12,8 @@ import { PANEL_STYLE } from './style';
 // The entry of dist/lenses.js, which keeps remark and dagre out of the other bundles. Reach it only
 // with `import()`. It has its own copy of every class, so nothing here may throw a Refusal.
 
+export { renderPreview } from './preview';
+
 /** `commit` is absent where there is none yet. `now` is an ISO timestamp. */
 export function renderSpecLens(
   spec: Spec,

@@ -49,6 +49,10 @@ export const spillPath = ({ id }: Spec): string => `.flow/pr-bodies/${id}.md`;
 export const baseBranchOf = ({ base }: Pick<PrFacts, 'base'>): string =>
   base.replace(/^origin\//, '');
 
+/** Nothing while the work is on the base branch itself, or on none. */
+export const ownBranchOf = (facts: Pick<PrFacts, 'base' | 'branch'>): string | undefined =>
+  facts.branch === baseBranchOf(facts) ? undefined : facts.branch;
+
 /** `spill` is the whole text, when even short lists do not fit and the body only points at it. */
 export function renderBody(facts: PrFacts, options: BodyOptions): { body: string; spill?: string } {
   const whole = render(facts, options, Infinity);
@@ -94,7 +98,7 @@ function render(facts: PrFacts, options: BodyOptions, limit: number): string {
   const others = facts.gaps.filter((gap) => !leading.includes(gap));
   const summary = [
     `Spec [${spec.id}](${specUrl})`,
-    `${codeSpan(facts.branch ?? facts.head.slice(0, 7))} into ${codeSpan(baseBranchOf(facts))}`,
+    `${codeSpan(ownBranchOf(facts) ?? facts.head.slice(0, 7))} into ${codeSpan(baseBranchOf(facts))}`,
     `${done} of ${counted(spec.tasks.length, 'task')} done`,
     rows.length > 0 &&
       `${rows.filter(isEvidenced).length} of ${counted(rows.length, 'criterion', 'criteria')} with evidence`,

@@ -21,6 +21,7 @@ const openSpecs = (project: Project) => recorded(project).filter(({ done }) => !
 const USES: Record<string, (project: Project, evidence: EvidenceFacts) => unknown> = {
   hasProject: ({ root }) => isFolder(path.join(root, '.flow')),
   hasSpecs: ({ root, specs }) => specs.length > 0 || isFolder(path.join(root, '.flow')),
+  hasAnySpec: ({ specs }) => specs.length,
   hasTopics: ({ snapshot }) => snapshot.file(MANIFEST_FILE),
   hasKnowledge: (project) => knowledgeView(project, Date.now()).length,
   hasReceipts: (project, evidence) =>

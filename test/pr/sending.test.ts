@@ -101,3 +101,11 @@ test("a task's title closes nothing from the commit that a loop makes", async ()
   await commitPaths(openTools(repo.root, process.env), ['lamp.js'], 'Fixes #7');
   expect(repo.git('log', '--format=%s')).toBe('F\u200bixes #7');
 });
+
+test('no body goes from a branch into itself', async () => {
+  const { repo, pr } = await onGitHub();
+  repo.git('switch', '-qC', 'main');
+  const head = repo.git('rev-parse', 'HEAD').slice(0, 7);
+  expect((await pr('body', 'fn-1')).body).toContain(`\`${head}\` into \`main\``);
+  expect(await pr('body', 'fn-1', '--spec-only')).toMatchObject({ branch: 'spec/fn-1-cart' });
+});

@@ -53,6 +53,8 @@ test.each(['work/other', '.worktrees/other'])('a work tree at %s counts once', a
   await client.expectRules(spec, ['question-open']);
   await expectOnce();
   expect(client.diagnostics(task)).toEqual([]);
+  const within = { root: repo.path(folder) };
+  expect(await client.request('specrill/list', { list: 'tasks', within })).toHaveLength(2);
   await client.open(task);
   await client.expectRules(task, ['satisfies-unknown']);
   await client.close(task);

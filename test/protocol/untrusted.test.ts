@@ -129,6 +129,7 @@ function ownRequests(client: EditorClient): {
     'specrill/rows': views.map((view) => ({ view, path: [] })),
     'specrill/list': lists.map((list) => ({ list })),
     'specrill/find': [{ text: 'lamp' }],
+    'specrill/preview': [{ root, markdown: '# Doctor' }],
     'specrill/summary': [{}],
     'specrill/criteria': [{}],
     'specrill/subject': [{ uri: client.uri(SPEC) }],

@@ -3,6 +3,7 @@ import { compose } from '../../pr/compose';
 import { publish } from '../../pr/publish';
 import { digestOf } from '../../pr/sending';
 import { openSession, type Caller } from '../../session/session';
+import { approvalBranchOf } from '../../specs/approval';
 import type { Input } from '../contracts';
 
 export async function body(input: Input<'pr.body'>, caller: Caller) {
@@ -20,7 +21,7 @@ export async function body(input: Input<'pr.body'>, caller: Caller) {
     body: text,
     draft,
     base: baseBranchOf(facts),
-    branch: facts.branch ?? null,
+    branch: input.specOnly ? approvalBranchOf(facts.spec) : (facts.branch ?? null),
     files,
     digest: digestOf(composed, input.specOnly),
   };
