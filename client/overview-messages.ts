@@ -2,7 +2,8 @@ import type { Action, Target } from '../core/overview/model';
 
 /** To the page, once it is ready and after each change. */
 export type ToOverview = { readonly root: string } & (
-  { readonly html: string; readonly style: string } | { readonly problem: string }
+  | { readonly name: string; readonly html: string; readonly style: string }
+  | { readonly problem: string }
 );
 
 export type PageAction = Omit<Action, 'label'>;

@@ -31,11 +31,13 @@ export function overviewCommands(context: vscode.ExtensionContext, server: Serve
       const root = await invocation.root();
       const open = panels.get(root);
       if (open) return open.view.reveal();
-      const title = `Overview: ${path.basename(root)}`;
+      const title = titleOf(path.basename(root));
       show(vscode.window.createWebviewPanel(VIEW_TYPE, title, vscode.ViewColumn.Active), root);
     },
   };
 }
+
+const titleOf = (project: string) => `Overview: ${project}`;
 
 /** The overview of one project, drawn again as its files change. */
 class OverviewPanel {
@@ -75,7 +77,10 @@ class OverviewPanel {
     try {
       while (this.takeOutdated()) {
         const message = await this.load();
-        if (!this.isDisposed) await this.view.webview.postMessage(message);
+        if (this.isDisposed) return;
+        // Its folder's name may not tell it from another project.
+        if ('name' in message) this.view.title = titleOf(message.name);
+        await this.view.webview.postMessage(message);
       }
     } finally {
       this.isDrawing = false;

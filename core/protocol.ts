@@ -44,7 +44,10 @@ export interface ClientRequests {
     result: { html: string; style: string } | null;
   };
   /** The overview of a project as a panel shows it. Null once the project is gone. */
-  [OVERVIEW]: { params: { root: string }; result: { html: string; style: string } | null };
+  [OVERVIEW]: {
+    params: { root: string };
+    result: { name: string; html: string; style: string } | null;
+  };
   /** A preview's Markdown as HTML, and the folder that its links start from. */
   [PREVIEW]: {
     params: { root: string; markdown: string };

@@ -2,9 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Connection, ServerCapabilities } from 'vscode-languageserver';
 import { openProject } from '../core/dialects/open';
+import { NO_OUTLOOK, type Outlook } from '../core/overview/facts';
 import { loadOutlook } from '../core/overview/outlook';
-import { NO_OUTLOOK, overviewOf, type Outlook } from '../core/overview/overview';
+import { overviewOf } from '../core/overview/overview';
 import { CHANGED, OVERVIEW } from '../core/protocol';
+import { projectName } from '../core/views/project-name';
 import { Snapshot } from '../core/workspace/snapshot';
 import type { LiveProject } from './live-project';
 import { onRequest, sendNotification } from './own-messages';
@@ -34,7 +36,10 @@ export function serveOverview(connection: Connection, workspace: Workspace): Ser
     outlooks.set(live, kept);
     const [established, runs] = await Promise.all([live.established(), live.runs()]);
     const facts = { ...(await kept.latest()), established, runs, now: Date.now() };
-    return renderOverviewPanel(overviewOf(live.project, facts), workspace.trusted);
+    const roots = workspace.projects.map(({ project }) => project.root);
+    const name = projectName(root, roots);
+    const overview = { ...overviewOf(live.project, facts), name };
+    return { name, ...renderOverviewPanel(overview, workspace.trusted) };
   });
   return {};
 }

@@ -10,7 +10,7 @@ import type { Step } from '../steps/step';
 import { proofOf } from '../trace/proof/proof';
 import { stepRow } from '../views/step';
 import type { Card, CardStep, SpecLink, Target } from './model';
-import type { OverviewFacts } from './overview';
+import type { OverviewFacts } from './facts';
 
 export function cardOf(spec: Spec, { state, reason }: SpecGroup, facts: OverviewFacts): Card {
   const proofs = { passing: 0, claimed: 0, stale: 0, failing: 0, none: 0 };

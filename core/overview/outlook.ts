@@ -9,7 +9,7 @@ import { loadStep } from '../steps/load-step';
 import { loadPosition } from '../steps/position';
 import type { Step } from '../steps/step';
 import { findIdle } from './idle';
-import type { Outlook } from './overview';
+import type { Outlook } from './facts';
 
 /** How many specs may wait for git at one time. */
 const AT_ONCE = 8;

@@ -4,10 +4,11 @@ import { KIRO, OPENSPEC, SPEC_KIT } from '../../test/support/format-projects';
 import { anchor, depending } from '../../test/support/lamp';
 import { loadFacts, type Facts } from '../evidence/established/facts';
 import type { Project } from '../specs/project';
+import { NO_OUTLOOK } from './facts';
 import { findIdle } from './idle';
 import type { Notice } from './model';
 import { loadOutlook } from './outlook';
-import { NO_OUTLOOK, overviewOf } from './overview';
+import { overviewOf } from './overview';
 import { renderOverviewPanel } from './page/render';
 
 const NOW = Date.parse('2026-03-10T12:00:00Z');

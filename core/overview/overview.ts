@@ -1,35 +1,15 @@
 import path from 'node:path';
 import { unique } from '../base/collections';
-import type { Facts } from '../evidence/established/facts';
 import { waitingOf } from '../inbox/waiting';
-import type { RunReport } from '../runs/report';
 import type { Project } from '../specs/project';
 import { GROUP_LABELS, GROUP_NAMES, groupOf, type GroupName } from '../steps/group';
-import type { Step } from '../steps/step';
 import { cardOf, linkTo } from './cards';
 import { clustersOf } from './dependencies';
+import type { OverviewFacts } from './facts';
 import type { Overview } from './model';
 import { stuckIn } from './stuck';
 import { recentVerdicts } from './verdicts';
 import { noticesOf } from './waiting';
-
-/** What the overview needs besides the files. */
-export interface OverviewFacts extends Outlook {
-  /** Of the open specs. Absent where git failed. */
-  readonly established: Facts | undefined;
-  readonly runs: readonly RunReport[];
-  readonly now: number;
-}
-
-/** The part that takes longest to learn, and that the page can do without. */
-export interface Outlook {
-  /** By spec id. */
-  readonly steps: ReadonlyMap<string, Step>;
-  /** The ids of the tasks that are claimed, and show no sign of work. */
-  readonly idle: ReadonlySet<string>;
-}
-
-export const NO_OUTLOOK: Outlook = { steps: new Map(), idle: new Set() };
 
 const SHELVED: readonly GroupName[] = ['current', 'closed'];
 

@@ -7,7 +7,7 @@ import { isFinished } from '../specs/status';
 import { linkTo, stepOf, targetOf } from './cards';
 import { daysSince, IDLE_DAYS } from './idle';
 import type { Notice } from './model';
-import type { OverviewFacts } from './overview';
+import type { OverviewFacts } from './facts';
 
 /** Why open specs do not move, besides a block: evidence against them first, and what only lacks a close last. */
 export function stuckIn(specs: readonly Spec[], facts: OverviewFacts): Notice[] {

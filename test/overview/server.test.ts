@@ -15,20 +15,20 @@ const pageOf = async (client: EditorClient, folder = '.') =>
   (await client.request<{ html: string } | null>(OVERVIEW, { root: client.repo.path(folder) }))
     ?.html;
 
-test('each project has its own page, which follows unsaved edits', async () => {
+test('each project has its own name and page, which follows unsaved edits', async () => {
   const repo = Repo.of()
-    .writeAll(parseFixture(LAMP).files, 'lamp')
-    .writeAll(parseFixture(SPEC_KIT).files, 'feeds');
+    .writeAll(parseFixture(LAMP).files, 'lamp/app')
+    .writeAll(parseFixture(SPEC_KIT).files, 'feeds/app');
   repo.commit();
-  const client = await EditorClient.start(repo, { folders: ['lamp', 'feeds'], initialize });
-  await expect.poll(() => pageOf(client, 'feeds')).toMatch(/<h1>feeds<.*005-feeds/);
-  expect(await pageOf(client, 'lamp')).toMatch(/<h1>lamp<.*2 criteria/);
-  expect(await pageOf(client, 'lamp')).not.toContain('005-feeds');
+  const client = await EditorClient.start(repo, { folders: ['lamp/app', 'feeds/app'], initialize });
+  await expect.poll(() => pageOf(client, 'feeds/app')).toMatch(/<h1>feeds\/app<.*005-feeds/);
+  expect(await pageOf(client, 'lamp/app')).toMatch(/<h1>lamp\/app<.*2 criteria/);
+  expect(await pageOf(client, 'lamp/app')).not.toContain('005-feeds');
   expect(await pageOf(client, 'gone')).toBeUndefined();
 
-  await client.open(`lamp/${SPEC}`);
-  await client.type(`lamp/${SPEC}`, 'Lamp dims.', 'Lamp dims.\n- **R3:** Lamp hums.');
-  expect(await pageOf(client, 'lamp')).toContain('3 criteria');
+  await client.open(`lamp/app/${SPEC}`);
+  await client.type(`lamp/app/${SPEC}`, 'Lamp dims.', 'Lamp dims.\n- **R3:** Lamp hums.');
+  expect(await pageOf(client, 'lamp/app')).toContain('3 criteria');
 });
 
 test('the page does not wait for slow steps, and has them once they are known', async () => {
