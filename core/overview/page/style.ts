@@ -111,7 +111,7 @@ summary.measure > :first-child::after { content: ''; display: inline-block; widt
 .step > :first-child { min-width: 0; overflow-wrap: anywhere; }
 .word { display: inline-block; }
 .who { color: var(--muted); }
-@container (max-width: 180px) { .who { display: none; } .step { padding-inline: 6px; } }
+@container (max-width: 192px) { .who { display: none; } .step { padding-inline: 6px; } }
 .next p { margin: 6px 0; color: var(--muted); font-size: 12px; overflow-wrap: anywhere; }
 .next code { display: block; overflow-wrap: anywhere; user-select: all; }
 
