@@ -127,11 +127,12 @@ test('every command that the manual or a message names exists', () => {
   ]).toEqual([]);
 });
 
-test('the README lists every page', () => {
-  const pages = fs.readdirSync(path.join(PACKAGE, 'docs')).filter((file) => file.endsWith('.md'));
-  expect(pages.filter((page) => !readProjectFile('README.md').includes(`(docs/${page})`))).toEqual(
-    [],
-  );
+test("the manual's index lists every page", () => {
+  const index = readProjectFile('docs/README.md');
+  const pages = fs
+    .readdirSync(path.join(PACKAGE, 'docs'))
+    .filter((file) => file.endsWith('.md') && file !== 'README.md');
+  expect(pages.filter((page) => !index.includes(`(${page})`))).toEqual([]);
 });
 
 test('the manual lists the MCP tools', async () => {
