@@ -10,7 +10,7 @@ const LAYERS = [
   ['runs'],
   ['rules'],
   ['pr', 'lenses', 'prime', 'doctor', 'inbox', 'steps', 'search'],
-  ['language', 'views'],
+  ['language', 'views', 'overview'],
   ['operations'],
   ['loops'],
 ];
@@ -71,7 +71,7 @@ module.exports = {
           'evidence/review',
           'trackers/sync',
         ]),
-        '^core/(?:session/change|host/replace-file|evidence/gates|lenses/write|rules/engine/fix-saved)\\.ts$',
+        '^core/(?:session/change|host/replace-file|evidence/gates|lenses/write|overview/write|rules/engine/fix-saved)\\.ts$',
         '^core/runs/(?:guard|change-run|open-run|run-check|hosts/launcher)\\.ts$',
       ],
       pathNot: '^core/operations/contracts\\.ts$',
