@@ -149,23 +149,37 @@ test('the manual lists the MCP tools', async () => {
   );
 });
 
-test('every relative link in the docs leads to a file', () => {
+test('every relative link in the docs leads to a file, and to a heading if it names one', () => {
   const pages = fs
     .readdirSync(path.join(PACKAGE, 'docs'), { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('.md'))
     .map((file) => `docs/${file}`);
-  const links = [
-    'README.md',
-    'CONTRIBUTING.md',
-    ...pages.filter((file) => file.endsWith('.md')),
-  ].flatMap((page) =>
+  const prose = (page: string) => readProjectFile(page).replace(/^```[^]*?^```/gm, '');
+  const headings = (page: string) =>
+    [...prose(page).matchAll(/^#+ (.+)/gm)].map(([, title = '']) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const links = ['README.md', 'CONTRIBUTING.md', ...pages].flatMap((page) =>
     [
-      ...readProjectFile(page)
-        .replace(/^```[^]*?^```|`[^`\n]*`/gm, '')
-        .matchAll(/\]\((?!https?:|#)([^)#]+)/g),
-    ].map(([, target = '']) => path.join(path.dirname(page), target)),
+      ...prose(page)
+        .replace(/`[^`\n]*`/g, '')
+        .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g),
+    ].map(([, target, heading]) => ({
+      page,
+      file: target ? path.join(path.dirname(page), target) : page,
+      heading,
+    })),
   );
   expect(links.length).toBeGreaterThan(RULES.length);
-  expect(links.filter((link) => !fs.existsSync(path.join(PACKAGE, link)))).toEqual([]);
+  expect(
+    links.filter(
+      ({ file, heading }) =>
+        !fs.existsSync(path.join(PACKAGE, file)) || (heading && !headings(file).includes(heading)),
+    ),
+  ).toEqual([]);
 });
 
 test('the help names the choices of every argument that has some', () => {
