@@ -68,7 +68,8 @@ export async function runOperation<Name extends OperationName>(
   ]);
   const values: CommandValues = { ...command.opts(), ...Object.fromEntries(args) };
   const input = { ...values, ...(await prepare?.(values)) } as Input<Name>;
-  const forwarded = long ? forwardSignalsAndProgress(wantsJson(command)) : undefined;
+  const isDocument = wantsJson(command) || values.format === 'markdown';
+  const forwarded = long ? forwardSignalsAndProgress(isDocument) : undefined;
   const result = await dispatch(name, input, {
     ...caller(),
     ...forwarded,
@@ -82,14 +83,16 @@ export async function runOperation<Name extends OperationName>(
 }
 
 /** A started program has a process group of its own, which Ctrl+C does not reach unless we pass it on. */
-function forwardSignalsAndProgress(json: boolean): Pick<Caller, 'signal' | 'progress' | 'output'> {
+function forwardSignalsAndProgress(
+  isDocument: boolean,
+): Pick<Caller, 'signal' | 'progress' | 'output'> {
   const interrupted = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
     process.on(name, () => interrupted.abort());
   return {
     signal: interrupted.signal,
     progress: (text) => process.stderr.write(`${plain(text)}\n`),
-    // With --json, standard output is for the result alone.
-    output: (text) => (json ? process.stderr.write(text) : write(text)),
+    // With JSON or Markdown, standard output is for the result alone.
+    output: (text) => (isDocument ? process.stderr.write(text) : write(text)),
   };
 }

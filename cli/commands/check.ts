@@ -25,7 +25,7 @@ export function addCheckCommands(program: Command): void {
     .option('--base <ref>', 'check the history of closed specs that changed since this ref')
     .addOption(
       new Option('--format <format>', 'how to print the findings')
-        .choices(['text', 'json', 'sarif', 'github'])
+        .choices(['text', 'json', 'sarif', 'github', 'markdown'])
         .default('text'),
     )
     .option('--fix', 'apply the safe fixes')

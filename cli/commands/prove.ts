@@ -1,7 +1,8 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { UsageError } from '../../core/base/errors';
 import { addQuery, type CommandValues } from '../operation';
 import { repeated } from '../options';
+import { proveMarkdown } from '../render/markdown';
 import { renderProve } from '../render/proof';
 
 export function addProveCommand(program: Command): void {
@@ -12,7 +13,7 @@ export function addProveCommand(program: Command): void {
     'prove',
     {
       prepare: splitAtDashes,
-      render: renderProve,
+      render: (result, { format }) => (format === 'markdown' ? proveMarkdown : renderProve)(result),
       exitCode: ({ passed }) => (passed ? 0 : 1),
       long: true,
     },
@@ -20,7 +21,13 @@ export function addProveCommand(program: Command): void {
     .usage('[options] [spec] [-- command...]')
     .option('--report <glob>', 'read the JUnit XML reports here (repeatable)', repeated)
     .option('--require', 'exit 1 unless every criterion is passing')
-    .option('--import', 'run nothing, and read the reports that are already there');
+    .option('--base <ref>', 'with --require, ask only for the criteria finished since this ref')
+    .option('--import', 'run nothing, and read the reports that are already there')
+    .addOption(
+      new Option('--format <format>', 'how to print the results')
+        .choices(['text', 'markdown'])
+        .default('text'),
+    );
 }
 
 /** The parser joins what stands before and after `--`. */

@@ -2,7 +2,7 @@ import type { CheckResult } from '../../core/rules/engine/check-saved';
 import { print, printJson } from '../output';
 import { renderText } from './text';
 
-export type Format = 'text' | 'json' | 'sarif' | 'github';
+export type Format = 'text' | 'json' | 'sarif' | 'github' | 'markdown';
 
 /** Also sets the exit code. */
 export async function printCheck(
@@ -12,6 +12,7 @@ export async function printCheck(
 ): Promise<void> {
   if (format === 'json') printJson(result);
   else if (format === 'sarif') printJson((await import('./sarif')).toSarif(result));
+  else if (format === 'markdown') print((await import('./markdown')).checkMarkdown(result));
   else
     print(
       format === 'github' ? (await import('./github')).renderGithub(result) : renderText(result),

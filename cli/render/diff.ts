@@ -21,10 +21,9 @@ const TEXT: Style = {
 };
 
 export function renderDiff({ base, specs }: DiffResult, format: 'text' | 'markdown'): string {
-  if (specs.length === 0) return `No criterion has changed since ${shortCommit(base)}.`;
-  return format === 'markdown'
-    ? `## Changed criteria\n\n${renderMarkdown(specs, markdownStyle(markdownText))}`
-    : specs.map(renderSpec).join('\n\n');
+  const none = `No criterion has changed since ${shortCommit(base)}.`;
+  if (format === 'text') return specs.map(renderSpec).join('\n\n') || none;
+  return `## Changed criteria\n\n${renderMarkdown(specs, markdownStyle(markdownText)) || none}`;
 }
 
 const renderSpec = (spec: SpecDiff) =>

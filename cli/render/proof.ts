@@ -14,19 +14,29 @@ const TINTS = {
 export const renderProof = (proof: ProofState): string => TINTS[proof](proof.padEnd(7));
 
 export function renderProve(result: Output<'prove'>): string {
-  const { specs, counts, notes, reports, imported, testCount, boundCount } = result;
-  const tally = Object.entries(counts).flatMap(([proof, count]) =>
-    count > 0 ? `${count} ${proof === 'none' ? 'with no proof' : proof}` : [],
-  );
+  const { specs, notes, reports, imported, testCount, boundCount } = result;
   const read = `${imported ? 'Imported' : 'Read'} ${counted(testCount, 'test')} from ${listed(reports, 3)}, ${boundCount} of them bound.`;
   return [
     ...specs.filter(({ criteria }) => criteria.length > 0).map(renderSpec),
     ...(reports.length > 0 ? [read] : []),
     ...notes,
-    tally.length > 0
-      ? `Criteria: ${tally.join(', ')}.`
-      : 'There are no numbered criteria to prove.',
+    renderTally(result),
   ].join('\n');
+}
+
+export function renderTally({ specs, counts, base }: Output<'prove'>): string {
+  const tally = Object.entries(counts).flatMap(([proof, count]) =>
+    count > 0 ? `${count} ${proof === 'none' ? 'with no proof' : proof}` : [],
+  );
+  const all = tally.length > 0 ? `Criteria: ${tally.join(', ')}.` : '';
+  if (base === null) return all || 'There are no numbered criteria to prove.';
+  const due = specs.flatMap(({ criteria }) => criteria.filter(({ required }) => required));
+  const passing = due.filter(({ proof }) => proof === 'passing');
+  const branch =
+    due.length === 0
+      ? 'This branch finishes no criterion.'
+      : `This branch finishes ${due.length}, and proves ${passing.length} of them.`;
+  return `${all} ${branch}`.trim();
 }
 
 function renderSpec({ id, title, criteria }: Output<'prove'>['specs'][number]): string {

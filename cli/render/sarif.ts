@@ -3,6 +3,7 @@ import type { CheckResult } from '../../core/rules/engine/check-saved';
 import { RULES } from '../../core/rules/engine/registry';
 import type { Location } from '../../core/rules/engine/reported-finding';
 import { repositoryPaths } from './repository-path';
+import { describeRule } from './rule-page';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note', hint: 'note' };
 
@@ -16,6 +17,7 @@ export function toSarif({ root, findings, notChecked }: CheckResult): object {
   const rules = RULES.map(({ id, summary, severity }) => ({
     id,
     shortDescription: { text: summary },
+    ...describeRule(id),
     defaultConfiguration: { level: LEVELS[severity] },
   }));
   const results = findings.map((finding) => ({

@@ -175,7 +175,14 @@ export const CONTRACTS = {
   receipts: () => z.object({ spec: text() }),
   'triage-skip': () => z.object({ base: text(), task: text(), receipt: text() }),
   prove: () =>
-    z.object({ spec: text(), report: list(), command: list(), require: flag(), import: flag() }),
+    z.object({
+      spec: text(),
+      report: list(),
+      command: list(),
+      require: flag(),
+      base: text(),
+      import: flag(),
+    }),
   'gate.check': gate,
   'gate.receipt': gate,
   'gate.run': gate,

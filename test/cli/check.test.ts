@@ -75,6 +75,20 @@ test('SARIF and GitHub annotations give paths from the top of the repository', (
   });
 });
 
+test('each SARIF rule has the description and help that code scanning asks for', () => {
+  const { stdout } = Repo.of(LAMP).run(['check', '--format', 'sarif']);
+  type Described = Record<'fullDescription' | 'help', { text: string }> & { id: string };
+  const { runs } = JSON.parse(stdout) as { runs: [{ tool: { driver: { rules: Described[] } } }] };
+  const { rules } = runs[0].tool.driver;
+  expect(rules.find(({ id }) => id === 'rid-gap')?.help.text).toMatch(
+    /^A number is skipped\..* After the freeze a gap.*\n- Fix: /s,
+  );
+  for (const { fullDescription, help } of rules) {
+    expect(fullDescription.text).toMatch(/^.{20,1024}$/);
+    expect(help.text).not.toMatch(/\.md[#)]|^=== /m);
+  }
+});
+
 test('warnings fail only past --max-warnings, and settings change severities', () => {
   const repo = Repo.of(LAMP).edit(TASK_2, '[R2]', '[]');
   const code = (...args: string[]) => repo.run(['check', ...args]).code;

@@ -1,12 +1,15 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { parse } from 'yaml';
 import { beforeAll, expect, test } from 'vitest';
 import { readProjectFile } from '../support/generated';
 import { outside } from '../support/isolate';
 import { FROZEN_LAMP, INSERTION, SPEC } from '../support/lamp';
 import { PACKAGE, Repo } from '../support/repo';
 import { findProgram } from '../support/sandbox';
+import { settings } from '../trace/proving';
+import { finish, shop, SPEC as CART, taskFile } from '../trace/shop';
 
 const prefix = new Repo(new Repo().path('pré fix'));
 const PAGE = readProjectFile('docs/install.md');
@@ -84,18 +87,43 @@ test("the manual's hook stops a renumbering, and lets other commits through", ()
   });
 });
 
-test("the manual's CI step annotates a renumbering on a branch", () => {
-  const origin = Repo.of(FROZEN_LAMP);
+test("the manual's workflow writes a summary, and fails on what the branch broke or did not prove", () => {
+  const origin = settings(shop()).write('.gitignore', 'out/\nnode_modules/\n');
+  origin.write('test/cart.test.mjs', "import test from 'node:test';\ntest('fn-1:R1', () => {});");
+  origin.commit();
   const clone = new Repo();
   execFileSync('git', ['clone', '-q', origin.root, clone.root]);
   expect(
     shell(clone.write('package.json', '{}').root, `npm install --save-dev '${archive}'`).status,
   ).toBe(0);
-  const step = /run: (npx.*)/.exec(PAGE)?.[1] ?? '';
-  expect(shell(clone.root, step).status).toBe(0);
-  clone.edit(SPEC, ...INSERTION).git('commit', '-qam', 'Renumber');
-  expect(shell(clone.root, step)).toMatchObject({
-    status: 1,
-    stdout: expect.stringMatching(/^::error file=\.flow\/specs\/fn-1-lamp\.md/) as string,
-  });
+  const workflow = /```yaml\n([^`]+)/.exec(readProjectFile('docs/ci.md'))?.[1] ?? '';
+  const { jobs } = parse(workflow) as { jobs: { specs: { steps: { run?: string }[] } } };
+  const scripts = jobs.specs.steps.flatMap(({ run = '' }) => (run.includes('specrill') ? run : []));
+  const runJob = () => {
+    clone.write('out/summary.md', '').commit();
+    const start = 'set -e; BASE=origin/main GITHUB_STEP_SUMMARY=out/summary.md';
+    const steps = scripts.map((script) => shell(clone.root, `${start}\n${script}`));
+    return {
+      codes: steps.map(({ status }) => status),
+      log: steps.map(({ stdout }) => stdout).join(''),
+      summary: clone.read('out/summary.md'),
+    };
+  };
+
+  const commit = clone.git('rev-parse', 'HEAD').trim();
+  finish(clone, 1, commit);
+  const good = runJob();
+  expect(good.codes).toEqual([0, 0, 0]);
+  expect(good.summary).toContain('This branch finishes 1, and proves 1 of them.');
+
+  finish(clone, 2, commit)
+    .edit(CART, 'in cents', 'in <b>pence | cents')
+    .edit(taskFile(3), 'R3', 'R9');
+  const bad = runJob();
+  expect(bad.codes).toEqual([0, 1, 1]);
+  expect(bad.log).toMatch(/^::error file=\.flow\/tasks\/fn-1-cart\.3\.md/m);
+  expect(bad.summary).toMatch(/^## Changed criteria\n[^]+\n## Findings\n[^]+\n## Proof\n/);
+  expect(bad.summary).toContain('| error | .flow/tasks/fn-1-cart.3.md:2 |');
+  expect(bad.summary).toContain('| **Fails the job** | fn-1-cart R2 |');
+  expect(bad.summary).toContain('| Totals are in \\<b\\>pence \\| cents. | none |');
 });

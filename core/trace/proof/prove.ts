@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { Refusal, UsageError } from '../../base/errors';
 import { counted, listed, quote } from '../../base/prose';
+import { findMergeBase, requireCommit } from '../../history/refs';
 import { isFolder } from '../../host/files';
 import { runProgram } from '../../host/program';
 import { readProjectWithBaselines } from '../../session/baselines';
@@ -11,6 +12,8 @@ import { requireSpec } from '../../specs/lookup';
 import type { Project, Spec } from '../../specs/project';
 import { SETTINGS_FILE } from '../../workspace/layout';
 import { folderSpecsOf } from '../citations/spec-names';
+import { loadProjectAt } from '../diff/project-at';
+import { finishedSince } from './finished-since';
 import { loadProofFacts } from './load-facts';
 import { proofOf } from './proof';
 import { loadStart, recordReports, watchTests, type Recorded } from './record';
@@ -23,6 +26,8 @@ export interface ProveRequest {
   /** Replaces the configured command. No shell is used. */
   readonly command?: readonly string[] | undefined;
   readonly require?: boolean | undefined;
+  /** Narrows `require` to the criteria that were finished since the merge base with this ref. */
+  readonly base?: string | undefined;
   readonly import?: boolean | undefined;
 }
 
@@ -42,6 +47,7 @@ export async function prove(session: Session, request: ProveRequest) {
   // Without git, results are kept under `.flow/`.
   if (!hasOwnFolder(before) && folderSpecsOf(before).length > 0) requireGit(session);
   const asked = request.spec === undefined ? undefined : requireSpec(before, request.spec).id;
+  const atBase = await loadBase(session, before, request);
   const typed = request.report?.length
     ? request.report.map((glob) => globFrom(before.root, session.cwd, glob))
     : undefined;
@@ -58,11 +64,13 @@ export async function prove(session: Session, request: ProveRequest) {
 
   const project = await readProjectWithBaselines(session, asked);
   const isTested = new Set(tests.flatMap(({ criteria }) => criteria.map(({ spec }) => spec.id)));
-  const chosen = project.specs.filter(({ id, done }) =>
-    asked === undefined ? !done || isTested.has(id) : id === asked,
+  const due = atBase && new Set(project.specs.flatMap((spec) => finishedSince(atBase, spec)));
+  const isDue = (spec: Spec) => spec.criteria.all.some((criterion) => due?.has(criterion));
+  const chosen = project.specs.filter((spec) =>
+    asked === undefined ? !spec.done || isTested.has(spec.id) || isDue(spec) : spec.id === asked,
   );
   const facts = await loadProofFacts(project, session.git, chosen);
-  const specs = chosen.map((spec) => ({
+  const proved = chosen.map((spec) => ({
     id: spec.id,
     title: spec.title,
     criteria: coverageOf(spec)
@@ -71,14 +79,22 @@ export async function prove(session: Session, request: ProveRequest) {
         id: criterion.id,
         text: criterion.text,
         state,
+        required: request.require === true && (due?.has(criterion) ?? true),
         ...proofOf(spec, criterion, facts),
       })),
   }));
-  const proofs = specs.flatMap(({ criteria }) => criteria.map(({ proof }) => proof));
-  const count = (state: string) => proofs.filter((proof) => proof === state).length;
+  const specs = proved.filter(
+    ({ criteria }) =>
+      !due || criteria.some(({ required, proof }) => required || proof === 'failing'),
+  );
+  const criteria = specs.flatMap((spec) => spec.criteria);
+  const count = (state: string) => criteria.filter(({ proof }) => proof === state).length;
   const unbound = tests.filter(({ criteria }) => criteria.length === 0);
   return {
-    passed: request.require ? count('passing') === proofs.length : count('failing') === 0,
+    passed: criteria.every(({ required, proof }) =>
+      required ? proof === 'passing' : proof !== 'failing',
+    ),
+    base: request.base ?? null,
     command,
     exitCode,
     imported: request.import === true,
@@ -104,6 +120,15 @@ export async function prove(session: Session, request: ProveRequest) {
       ...[...facts.problems.values()].flat(),
     ],
   };
+}
+
+/** Before the tests run, so that a wrong ref is refused at once. */
+async function loadBase(session: Session, project: Project, { base, require }: ProveRequest) {
+  if (base === undefined) return undefined;
+  if (!require) throw new UsageError('--base needs --require, which it narrows.');
+  const git = requireGit(session);
+  const commit = await requireCommit(git, base);
+  return loadProjectAt(project, git, (await findMergeBase(git, commit)) ?? commit);
 }
 
 async function runTests(
