@@ -26,7 +26,7 @@ const UNSEEN: Record<string, number> = {
   'core/pr/publish.ts': 1,
   'core/runs/open-run.ts': 1,
   'core/runs/resolve-run.ts': 1,
-  'core/trace/proof/prove.ts': 3,
+  'core/trace/proof/prove.ts': 4,
   // Of operations that it does not run, or runs in a terminal.
   'core/evidence/gates.ts': 1,
   'core/knowledge/checklists/archive.ts': 1,
