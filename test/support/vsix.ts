@@ -1,16 +1,21 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
-import { scripts } from '../../package.json';
+
+const PACKAGE = path.resolve(__dirname, '../..');
 
 export function vsce(...args: string[]): string {
   return execFileSync(process.execPath, ['node_modules/@vscode/vsce/vsce', ...args], {
-    cwd: path.resolve(__dirname, '../..'),
+    cwd: PACKAGE,
     encoding: 'utf8',
     stdio: 'pipe',
   });
 }
 
-/** Packs the current build into the file, with the flags of `npm run package`. */
-export function packExtension(file: string): void {
-  vsce('package', ...(scripts.package.match(/--[\w-]+/g) ?? []), '--out', file);
+/** Packs the current build into the file, as `npm run package` does. */
+export function packExtension(file: string, env = process.env): void {
+  execFileSync(process.execPath, ['scripts/package.mjs', '--out', file], {
+    cwd: PACKAGE,
+    env,
+    stdio: 'pipe',
+  });
 }
