@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { defaultExclude, defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 const ALL = ['{core,cli,server,client,test}/**/*.test.ts'];
 
@@ -31,10 +32,20 @@ const STRESS = [
 
 const COMPILE = ['test/support/compile.ts'];
 
+/** Keeps the test that reads every window's log until the windows have closed. */
+class Sequencer extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification) =>
+      Number(moduleId.endsWith('test/editor/every-command.test.ts'));
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
 export default defineConfig({
   test: {
     setupFiles: ['test/support/isolate.ts'],
     reporters: ['default', './test/support/tally.ts'],
+    sequence: { sequencer: Sequencer },
     // Most tests wait for a process, so even two cores are best shared by three workers.
     maxWorkers: Math.max(3, availableParallelism() - 1),
     // Generous: these end a hung test, and measure nothing.

@@ -13,12 +13,16 @@ export interface CodeServer {
   readonly address: string;
   /** The folder of the user's settings and of the extensions' storage. */
   readonly profile: string;
+  /** The folder of every window's logs. */
+  readonly logs: string;
   readonly browser: string;
 }
 
 declare module 'vitest' {
   interface ProvidedContext {
     codeServer?: CodeServer;
+    /** No filter leaves out any of the editor's tests. */
+    isWholeProject?: boolean;
   }
 }
 
@@ -74,13 +78,29 @@ export default async function startCodeServer(
     });
     void exited.then(() => reject(new Error('code-server stopped before it listened')));
   });
-  project.provide('codeServer', { pid, address, profile: inSandbox('data/User'), browser });
+  project.provide('codeServer', {
+    pid,
+    address,
+    profile: inSandbox('data/User'),
+    logs: inSandbox('data/logs'),
+    browser,
+  });
+  project.provide('isWholeProject', await isWhole(project));
 
   return async () => {
     kill();
     await exited;
     fs.rmSync(sandbox.folder, { recursive: true, force: true, maxRetries: 5 });
   };
+}
+
+async function isWhole(project: TestProject): Promise<boolean> {
+  const { config, state } = project.vitest;
+  const { testFiles } = await project.globTestFiles();
+  const chosen = state.getPaths();
+  return (
+    !config.testNamePattern && !config.shard && testFiles.every((file) => chosen.includes(file))
+  );
 }
 
 function linkShellTools(folder: string): string {
