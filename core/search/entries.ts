@@ -73,6 +73,13 @@ export const taskEntries = (spec: Spec): Entry[] =>
       : [];
   });
 
+/** What it takes parsing the spec to find. */
+export const partEntries = (spec: Spec): Entry[] => [
+  ...criterionEntries(spec),
+  ...questionEntries(spec),
+  ...decisionEntries(spec),
+];
+
 export function criterionEntries(spec: Spec): Entry[] {
   const shared = { kind: 'criterion', spec } as const;
   const numbered = spec.criteria.all.flatMap((criterion) => {
@@ -88,7 +95,7 @@ export function criterionEntries(spec: Spec): Entry[] {
   ];
 }
 
-export function questionEntries(spec: Spec): Entry[] {
+function questionEntries(spec: Spec): Entry[] {
   const file = spec.body;
   if (!file) return [];
   return spec.questions.map(({ text, answer, entry }) => ({
@@ -101,7 +108,7 @@ export function questionEntries(spec: Spec): Entry[] {
   }));
 }
 
-export function decisionEntries(spec: Spec): Entry[] {
+function decisionEntries(spec: Spec): Entry[] {
   const file = spec.body;
   if (!file) return [];
   return file

@@ -3,9 +3,8 @@ import type { Project, Spec } from '../specs/project';
 import { findTask, matchSpecs } from '../specs/resolve';
 import {
   criterionEntries,
-  decisionEntries,
   memoryEntries,
-  questionEntries,
+  partEntries,
   specEntries,
   standingEntries,
   taskEntries,
@@ -27,6 +26,8 @@ export interface SearchOptions {
   readonly kinds?: readonly Kind[];
   /** Half of the words are enough. */
   readonly loose?: boolean;
+  /** Stands in for `partEntries`, where those are kept. */
+  readonly partsOf?: (spec: Spec) => readonly Entry[];
 }
 
 /** The one search, for the command line, MCP and the editor. Best first. */
@@ -43,7 +44,7 @@ export const bestFirst = (hits: readonly Hit[]): Hit[] =>
 export function* searchInSteps(
   project: Project,
   text: string,
-  { memory = [], kinds = SEARCH_KINDS, loose = false }: SearchOptions = {},
+  { memory = [], kinds = SEARCH_KINDS, loose = false, partsOf = partEntries }: SearchOptions = {},
 ): Generator<Hit[]> {
   const named = listedById(project, text).filter(({ kind }) => kinds.includes(kind));
   if (named.length > 0) {
@@ -106,12 +107,6 @@ function byId(entry: Entry, query: Query, spare: number): Hit[] {
   const worth = query.words.length > 0 ? 100 : score;
   return [{ ...entry, ...match, score: worth + match.score, sought: query }];
 }
-
-const partsOf = (spec: Spec): Entry[] => [
-  ...criterionEntries(spec),
-  ...questionEntries(spec),
-  ...decisionEntries(spec),
-];
 
 /** Most specs lack the words, and are never parsed. */
 function mayHold(spec: Spec, words: readonly Word[], spare: number): boolean {

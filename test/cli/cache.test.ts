@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { SETTLE_MS } from '../../core/workspace/loose-files';
+import { OPENSPEC } from '../support/format-projects';
 import { depending, FROZEN_LAMP, INSERTION, SPEC, TASK_2 } from '../support/lamp';
 import { Repo } from '../support/repo';
 
@@ -75,4 +77,47 @@ test('cached findings never outlive what they rest on', async () => {
     expect([repo.rules(), repo.rules()], name).toEqual([rules, rules]);
   for (const { name, repo } of cases)
     expect(repo.must('list'), name).toEqual(repo.remove('.git/specrill/cache').must('list'));
+});
+
+test('what is kept follows the specs that share a number, earlier versions and edits', async () => {
+  const twin = '.flow/specs/fn-1-twin.md';
+  const shared = Repo.of(FROZEN_LAMP + depending('fn-1-twin', []));
+  const fees = 'openspec/specs/fees/spec.md';
+  const renamed = Repo.of(OPENSPEC).edit(
+    'openspec/changes/add-waiver/specs/fees/spec.md',
+    'ADDED Requirements\n\n### Requirement: Waiver',
+    'MODIFIED Requirements\n\n### Requirement: Late fee',
+  );
+  renamed.commit();
+  renamed.edit(fees, 'Requirement: Late fee', 'Requirement: Overdue charge').commit();
+  const forget = (repo: Repo) => repo.remove('.git/specrill/cache');
+  const messages = () =>
+    renamed
+      .check()
+      .findings.map(({ message }) => message)
+      .join();
+  const search = () => shared.must('search', 'dims');
+  await sleep(SETTLE_MS + 100);
+
+  const first = [shared.check(), messages(), search()];
+  expect(shared.read('.git/specrill/cache/findings.json')).toContain('shares its number');
+  expect(renamed.read('.git/specrill/cache/findings.json')).toContain('It was renamed to');
+  expect(shared.read('.git/specrill/cache/search.json')).toContain('dims');
+  expect([shared.check(), messages(), search()]).toEqual(first);
+
+  // The same files, with no history behind them.
+  renamed.git('checkout', '-q', '--orphan', 'fresh');
+  renamed.commit();
+  expect(messages()).toContain('has no requirement');
+  expect(messages()).not.toContain('It was renamed to');
+
+  shared.write(twin, '# The twin of the lamp\n');
+  const moved = shared.check();
+  expect(moved).not.toEqual(first[0]);
+  expect(moved).toEqual(forget(shared).check());
+
+  search();
+  shared.edit(SPEC, 'dims', 'hums');
+  await sleep(SETTLE_MS + 100);
+  expect(JSON.stringify(search())).not.toContain('"criterion"');
 });

@@ -30,7 +30,7 @@ export async function loadVersions(
   project: Project,
   git: Git | undefined,
   specs: readonly Spec[],
-): Promise<Pick<History, 'versions' | 'head' | 'notChecked'>> {
+): Promise<Pick<History, 'versions' | 'versionsKey' | 'head' | 'notChecked'>> {
   const { layout, saved } = project.snapshot;
   if (!layout.git) return { notChecked: 'this folder is not in a git repository' };
   if (!git) return { notChecked: 'the workspace is not trusted, so git is not run' };
@@ -77,7 +77,8 @@ export async function loadVersions(
     const notChecked = boundary
       ? 'this is a shallow clone, so older commits were not compared (run "git fetch --unshallow")'
       : undefined;
-    return { versions, head, notChecked };
+    const versionsKey = JSON.stringify([head, boundary, ...touched]);
+    return { versions, versionsKey, head, notChecked };
   } catch (error) {
     if (error instanceof GitError) return { notChecked: error.message };
     throw error;

@@ -10,7 +10,7 @@ import { citingFilesIn } from '../../trace/citations/source-citations';
 import { loadFailures } from '../../trace/proof/failures';
 import { checkSharedFiles, checkSpec, findNotChecked, type NotChecked } from './check';
 import { checkSavedSource } from './check-source';
-import { FindingsCache } from './findings-cache';
+import { FindingsCache, specsNamedBy } from './findings-cache';
 import { report, type AppliedFix, type ReportedFinding } from './reported-finding';
 
 export interface CheckResult {
@@ -38,19 +38,33 @@ export async function checkSaved(
     loadFailures(project, git),
   ]);
   const citingFiles = citingFilesIn(index);
-  const history = await withEarlierFiles(project, git, { ...loaded, citingFiles, failuresOf });
-  const withoutSource = { ...history, citingFiles: undefined, failuresOf: undefined };
-  const findings = [...project.catalog.tasksBySpec.keys()].flatMap((id) => {
-    if (dependsOnVersions(project.spec(id), history))
-      return checkSpec(project, id, history).map(report);
-    const found =
-      (history.specs.has(id) ? undefined : closed.get(id)) ?? cache.check(id, withoutSource);
+  // The cache knows nothing of the citations in source, nor of test results.
+  const isEnough = (id: string, found: readonly ReportedFinding[]) => {
     const spec = project.spec(id);
-    // The cache knows nothing of test results either.
-    const isPartial =
-      spec &&
-      ((found.some(mayRenumber) && citingFiles(spec).length > 0) || failuresOf(spec).length > 0);
-    return isPartial ? checkSpec(project, id, history).map(report) : found;
+    if (!spec) return true;
+    const isCited = () => citingFiles(spec).length > 0;
+    const usesSource = found.some(mayRenumber)
+      ? isCited()
+      : !spec.supports('records') && isCited() && dependsOnVersions(spec, loaded);
+    return !usesSource && failuresOf(spec).length === 0;
+  };
+  const ids = [...project.catalog.tasksBySpec.keys()];
+  const kept = new Map(
+    ids.map((id) => [
+      id,
+      (loaded.specs.has(id) ? undefined : closed.get(id)) ?? cache.find(id, loaded),
+    ]),
+  );
+  const toCheck = [...loaded.specs.keys()].filter((id) => {
+    const found = kept.get(id);
+    return !found || !isEnough(id, found);
+  });
+  const sourced = { ...loaded, citingFiles, failuresOf };
+  const history = await withEarlierFiles(project, git, sourced, toCheck);
+  const withoutSource = { ...history, citingFiles: undefined, failuresOf: undefined };
+  const findings = ids.flatMap((id) => {
+    const found = kept.get(id) ?? cache.learn(id, withoutSource);
+    return isEnough(id, found) ? found : checkSpec(project, id, history).map(report);
   });
   const inSource = await checkSavedSource(project, index);
   await cache.save();
@@ -66,14 +80,11 @@ export async function checkSaved(
   };
 }
 
-/** Its own earlier versions, or those of a spec whose names it cites. The cache knows of neither. */
-const dependsOnVersions = (spec: Spec | undefined, { versions }: History) =>
-  spec !== undefined &&
-  versions !== undefined &&
-  (versions.has(spec.id) ||
-    (spec.supports('names') && spec.links.some((link) => versions.has(link.spec.id))));
+/** Its own earlier versions, or those of a spec whose names it cites. */
+const dependsOnVersions = (spec: Spec, { versions }: History) =>
+  versions !== undefined && [spec.id, ...specsNamedBy(spec)].some((id) => versions.has(id));
 
-/** Its advice and its fix depend on the citations in source, of which the cache knows nothing. */
+/** Its advice and its fix depend on the citations in source. */
 const mayRenumber = ({ rule }: ReportedFinding) =>
   /^rid-(?:gap|duplicate|renumbered|reused)$/.test(rule);
 
@@ -85,7 +96,7 @@ async function checkClosedSpecs(project: Project, cache: FindingsCache) {
     const spec = project.entry(id);
     // Without a sidecar, it takes reading the tasks to know.
     if (!spec?.supports('records') || !spec.done) continue;
-    findings.set(id, cache.check(id, NO_HISTORY));
+    findings.set(id, cache.find(id, NO_HISTORY) ?? cache.learn(id, NO_HISTORY));
     // New memory is slow to get. Other specs look at its sidecar, and at nothing else.
     for (const file of spec.files) if (file !== spec.sidecar) file.release();
   }

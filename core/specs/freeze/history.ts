@@ -12,6 +12,8 @@ export interface History {
   readonly specs: ReadonlyMap<string, SpecHistory>;
   /** Of the formats without records: HEAD's version of each spec whose saved files do not say all. */
   readonly versions?: ReadonlyMap<string, Version>;
+  /** Equal for two loads that give the same files the same `versions`. */
+  readonly versionsKey?: string;
   /** Of the finished tasks of `specs`. */
   readonly baselines?: Baselines;
   /** The commits in open specs' evidence that HEAD does not contain. */
