@@ -78,7 +78,8 @@ const bundles = [
   // The command line puts it inside the overview's file.
   { ...page('overview-file'), outfile: 'dist/overview-file.js', sourcemap: false },
   { entryPoints: ['client/extension.ts'], outfile: 'dist/extension.js' },
-  { entryPoints: ['server/main.ts'], outfile: 'dist/server.js' },
+  { entryPoints: ['server/launch.ts'], outfile: 'dist/server.js' },
+  { entryPoints: ['server/main.ts'], outfile: 'dist/language-server.js' },
   { entryPoints: ['cli/main.ts'], outfile: 'dist/commands.js' },
   { entryPoints: ['cli/hook.ts'], outfile: 'dist/hook.js' },
   { entryPoints: ['core/runs/guard.ts'], outfile: 'dist/guard.js' },

@@ -6,7 +6,7 @@ const path = require('node:path');
 const vm = require('node:vm');
 
 const PACKAGE = path.resolve(module.path, '../..');
-const BUNDLES = ['commands.js', 'guard.js', 'mcp.js', 'server.js'].map((name) =>
+const BUNDLES = ['commands.js', 'guard.js', 'mcp.js', 'language-server.js'].map((name) =>
   path.join(PACKAGE, 'dist', name),
 );
 const FOLDER = path.join(PACKAGE, 'node_modules/.cache/specrill-tests');
