@@ -2,13 +2,41 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 
-export function cloneCorpus(bundle: string, root: string): string {
-  execFileSync('git', ['clone', '-q', bundle, root]);
-  return root;
+/** Each call makes a new clone, and returns its root. */
+export interface Clones {
+  flow(): string;
+  tenfold(): string;
+  dialect(name: string): string;
+}
+
+export function clonesOf(corpus: string, folder: string): Clones {
+  const clone = (bundle: string) => {
+    const root = fs.mkdtempSync(path.join(folder, 'clone-'));
+    execFileSync('git', ['clone', '-q', path.join(corpus, bundle), root]);
+    return root;
+  };
+  return {
+    flow: () => clone('flow-next.bundle'),
+    tenfold: () => growTenfold(clone('flow-next.bundle')),
+    dialect: (name) => clone(`dialects/${name}/repo.bundle`),
+  };
+}
+
+/**
+ * A new clone is in a state that no working copy stays in: its files are too fresh for our caches,
+ * and git must hash every one until its index is refreshed.
+ */
+export function settle(...roots: readonly string[]): void {
+  execFileSync('sleep', ['2']);
+  for (const cwd of roots) execFileSync('git', ['status'], { cwd });
+}
+
+export function dropCache(root: string): void {
+  fs.rmSync(path.join(root, '.git/specrill'), { recursive: true, force: true });
 }
 
 /** The corpus with nine renumbered copies of every spec and task, added in one commit. */
-export function growTenfold(root: string): string {
+function growTenfold(root: string): string {
   for (const folder of ['.flow/specs', '.flow/tasks'].map((each) => path.join(root, each))) {
     for (const name of fs.readdirSync(folder)) {
       const text = fs.readFileSync(path.join(folder, name), 'utf8');

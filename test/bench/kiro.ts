@@ -1,30 +1,25 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { cloneCorpus } from './corpus';
+import { dropCache, settle } from './corpus';
 import { median, percentile, timeJobs } from './processes';
-import { againstFloor, CLI, ROUNDS, type Row } from './rows';
+import { againstFloor, CLI, type Bench, type Row } from './rows';
 import { measureServer, type Server } from './servers';
 
 const FLOOR = path.resolve('test/bench/floor-kiro.cjs');
+const LARGEST = 'kiro-sdd-orchestrator';
 
 /** `check` and an edit, on the largest Kiro repository. */
-export async function kiroRows(corpus: string, folder: string, peer: Server): Promise<Row[]> {
-  const bundle = path.join(corpus, 'dialects/kiro-sdd-orchestrator/repo.bundle');
-  const warm = cloneCorpus(bundle, path.join(folder, 'kiro'));
-  const cold = cloneCorpus(bundle, path.join(folder, 'kiro-cold'));
-  await sleep(2000);
-  for (const cwd of [warm, cold]) execFileSync('git', ['status'], { cwd });
-  const dropCache = () =>
-    fs.rmSync(path.join(cold, '.git/specrill'), { recursive: true, force: true });
+export async function kiroRows({ clones, rounds, findMarksman }: Bench): Promise<Row[]> {
+  const peer = findMarksman();
+  const [warm, cold] = [clones.dialect(LARGEST), clones.dialect(LARGEST)];
+  settle(warm, cold);
   const ms = timeJobs(
     {
       floor: { cwd: warm, args: [FLOOR] },
       check: { cwd: warm, args: [CLI, 'check'] },
-      cold: { cwd: cold, args: [CLI, 'check'], before: dropCache },
+      cold: { cwd: cold, args: [CLI, 'check'], before: () => dropCache(cold) },
     },
-    ROUNDS,
+    rounds,
   );
   const row = againstFloor(ms.floor);
   return [

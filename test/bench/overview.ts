@@ -1,8 +1,11 @@
+import { settle } from './corpus';
 import { timeJobs } from './processes';
-import { againstFloor, CLI, FLOOR, ROUNDS, type Row } from './rows';
+import { againstFloor, CLI, FLOOR, type Bench, type Row } from './rows';
 
-/** `lens project` on the corpus and on ten times it. It leaves its page in both. */
-export function overviewRows(small: string, large: string): Row[] {
+/** `lens project` on the corpus and on ten times it. */
+export function overviewRows({ clones, rounds }: Bench): Row[] {
+  const [small, large] = [clones.flow(), clones.tenfold()];
+  settle(small, large);
   const args = [CLI, 'lens', 'project'];
   const ms = timeJobs(
     {
@@ -10,7 +13,7 @@ export function overviewRows(small: string, large: string): Row[] {
       small: { cwd: small, args },
       large: { cwd: large, args },
     },
-    ROUNDS,
+    rounds,
   );
   return [
     againstFloor(ms.floor)('`lens project`', ms.small, 6),

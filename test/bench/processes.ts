@@ -5,7 +5,10 @@ export interface Job {
   /** Node, unless it is given. */
   readonly program?: string;
   readonly args: readonly string[];
+  readonly env?: NodeJS.ProcessEnv;
   readonly input?: string;
+  /** Shows that it did its work, where a refusal has the same exit code as a finding. */
+  readonly prints?: RegExp;
   readonly before?: () => void;
 }
 
@@ -30,14 +33,17 @@ export function timeJobs<Name extends string>(
     for (const { name, job, times } of entries) {
       job.before?.();
       const start = performance.now();
-      const { status, stderr } = spawnSync(job.program ?? process.execPath, job.args, {
+      const { status, stdout, stderr } = spawnSync(job.program ?? process.execPath, job.args, {
         cwd: job.cwd,
+        env: { ...process.env, ...job.env },
         input: job.input,
         maxBuffer: Infinity,
       });
       if (round > 0) times.push(performance.now() - start);
       if ((status !== 0 && status !== 1) || stderr.length > 0)
         throw new Error(`${name} failed: ${stderr.toString()}`);
+      if (job.prints && !job.prints.test(stdout.toString()))
+        throw new Error(`${name} did not do its work: ${stdout.toString().slice(0, 500)}`);
     }
   }
   return Object.fromEntries(entries.map(({ name, times }) => [name, median(times)])) as Record<

@@ -1,8 +1,16 @@
 import path from 'node:path';
+import type { Clones } from './corpus';
+import type { Server } from './servers';
 
 export const CLI = path.resolve('dist/cli.js');
 export const FLOOR = path.resolve('test/bench/floor.cjs');
-export const ROUNDS = 21;
+
+/** What a group of rows is measured with. */
+export interface Bench {
+  readonly clones: Clones;
+  readonly rounds: number;
+  readonly findMarksman: () => Server;
+}
 
 export interface Row {
   readonly work: string;

@@ -1,4 +1,5 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
@@ -6,6 +7,7 @@ import {
   createProtocolConnection,
   StreamMessageReader,
   StreamMessageWriter,
+  type ProtocolConnection,
   type PublishDiagnosticsParams,
 } from 'vscode-languageserver/node';
 
@@ -115,9 +117,17 @@ export async function measureServer(server: Server, root: string, file: string):
     const peakKb = /VmHWM:\s*(\d+)/.exec(
       fs.readFileSync(`/proc/${child.pid ?? 0}/status`, 'utf8'),
     )?.[1];
+    await shutDown(connection, child);
     return { startMs, editMs, requestMs, peakMb: Number(peakKb) / 1024 };
   } finally {
     connection.dispose();
     child.kill('SIGKILL');
   }
+}
+
+/** As an editor does. Node saves its compile cache on exit, so a server that is killed never has one. */
+async function shutDown(connection: ProtocolConnection, child: ChildProcess): Promise<void> {
+  const exited = once(child, 'exit');
+  const asked = connection.sendRequest('shutdown').then(() => connection.sendNotification('exit'));
+  await Promise.race([asked.then(() => exited), sleep(3000, undefined, { ref: false })]);
 }
