@@ -91,7 +91,12 @@ describe.skipIf(!executablePath && !outside.CI)('in Chromium', () => {
   });
 
   test('a title stays inside its card, whatever its letters', async () => {
-    const titles = ['WIDE MW '.repeat(20).trim(), 'W'.repeat(90), '電気スタンド'.repeat(12), 'Short'];
+    const titles = [
+      'WIDE MW '.repeat(20).trim(),
+      'W'.repeat(90),
+      '電気スタンド'.repeat(12),
+      'Short',
+    ];
     const repo = planned(titles.map((title) => [title, [], 'R1']));
     const page = await show(repo, 'titles', 'spec', 'fn-1');
     expect(await texts(page, '.task .name')).toEqual(titles);
