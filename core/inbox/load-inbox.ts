@@ -1,7 +1,6 @@
-import { Refusal } from '../base/errors';
 import { findBaselines } from '../dialects/flow/changed/load-baselines';
+import { loadReports } from '../runs/load-reports';
 import { isOvertaken, loadLiveRuns } from '../runs/record';
-import type { RunReport } from '../runs/report';
 import { readProject, type Session } from '../session/session';
 import { waitingOf } from './waiting';
 
@@ -10,21 +9,11 @@ export async function loadInbox(session: Session) {
   const read = await readProject(session);
   const open = read.specs.filter(({ done }) => !done);
   const live = session.git ? loadLiveRuns(session.layout) : [];
-  const [baselines, ...reports] = await Promise.all([
+  const current = live.filter((run) => !isOvertaken(read, run));
+  const [baselines, reports] = await Promise.all([
     findBaselines(read, session.git, open),
-    ...live.filter((run) => !isOvertaken(read, run)).map(({ task }) => findReport(session, task)),
+    loadReports(session, current),
   ]);
   const project = read.withBaselines(baselines);
-  return { project, waiting: waitingOf(project, reports.flat()) };
-}
-
-/** None for a run that has ended meanwhile, or whose task is not on this branch. */
-async function findReport(session: Session, task: string): Promise<RunReport[]> {
-  const { loadRunStatus } = await import('../runs/run-status');
-  try {
-    return [await loadRunStatus({ task }, session)];
-  } catch (error) {
-    if (error instanceof Refusal) return [];
-    throw error;
-  }
+  return { project, waiting: waitingOf(project, reports) };
 }

@@ -7,8 +7,8 @@ import { resolveCommits } from '../history/refs';
 import { isFolder } from '../host/files';
 import { overwrite } from '../lenses/write';
 import { writeBesideCaches } from '../lenses/write-listed';
+import { loadReports } from '../runs/load-reports';
 import { loadLiveRuns } from '../runs/record';
-import type { RunReport } from '../runs/report';
 import { isLive } from '../runs/transitions';
 import { change } from '../session/change';
 import { requireTrust } from '../session/guards';
@@ -44,11 +44,12 @@ export async function writeProjectLens(session: Session) {
 
 async function renderPage(session: Session, toRoot: string): Promise<string> {
   const { git } = session;
-  const [[commit], read, runs] = await Promise.all([
+  const [[commit], read, reports] = await Promise.all([
     git ? resolveCommits(git, ['HEAD']) : [],
     readProjectForWork(session),
-    loadReports(session),
+    loadReports(session, git ? loadLiveRuns(session.layout) : []),
   ]);
+  const runs = reports.filter(isLive);
   const openIn = ({ specs }: typeof read) => specs.filter(({ done }) => !done);
   const project = read.withBaselines(await findBaselines(read, git, openIn(read)));
   const established = await loadFacts(project, git, openIn(project));
@@ -57,16 +58,4 @@ async function renderPage(session: Session, toRoot: string): Promise<string> {
   const overview = overviewOf(project, { ...outlook, established, runs, now });
   const { renderOverviewFile } = await import('./page/render');
   return renderOverviewFile(overview, toRoot, commit, now);
-}
-
-/** A run that has ended meanwhile, or whose task is gone, is left out. */
-async function loadReports(session: Session): Promise<RunReport[]> {
-  const reports = (session.git ? loadLiveRuns(session.layout) : []).map(async ({ task }) => {
-    const { loadRunStatus } = await import('../runs/run-status');
-    return loadRunStatus({ task }, session).catch((error: unknown) => {
-      if (error instanceof Refusal) return [];
-      throw error;
-    });
-  });
-  return (await Promise.all(reports)).flat().filter(isLive);
 }
