@@ -2,7 +2,12 @@ import { findAll, slice, spanAt, trimSpan, type Span } from '../../base/text';
 import type { SourceFile } from '../../workspace/source-file';
 
 /** The text with its fences and comments blanked out, so that offsets hold. Empty if it cannot be relied on. */
-export const proseOf = (file: SourceFile): string => file.derive(blankOut);
+export const exactProseOf = (file: SourceFile): string => file.derive(blankOut);
+
+/** The same with plain spaces for no-break ones, which come with text that is pasted from a web page. */
+export const proseOf = (file: SourceFile): string => file.derive(withPlainSpaces);
+
+const withPlainSpaces = (file: SourceFile) => exactProseOf(file).replaceAll('\u00a0', ' ');
 
 function blankOut(file: SourceFile): string {
   const { text } = file;

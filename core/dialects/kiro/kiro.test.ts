@@ -4,12 +4,13 @@ import { slice } from '../../base/text';
 
 type Files = Record<string, string>;
 
-/** Reads a spec, and checks that CRLF and trailing spaces change nothing. */
+/** Reads a spec, and checks that CRLF, trailing spaces and no-break spaces change nothing. */
 function read(files: Files) {
   const [clean, ...others] = [
     (text: string) => text,
     (text: string) => text.replaceAll('\n', '\r\n'),
     (text: string) => text.replaceAll('\n', '  \n'),
+    (text: string) => text.replace(/^[-\d_#].*/gm, (line) => line.replaceAll(' ', '\u00a0')),
   ].map((vary) => {
     const texts = Object.entries(files).map(
       ([name, text]) => [`.kiro/specs/cart/${name}.md`, vary(text)] as const,

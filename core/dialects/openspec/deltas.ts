@@ -1,7 +1,7 @@
 import { findAll, slice, spanAt, trimSpan, type Span } from '../../base/text';
 import type { WrittenDelta } from '../../specs/deltas/delta';
 import type { SourceFile } from '../../workspace/source-file';
-import { proseOf } from '../folders/prose';
+import { exactProseOf } from '../folders/prose';
 import { criterionFrom, nameIn, partsOf, type Name, type Part } from './requirements';
 
 /** The deltas in one `specs/<capability>/spec.md` of a change, in document order. */
@@ -45,7 +45,7 @@ const MENTION = /^[ \t]*(?:(?:[-*+][ \t]*)?(FROM|TO):|[-*+])[ \t]*`?###[ \t]*Req
 
 /** The lines that quote a requirement's heading. */
 export function readMentions(file: SourceFile, part: Part): Mention[] {
-  const prose = proseOf(file);
+  const prose = exactProseOf(file);
   return findAll(slice(prose, part.span), MENTION)
     .map(({ 0: line, 1: side, 2: written = '', index }) => {
       const span = spanAt(part.span.start + index, line.length);

@@ -46,6 +46,18 @@ test('a task has its key, its title and the one character of its box', () => {
   ]);
 });
 
+test('as in OpenSpec, a no-break space does not hide a task, and makes another name', () => {
+  const project = open({
+    'changes/a/tasks.md': '- [ ] 1.1 One\n- [x] 1.2 Two\n'.replaceAll(' ', '\u00a0'),
+    'specs/cart/spec.md': MAIN.replace('Saved', 'Saved\u00a0carts'),
+  });
+  expect(project.spec('a')?.tasks.map(({ id, progress }) => [id, progress.status])).toEqual([
+    ['a.1.1', 'todo'],
+    ['a.1.2', 'done'],
+  ]);
+  expect(project.spec('cart')?.criteria.all.map(({ id }) => id)).toEqual(['Saved\u00a0carts']);
+});
+
 test.for([
   [
     `${DELTA}For a \`\`\` <b>week</b>.\r\n\r\n#### Scenario: Reload\r\nThere.`,

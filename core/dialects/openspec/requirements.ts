@@ -2,7 +2,7 @@ import { findAll, slice, spanAt, trimSpan, type Span } from '../../base/text';
 import { Criterion, type Scenario } from '../../specs/criteria/criterion';
 import type { Delta } from '../../specs/project';
 import type { SourceFile } from '../../workspace/source-file';
-import { proseOf, wordsIn } from '../folders/prose';
+import { exactProseOf, wordsIn } from '../folders/prose';
 
 // The headings are matched as OpenSpec's own parser matches them, which is stricter than Markdown.
 
@@ -37,7 +37,7 @@ const SCENARIO = /^####[^\S\r\n]+(?:Scenario:)?(.*)/gim;
 const KINDS = ['added', 'modified', 'removed', 'renamed'] as const;
 
 function parseParts(file: SourceFile): Part[] {
-  const prose = proseOf(file);
+  const prose = exactProseOf(file);
   const headed = divide(prose, spanAt(0, prose.length), PART);
   const lead = spanAt(0, headed[0]?.span.start ?? prose.length);
   return [{ name: '', heading: spanAt(0, 0), span: lead }, ...headed].map(

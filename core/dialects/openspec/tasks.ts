@@ -6,9 +6,13 @@ import { entryFrom } from '../folders/prose';
 export const entriesOf = (file: SourceFile | undefined): readonly TaskEntry[] =>
   file?.isReadable ? file.derive(parseEntries) : [];
 
+/** As in OpenSpec's own pattern, a no-break space is one too. */
+const SPACE = String.raw`[^\S\r\n\u2028\u2029]`;
 /** A box with one character at most. `[x](…)` is a link. */
-const TASK =
-  /^(?<lead>[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]*\[)(?:(?<inside>[ \t]*(?:[^\]\s][ \t]*)?)\](?![([])|(?<blank>[ \t]+)\])(?<rest>.*)/gm;
+const TASK = new RegExp(
+  String.raw`^(?<lead>${SPACE}*(?:[-*+]|\d{1,9}[.)])${SPACE}*\[)(?:(?<inside>${SPACE}*(?:[^\]\s]${SPACE}*)?)\](?![([])|(?<blank>${SPACE}+)\])(?<rest>.*)`,
+  'gm',
+);
 const KEY = /^(\*\*)?(\d{1,4}(?:\.\d{1,4}){1,3}[a-z]?|\d{1,4}(?=\.))\.?(?=[\s*:]|$)/;
 
 /** Every box is a task, even one in a fence, so that progress is what `openspec list` shows. */

@@ -160,3 +160,17 @@ test('the specs/ folder of something else has no spec and no finding', () => {
   expect(project.specs).toEqual([]);
   expect(checkProject(project, NO_HISTORY)).toEqual([]);
 });
+
+test('text that was pasted with no-break spaces is read as with plain ones', () => {
+  const pasted = (text: string) => text.replaceAll(' ', '\u00a0');
+  const files = [
+    ['specs/001-cart/spec.md', pasted('- **FR-001**: Adds an item.\n')],
+    ['specs/001-cart/tasks.md', pasted('- [ ] T001 Add it (FR-001)\n- [x] T002 Show it\n')],
+  ] as const;
+  const { criteria, tasks } = requireSpec(projectOf(files), '001-cart');
+  expect(criteria.all.map(({ id, text }) => [id, text])).toEqual([['FR-001', 'Adds an item.']]);
+  expect(tasks.map(({ id, progress, satisfies }) => [id, progress.status, satisfies])).toEqual([
+    ['001-cart.T001', 'todo', ['FR-001']],
+    ['001-cart.T002', 'done', []],
+  ]);
+});
