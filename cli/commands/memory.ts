@@ -45,10 +45,10 @@ export function addMemoryCommands(program: Command): void {
     'No entries.';
   for (const command of [
     addQuery(memory, 'list', 'list memory entries', 'memory.list', {
-      render: ({ entries }) => listing(entries),
+      render: ({ entries, warnings = [] }) => [listing(entries), ...warnings].join('\n'),
     }),
     addQuery(memory, 'search <query>', 'search memory entries, best match first', 'memory.search', {
-      render: ({ matches }) => listing(matches),
+      render: ({ matches, warnings = [] }) => [listing(matches), ...warnings].join('\n'),
     })
       .option('--module <path>', 'show only entries about this file or folder')
       .option('--tags <a,b>', 'show only entries with one of these tags', parseTags)

@@ -19,6 +19,20 @@ test('init makes a folder for each category, once, and names the flat files', ()
   });
 });
 
+test('list and search name an entry that cannot be read, and show the others', () => {
+  const file = '.flow/memory/bug/ui/hum-2026-03-01.md';
+  const repo = Repo.of(LAMP)
+    .write(file, Buffer.from('\ufeffThe lamp hums.\n', 'utf16le'))
+    .write('.flow/memory/bug/ui/glare-2026-03-02.md', 'The lamp glares.\n');
+  const warning = `${file} is not saved as UTF-8, so it is left out.`;
+  expect(repo.must('memory', 'list')).toMatchObject({ count: 1, warnings: [warning] });
+  for (const words of [['list'], ['search', 'lamp']]) {
+    const { stdout } = repo.run(['memory', ...words]);
+    expect(stdout).toContain('glare-2026-03-02');
+    expect(stdout).toContain(warning);
+  }
+});
+
 test('add takes the older --type, and needs a title', () => {
   const repo = Repo.of(LAMP);
   const added = repo.must(

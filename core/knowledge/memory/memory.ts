@@ -84,7 +84,20 @@ export class MemoryEntry {
 }
 
 /** In id order. Links and files that cannot be read are left out. */
-export function loadMemory(root: string): MemoryEntry[] {
+export const loadMemory = (root: string): MemoryEntry[] => readMemory(root).entries;
+
+/** With a sentence for each file that cannot be read. */
+export function readMemory(root: string): { entries: MemoryEntry[]; warnings: string[] } {
+  const [entries, warnings]: [MemoryEntry[], string[]] = [[], []];
+  for (const file of listFiles(root)) {
+    const { text, problem } = readContent(`${root}/${MEMORY}/${file}`);
+    if (!problem) entries.push(new MemoryEntry(file.slice(0, -3), text));
+    else warnings.push(`${MEMORY}/${file} ${problem.reason}, so it is left out.`);
+  }
+  return { entries, warnings };
+}
+
+function listFiles(root: string): string[] {
   const list = (folder: string) => listFolder(`${root}/${MEMORY}/${folder}`);
   if (!staysInside(root, path.join(root, MEMORY))) return [];
   const top = list('');
@@ -105,10 +118,7 @@ export function loadMemory(root: string): MemoryEntry[] {
   const legacy = top
     .filter((entry) => entry.isFile() && LEGACY.includes(entry.name))
     .map(({ name }) => name);
-  return [...files, ...legacy].sort().flatMap((file) => {
-    const { text, problem } = readContent(`${root}/${MEMORY}/${file}`);
-    return problem ? [] : [new MemoryEntry(file.slice(0, -3), text)];
-  });
+  return [...files, ...legacy].sort();
 }
 
 export const renderEntry = (fields: Parameters<typeof renderFlatFields>[0], body: string): string =>

@@ -2,7 +2,7 @@ import { UsageError } from '../../base/errors';
 import { excerpt } from '../../base/prose';
 import { requireNewestEntry, searchMemory } from '../../knowledge/memory/find';
 import { describeFlatFiles } from '../../knowledge/memory/flat-files';
-import { loadMemory, type MemoryEntry } from '../../knowledge/memory/memory';
+import { loadMemory, readMemory, type MemoryEntry } from '../../knowledge/memory/memory';
 import { planMemoryEntry } from '../../knowledge/memory/new-entry';
 import { sharesAny } from '../../knowledge/memory/overlap';
 import { planMemoryFolders } from '../../knowledge/memory/scaffold';
@@ -40,12 +40,13 @@ export async function add({ type, content, ...input }: Input<'memory.add'>, call
 }
 
 export function list(filter: Input<'memory.list'>, caller: Caller) {
-  const entries = filtered(filter, caller);
+  const { entries, ...unread } = filtered(filter, caller);
   return {
     entries: entries.map(describe),
     legacy: describeFlatFiles(entries),
     count: entries.length,
     status: filter.status ?? 'active',
+    ...unread,
   };
 }
 
@@ -53,7 +54,8 @@ export function search(
   { query, module, tags, limit, ...filter }: Input<'memory.search'>,
   caller: Caller,
 ) {
-  const entries = filtered(filter, caller).filter(
+  const { entries: all, ...unread } = filtered(filter, caller);
+  const entries = all.filter(
     (entry) =>
       (!module || sharesAny(entry.modules, [module])) &&
       (!tags?.length || sharesAny(entry.tags, tags)),
@@ -61,7 +63,7 @@ export function search(
   const matches = searchMemory(entries, query)
     .slice(0, limit)
     .map(({ entry, ...match }) => ({ ...describe(entry), ...match }));
-  return { query, matches, count: matches.length };
+  return { query, matches, count: matches.length, ...unread };
 }
 
 export function read({ id }: Input<'memory.read'>, caller: Caller) {
@@ -78,13 +80,15 @@ export function read({ id }: Input<'memory.read'>, caller: Caller) {
 function filtered(
   { track, category, status = 'active' }: Input<'memory.list'>,
   caller: Caller,
-): MemoryEntry[] {
-  return loadMemory(openSession(caller).layout.root).filter(
+): { entries: MemoryEntry[]; warnings?: string[] } {
+  const { entries: all, warnings } = readMemory(openSession(caller).layout.root);
+  const entries = all.filter(
     (entry) =>
       (!track || entry.track === track) &&
       (!category || entry.category === category) &&
       (status === 'all' || entry.status === status),
   );
+  return { entries, ...(warnings.length > 0 && { warnings }) };
 }
 
 const describe = ({ id, title, track, category, status, tags, fields, path }: MemoryEntry) => ({
