@@ -32,6 +32,11 @@ test('reads an error, CDATA, colours and a long attribute', () => {
   ]);
 });
 
+test.for(['\r\n', '\r'])('reads %j as a line feed', (ending) => {
+  const failure = `<failure>No${ending}at cart.js</failure>`;
+  expect(casesIn(`<testcase name="a">${failure}</testcase>`)[0]?.failure).toBe('No\nat cart.js');
+});
+
 test('a Go test that both failed and passed was retried, unless nothing else failed the command', () => {
   const twice =
     '<testcase classname="pkg" name="TestA"><failure/></testcase><testcase classname="pkg" name="TestA"/>';

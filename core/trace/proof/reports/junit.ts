@@ -80,7 +80,8 @@ export function parseJunit(text: string): ParsedReport {
   };
 
   try {
-    parser.write(text).close();
+    // XML reads each line ending as a line feed, and sax does not.
+    parser.write(text.replace(/\r\n?/g, '\n')).close();
   } catch (error) {
     if (error instanceof Unfit) return { problem: error.message };
     throw error;
