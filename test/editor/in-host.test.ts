@@ -8,7 +8,9 @@ import { PACKAGE, Repo } from '../support/repo';
 import { openWindow } from './window';
 
 test('the in-host suite passes in a real VS Code', { timeout: 600_000 }, async (context) => {
-  const { code, log } = await runSuite(Repo.of(FROZEN_LAMP), context);
+  const settings = { 'specrill.agent.command': [process.execPath, '--eval', '0'] };
+  const workspace = Repo.of(FROZEN_LAMP).write('.vscode/settings.json', JSON.stringify(settings));
+  const { code, log } = await runSuite(workspace, context);
   expect(code, log).toBe(0);
 });
 

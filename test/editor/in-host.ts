@@ -55,6 +55,20 @@ export async function run(): Promise<void> {
     [],
   );
   await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+  await handOver(folder);
+}
+
+/** The editor revives a terminal that is not transient when it restarts, which would start the agent unasked. */
+async function handOver(folder: vscode.Uri): Promise<void> {
+  const subject = { root: folder.fsPath, spec: 'fn-1-lamp', task: 'fn-1-lamp.1' };
+  const opened: vscode.Terminal[] = [];
+  const opening = vscode.window.onDidOpenTerminal((terminal) => opened.push(terminal));
+  await vscode.commands.executeCommand('specrill.handToAgent', { subject });
+  const options: vscode.TerminalOptions = await until("the agent's terminal opens", () =>
+    opened.map(({ creationOptions }) => creationOptions).find(({ name }) => name === subject.task),
+  );
+  opening.dispose();
+  assert.equal(options.isTransient, true, "the agent's terminal is transient");
 }
 
 async function until<T>(what: string, find: () => T | Promise<T>): Promise<NonNullable<T>> {
