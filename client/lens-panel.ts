@@ -3,40 +3,24 @@ import { LENS } from '../core/protocol';
 import type { Commands } from './commands/register';
 import { showFailure } from './failures';
 import type { FromLens, LensState, LensSubject, ToLens } from './lens-messages';
-import { loadPage } from './page-shell';
+import { Panels } from './panels';
 import type { Server } from './server';
 
-const VIEW_TYPE = 'specrill.lens';
-
 export function lensCommands(context: vscode.ExtensionContext, server: Server): Commands {
-  const panels = new Map<string, LensPanel>();
-  const keyOf = ({ root, spec }: LensSubject) => JSON.stringify([root, spec]);
-  const show = (view: vscode.WebviewPanel, subject: LensSubject) => {
-    panels.set(keyOf(subject), new LensPanel(view, server, subject));
-    view.onDidDispose(() => panels.delete(keyOf(subject)));
-    loadPage(view.webview, context.extensionUri, 'lens');
-  };
-  context.subscriptions.push(
-    vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-      deserializeWebviewPanel(view, state: LensState | undefined) {
-        if (state && !panels.has(keyOf(state.subject))) show(view, state.subject);
-        else view.dispose();
-        return Promise.resolve();
-      },
-    }),
-  );
+  const panels = new Panels(context.extensionUri, {
+    page: 'lens',
+    keyOf: ({ root, spec }: LensSubject) => JSON.stringify([root, spec]),
+    subjectOf: ({ subject }: LensState) => subject,
+    create: (view, subject) => new LensPanel(view, server, subject),
+  });
+  context.subscriptions.push(panels);
   return {
     async showLens(invocation) {
       const { root, spec } = await invocation.spec();
-      const open = panels.get(keyOf({ root, spec }));
+      const open = panels.find({ root, spec });
       if (open) return open.view.reveal();
-      const view = vscode.window.createWebviewPanel(
-        VIEW_TYPE,
-        `Lens: ${spec}`,
-        vscode.ViewColumn.Beside,
-        { enableFindWidget: true },
-      );
-      show(view, { root, spec });
+      const options = { enableFindWidget: true };
+      panels.open({ root, spec }, `Lens: ${spec}`, vscode.ViewColumn.Beside, options);
     },
   };
 }

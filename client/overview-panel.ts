@@ -5,34 +5,23 @@ import { OVERVIEW } from '../core/protocol';
 import type { Commands } from './commands/register';
 import { showFailure } from './failures';
 import type { FromOverview, OverviewState, ToOverview } from './overview-messages';
-import { loadPage } from './page-shell';
+import { Panels } from './panels';
 import type { Server } from './server';
 
-const VIEW_TYPE = 'specrill.overview';
-
 export function overviewCommands(context: vscode.ExtensionContext, server: Server): Commands {
-  const panels = new Map<string, OverviewPanel>();
-  const show = (view: vscode.WebviewPanel, root: string) => {
-    panels.set(root, new OverviewPanel(view, server, root));
-    view.onDidDispose(() => panels.delete(root));
-    loadPage(view.webview, context.extensionUri, 'overview');
-  };
-  context.subscriptions.push(
-    vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-      deserializeWebviewPanel(view, state: OverviewState | undefined) {
-        if (state && !panels.has(state.root)) show(view, state.root);
-        else view.dispose();
-        return Promise.resolve();
-      },
-    }),
-  );
+  const panels = new Panels(context.extensionUri, {
+    page: 'overview',
+    keyOf: (root: string) => root,
+    subjectOf: ({ root }: OverviewState) => root,
+    create: (view, root) => new OverviewPanel(view, server, root),
+  });
+  context.subscriptions.push(panels);
   return {
     async showOverview(invocation) {
       const root = await invocation.root();
-      const open = panels.get(root);
+      const open = panels.find(root);
       if (open) return open.view.reveal();
-      const title = titleOf(path.basename(root));
-      show(vscode.window.createWebviewPanel(VIEW_TYPE, title, vscode.ViewColumn.Active), root);
+      panels.open(root, titleOf(path.basename(root)), vscode.ViewColumn.Active);
     },
   };
 }

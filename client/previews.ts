@@ -1,31 +1,29 @@
 import * as vscode from 'vscode';
-import { loadPage } from './page-shell';
+import { Panels } from './panels';
 import { prContent } from './pr-preview';
 import type { PreviewSource, PreviewState, ReportSource } from './preview-messages';
 import { PreviewPanel, type Content } from './preview-panel';
 import type { Server } from './server';
 
-const VIEW_TYPE = 'specrill.preview';
 const SCHEME = 'specrill';
 
 /** Shows text that is in no file, so that closing it asks nothing. Each comes back after a reload. */
 export class Previews implements vscode.Disposable {
-  private readonly panels = new Map<string, PreviewPanel>();
+  private readonly panels: Panels<Content, PreviewState, PreviewPanel>;
   private readonly registrations: vscode.Disposable;
 
   constructor(
-    private readonly extension: vscode.Uri,
+    extension: vscode.Uri,
     private readonly server: Server,
   ) {
+    this.panels = new Panels(extension, {
+      page: 'preview',
+      keyOf: ({ source }: Content) => keyOf(source),
+      subjectOf: ({ source }: PreviewState) => this.contentOf(source),
+      create: (view, content) => new PreviewPanel(view, server, content),
+    });
     this.registrations = vscode.Disposable.from(
-      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-        deserializeWebviewPanel: (view, state: PreviewState | undefined) => {
-          if (state && !this.panels.has(keyOf(state.source)))
-            this.adopt(view, this.contentOf(state.source));
-          else view.dispose();
-          return Promise.resolve();
-        },
-      }),
+      this.panels,
       vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
         provideTextDocumentContent: (uri) => this.loadCommit(uri),
       }),
@@ -34,14 +32,10 @@ export class Previews implements vscode.Disposable {
 
   show(source: PreviewSource): void {
     const content = this.contentOf(source);
-    const open = this.panels.get(keyOf(source));
+    const open = this.panels.find(content);
     if (open) return open.replace(content);
     const title = this.server.names.label(content.title, source.root);
-    const options = { enableFindWidget: true };
-    this.adopt(
-      vscode.window.createWebviewPanel(VIEW_TYPE, title, vscode.ViewColumn.Active, options),
-      content,
-    );
+    this.panels.open(content, title, vscode.ViewColumn.Active, { enableFindWidget: true });
   }
 
   /** `command` makes it again. */
@@ -65,13 +59,6 @@ export class Previews implements vscode.Disposable {
     if (!root || !commit || !file) return 'This preview has expired. Run its command again.';
     const input = { commit, file };
     return (await this.server.operate({ cwd: root, name: 'why.commit', input, dryRun: true })).text;
-  }
-
-  private adopt(view: vscode.WebviewPanel, content: Content): void {
-    const key = keyOf(content.source);
-    this.panels.set(key, new PreviewPanel(view, this.server, content));
-    view.onDidDispose(() => this.panels.delete(key));
-    loadPage(view.webview, this.extension, 'preview');
   }
 
   private contentOf(source: PreviewSource): Content {
