@@ -1,3 +1,4 @@
+import { unique } from '../base/collections';
 import { listed, quote } from '../base/prose';
 import { ownerOf } from '../dialects/flow/catalog';
 import { isBookkeeping } from '../evidence/tree-state';
@@ -44,19 +45,30 @@ export function commitStep(standing: Standing, task?: Task): Step | undefined {
     dirty.length > 0 && isBegun(spec)
       ? `Work on ${(task ? [task] : finished).map(({ id }) => id).join(', ') || spec.id}`
       : `chore(flow): ${spec.done ? 'close' : 'record'} ${spec.id}`;
-  const others = position.changed
-    .filter((file) => isOfAnother(spec, file))
-    .map((file) => `:(exclude,literal)${file}`);
+  const others = position.changed.filter((file) => isOfAnother(spec, file));
   return makeStep(
     'commit',
     'agent',
     `There are uncommitted changes in ${listed(dirty.length > 0 ? dirty : own, 3)}.`,
-    git(
-      ['add', '--all', ...(others.length > 0 ? ['--', ':/', ...others] : [])],
-      ['commit', '-m', subject],
-    ),
+    git(...stagingOf(spec, own, others), ['commit', '-m', subject]),
     { task: task?.id },
   );
+}
+
+/** Stages all but the `others`, of which there may be hundreds, so their folders stand for them. */
+function stagingOf({ id }: Spec, own: readonly string[], others: readonly string[]): string[][] {
+  const folders = unique(others.map((file) => file.split('/').slice(0, 2).join('/')));
+  const again = own
+    .filter((file) => folders.some((folder) => file.startsWith(`${folder}/`)))
+    .map((file) => {
+      const at = file.indexOf(`${id}.`);
+      return at < 0 ? `:(literal)${file}` : `${file.slice(0, at)}${id}.*`;
+    });
+  return [
+    ['add', '--all'],
+    ...(folders.length > 0 ? [['reset', '--quiet', '--', ...folders]] : []),
+    ...(again.length > 0 ? [['add', '--all', '--', ...unique(again)]] : []),
+  ];
 }
 
 /** To the spec's branch, where that has commits which HEAD lacks. */

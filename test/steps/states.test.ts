@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import type { Output } from '../../core/dispatch';
 import { GitHub } from '../support/github';
 import { SPEC_ID as spec } from '../support/journey';
 import { Repo } from '../support/repo';
@@ -87,6 +88,19 @@ test("a commit leaves another spec's records out", async () => {
   await addFan(walker);
   await walker.until('merge');
   expect(walker.repo.git('ls-files')).not.toContain('fn-2');
+});
+
+test('a commit stays one short line beside many other specs, even staged ones', async () => {
+  const walker = await plainAt('work');
+  const { repo } = walker;
+  await walker.until('merge');
+  for (let count = 0; count < 12; count++) await walker.call('spec.create', { title: 'Fan' });
+  repo.git('add', '--all');
+  repo.write(FILE, `${repo.read(FILE)}\n`).write('notes.txt', 'Mine');
+  const { name, command } = (repo.json('next', spec) as Output<'next'>).step;
+  expect([name, command.length < 200]).toEqual(['commit', true]);
+  expect(walker.type(command).code).toBe(0);
+  expect(repo.git('show', '--name-only', '--format=').split('\n')).toEqual([FILE, 'notes.txt']);
 });
 
 test('an error names its line, and a question is for a person', async () => {
