@@ -18,7 +18,7 @@ export function addProjectCommands(program: Command): void {
 
   const config = program
     .command('config')
-    .description('read and change settings in .flow/config.json');
+    .description('read and change settings in .flow/config.json and .flow/specrill.json');
   addQuery(
     config,
     'get [key]',

@@ -21,7 +21,7 @@ export function requireConfigValue(key: string, text: string): unknown {
 }
 
 /** `true`, `false`, `null`, digits, and JSON arrays and objects are typed. Anything else is text. */
-function parseValue(text: string): unknown {
+export function parseValue(text: string): unknown {
   if (/^(?:true|false|null)$/i.test(text)) return JSON.parse(text.toLowerCase());
   if (/^\d{1,15}$/.test(text)) return Number(text);
   try {

@@ -125,7 +125,7 @@ export function writtenValue(snapshot: Snapshot, key: string | undefined): unkno
 
 export const defaultValue = (key: string): unknown => valueAt(DEFAULTS, key);
 
-const valueAt = (fields: Fields, key: string) =>
+export const valueAt = (fields: Fields, key: string) =>
   key
     .split('.')
     .reduce<unknown>(

@@ -1,5 +1,6 @@
 import { requireConfigValue } from '../../config/config-value';
 import { storedConfig, withValue, writtenValue } from '../../config/flow-config';
+import { isSettingKey, planSetting, writtenSetting } from '../../dialects/flow/set-setting';
 import { planInit } from '../../dialects/flow/init';
 import { change } from '../../session/change';
 import { openSession, readProject, sessionToSetUp, type Caller } from '../../session/session';
@@ -12,11 +13,17 @@ export const init = (_input: Input<'init'>, caller: Caller) =>
   change(sessionToSetUp(caller), planInit);
 
 export async function getConfig({ key }: Input<'config.get'>, caller: Caller) {
-  const { snapshot } = await readProject(openSession(caller));
-  return { key: key ?? null, value: writtenValue(snapshot, key) ?? null };
+  const isOwn = key !== undefined && isSettingKey(key);
+  const { snapshot } = await readProject(openSession({ ...caller, everyFormat: isOwn }));
+  const value = isOwn ? writtenSetting(snapshot, key) : writtenValue(snapshot, key);
+  return { key: key ?? null, value: value ?? null };
 }
 
 export function setConfig({ key, value: text }: Input<'config.set'>, caller: Caller) {
+  if (isSettingKey(key))
+    return change(openSession({ ...caller, everyFormat: true }), ({ snapshot }) =>
+      planSetting(snapshot, key, text),
+    );
   const value = requireConfigValue(key, text);
   return change(openSession(caller), ({ snapshot }) => ({
     writes: [
