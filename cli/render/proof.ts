@@ -29,7 +29,7 @@ export function renderTally({ specs, counts, base }: Output<'prove'>): string {
     count > 0 ? `${count} ${proof === 'none' ? 'with no proof' : proof}` : [],
   );
   const all = tally.length > 0 ? `Criteria: ${tally.join(', ')}.` : '';
-  if (base === null) return all || 'There are no numbered criteria to prove.';
+  if (base === null) return all || 'No open or tested spec has a numbered criterion to prove.';
   const due = specs.flatMap(({ criteria }) => criteria.filter(({ required }) => required));
   const passing = due.filter(({ proof }) => proof === 'passing');
   const branch =

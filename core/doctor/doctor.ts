@@ -18,6 +18,7 @@ import {
 import type { Project } from '../specs/project';
 import { reviewerOf } from '../specs/review-policy';
 import { fieldsOf } from '../store/record-write';
+import { findRunner } from '../trace/proof/runners';
 import { requireSite } from '../trackers/connect';
 import { findCredentials, missingToken } from '../trackers/credentials';
 import { requireConfirmed } from '../trackers/hosts';
@@ -27,7 +28,6 @@ import { TRACKER_NAMES } from '../trackers/tracker';
 import { findAnyRoot, findRoot, MANIFEST_FILE, SETTINGS_FILE } from '../workspace/layout';
 import { ok, orProblem, problem, unset, type Finding } from './finding';
 import { checkHooks, checkServers } from './hosts';
-import { findRunner } from './runners';
 
 /** Says what is set up and what is missing. It starts no agent, and makes no request. */
 export async function diagnose(caller: Caller, addedToTerminal: boolean) {
@@ -104,8 +104,9 @@ export async function diagnose(caller: Caller, addedToTerminal: boolean) {
         : unset('Written when you ask, with "specrill lens".'),
   };
   const findings = [];
-  for (const [name, check] of Object.entries(checks).slice(0, hasProject ? undefined : 2))
-    findings.push({ name, ...(await orProblem(check)) });
+  for (const [name, check] of Object.entries(checks))
+    if (hasProject || /^(?:Project|Git)$/.test(name) || (isOtherFormat && name === 'Proof'))
+      findings.push({ name, ...(await orProblem(check)) });
   return {
     ok: findings.every(({ state }) => state !== 'problem'),
     findings,
@@ -149,6 +150,10 @@ function proofIn({ settings: { prove }, snapshot }: Project): Finding {
   const runner = findRunner(snapshot.otherFiles);
   const { command = '<command>', report = '<its JUnit XML>' } = runner ?? {};
   const lines = `"prove": {"command": ${JSON.stringify(command)}, "report": "${report}"}`;
+  if (runner && !runner.needs)
+    return unset(
+      `Found ${runner.name}, which "specrill prove" will run. For agents to run it too, add ${lines} to ${SETTINGS_FILE}.`,
+    );
   const first = runner?.needs ? `install ${runner.needs} and ` : '';
   const found = runner ? `Found ${runner.name}.` : 'Found no test runner.';
   return unset(`${found} To see which criteria hold, ${first}add ${lines} to ${SETTINGS_FILE}.`);

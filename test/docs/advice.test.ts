@@ -8,7 +8,7 @@ import { PACKAGE } from '../support/repo';
 
 /** Their words are for an agent or a terminal, or are a test runner's. */
 const NOT_FOR_THE_EDITOR =
-  /\.test\.ts$|^core\/(?:loops\/|runs\/hosts\/|steps\/(?:anchor|brief|resume)|base\/editor-words|doctor\/runners)/;
+  /\.test\.ts$|^core\/(?:loops\/|runs\/hosts\/|steps\/(?:anchor|brief|resume)|base\/editor-words|trace\/proof\/runners)/;
 
 /** The editor has no command for these, so it names the CLI's. */
 const ONLY_IN_THE_CLI =

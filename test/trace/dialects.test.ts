@@ -74,7 +74,7 @@ describe('Kiro', () => {
     expect(await why(repo, 'test/lock.test.mjs:7')).toEqual(['user-login.2 1.2 citation']);
     expect(await impact(repo, 'src/lock.mjs')).toEqual(['user-login 1.2 test/lock.test.mjs']);
 
-    await expect(dispatch('prove', {}, as(repo))).rejects.toThrow('No test command was given');
+    await expect(dispatch('prove', {}, as(repo))).rejects.toThrow('No test command is set');
     expect((await prove(repo)).counts.passing).toBe(2);
     expect(repo.git('status', '--porcelain', '--ignored').trim()).toBe('!! out/');
     expect(repo.has('.flow')).toBe(false);

@@ -10,10 +10,10 @@ import { readProject, type Session } from '../../session/session';
 import { coverageOf } from '../../specs/coverage';
 import { requireSpec } from '../../specs/lookup';
 import type { Project, Spec } from '../../specs/project';
-import { SETTINGS_FILE } from '../../workspace/layout';
 import { folderSpecsOf } from '../citations/spec-names';
 import { loadProjectAt } from '../diff/project-at';
 import { finishedSince } from './finished-since';
+import { requireRunner } from './found-command';
 import { loadProofFacts } from './load-facts';
 import { proofOf } from './proof';
 import { loadStart, recordReports, watchTests, type Recorded } from './record';
@@ -140,22 +140,13 @@ async function runTests(
 ): Promise<Outcome> {
   const { root, settings } = project;
   const words = request.command?.length ? request.command : undefined;
-  const command = words ?? settings.prove.command;
-  if (command === undefined && !hasOwnFolder(project) && folderSpecsOf(project).length > 0)
-    throw new Refusal(
-      'prove-unset',
-      'No test command was given.',
-      `Run "specrill prove --report <JUnit file> -- <test command>". To keep the command as a setting, put it under "prove" in ${SETTINGS_FILE}.`,
-      { next: `Put the command and its JUnit report under "prove" in ${SETTINGS_FILE}.` },
-    );
-  if (command === undefined)
-    throw new Refusal(
-      'prove-unset',
-      `No test command is set under "prove" in ${SETTINGS_FILE}.`,
-      'Run "specrill doctor" for the lines to add.',
-    );
+  const set = words ?? settings.prove.command;
+  const found = set === undefined ? await requireRunner(session, project) : undefined;
+  const command = set ?? found?.command ?? '';
+  const wanted = found ? [found.report, ...(typed ?? [])] : typed;
   const name = [command].flat().join(' ');
-  const finish = await watchTests(session, { source: 'prove', command: name, spec }, typed);
+  const run = { source: 'prove', command: name, spec, isFound: found !== undefined } as const;
+  const finish = await watchTests(session, run, wanted);
   const { how, code, stdout, stderr } = await runProgram({
     command,
     cwd: words ? session.cwd : root,
@@ -168,7 +159,7 @@ async function runTests(
     throw new Refusal('cancelled', 'The tests were stopped.', 'Earlier results are kept.');
 
   const recorded = await finish(code === 0);
-  const globs = typed ?? settings.prove.reports;
+  const globs = wanted ?? settings.prove.reports;
   const report = globs.length > 0 ? `report at ${listed(globs)}` : 'JUnit report';
   if (code !== 0 && recorded.reports.length === 0) {
     const tail = session.output ? '' : `\n${(stdout + stderr).slice(-TAIL)}`.trimEnd();

@@ -24,6 +24,8 @@ export interface TestRun extends Pick<Result, 'source' | 'command' | 'task'> {
   readonly spec?: string | undefined;
   /** The R-IDs of the task that a passing command claims, if no test of theirs runs. */
   readonly claims?: readonly string[];
+  /** It is the project's own runner, standing in for a configured command. */
+  readonly isFound?: boolean;
 }
 
 export interface Recorded {
@@ -71,7 +73,7 @@ export async function watchTests(
 export async function recordReports(
   session: Session,
   start: Start,
-  { spec: asked, claims = [], ...run }: TestRun,
+  { spec: asked, claims = [], isFound = false, ...run }: TestRun,
   reports: readonly string[],
   passed: boolean,
 ): Promise<Recorded> {
@@ -114,7 +116,8 @@ export async function recordReports(
   }
 
   const results = new Map(project.specs.map((spec) => [spec.id, resultFor(spec)]));
-  const isConfigured = run.source === 'gate' || run.command === project.settings.prove.command;
+  const isConfigured =
+    isFound || run.source === 'gate' || run.command === project.settings.prove.command;
   await change(session, (current) => ({
     writes: current.specs.flatMap((spec) => {
       const result = results.get(spec.id);

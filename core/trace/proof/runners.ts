@@ -1,6 +1,6 @@
-import { isRecord } from '../base/collections';
-import { readObjectFile } from '../config/flow-config';
-import type { OtherFiles } from '../workspace/other-files';
+import { isRecord } from '../../base/collections';
+import { readObjectFile } from '../../config/flow-config';
+import type { OtherFiles } from '../../workspace/other-files';
 
 export interface Runner {
   readonly name: string;
@@ -13,14 +13,14 @@ export interface Runner {
 /** Git ignores this folder, and `prove` makes it. */
 const REPORT = '.flow/tmp/junit.xml';
 
-const NODE_REPORTERS = `--test-reporter=spec --test-reporter-destination=stdout --test-reporter=junit --test-reporter-destination=${REPORT}`;
+const NODE_REPORTERS = `--test-reporter=spec --test-reporter-destination=stdout --test-reporter=junit --test-reporter-destination`;
 
 /** The project's test runner, by its manifests, with a command that makes it write JUnit XML. */
-export function findRunner(files: OtherFiles): Runner | undefined {
+export function findRunner(files: OtherFiles, report = REPORT): Runner | undefined {
   const says = (pattern: RegExp, ...names: string[]) =>
     names.some((name) => pattern.test(files.file(name)?.text ?? ''));
   const has = (...names: string[]) => names.some((name) => files.exists(name));
-  const script = findScriptRunner(files);
+  const script = findScriptRunner(files, report);
   if (script) return script;
   if (
     has('pytest.ini', 'conftest.py', 'tests/conftest.py') ||
@@ -34,13 +34,13 @@ export function findRunner(files: OtherFiles): Runner | undefined {
     )
   ) {
     const prefix = has('uv.lock') ? 'uv run ' : has('poetry.lock') ? 'poetry run ' : '';
-    return { name: 'pytest', command: `${prefix}pytest --junitxml=${REPORT}`, report: REPORT };
+    return { name: 'pytest', command: `${prefix}pytest --junitxml=${report}`, report };
   }
   if (has('go.mod'))
     return {
       name: 'Go',
-      command: `gotestsum --junitfile ${REPORT} ./...`,
-      report: REPORT,
+      command: `gotestsum --junitfile ${report} ./...`,
+      report,
       needs: 'gotestsum',
     };
   if (has('pom.xml'))
@@ -59,7 +59,7 @@ export function findRunner(files: OtherFiles): Runner | undefined {
   return undefined;
 }
 
-function findScriptRunner(files: OtherFiles): Runner | undefined {
+function findScriptRunner(files: OtherFiles, report: string): Runner | undefined {
   const { scripts, dependencies, devDependencies } =
     readObjectFile(files.file('package.json')).raw ?? {};
   const script = isRecord(scripts) && typeof scripts.test === 'string' ? scripts.test : '';
@@ -68,7 +68,7 @@ function findScriptRunner(files: OtherFiles): Runner | undefined {
   const runner = (name: string, command: string, needs?: string) => ({
     name,
     command,
-    report: REPORT,
+    report,
     needs,
   });
 
@@ -79,14 +79,14 @@ function findScriptRunner(files: OtherFiles): Runner | undefined {
       'node:test',
       script
         .replace(/ --test-reporter(?:-destination)?[= ]\S+/g, '')
-        .replace(node, `$& ${NODE_REPORTERS}`),
+        .replace(node, `$& ${NODE_REPORTERS}=${report}`),
     );
   const known = ['vitest', 'jest', 'mocha'];
   const name = known.find((each) => new RegExp(`\\b${each}\\b`).test(script)) ?? known.find(has);
   if (name === 'vitest')
     return runner(
       'Vitest',
-      `npx vitest run --reporter=default --reporter=junit --outputFile.junit=${REPORT}`,
+      `npx vitest run --reporter=default --reporter=junit --outputFile.junit=${report}`,
     );
   if (name === 'jest')
     return {
@@ -98,6 +98,6 @@ function findScriptRunner(files: OtherFiles): Runner | undefined {
       report: 'junit.xml',
     };
   if (name === 'mocha')
-    return runner('Mocha', `npx mocha --reporter xunit --reporter-option output=${REPORT}`);
+    return runner('Mocha', `npx mocha --reporter xunit --reporter-option output=${report}`);
   return undefined;
 }

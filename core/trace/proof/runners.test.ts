@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { Repo } from '../../test/support/repo';
-import { layoutOf } from '../workspace/layout';
-import { OtherFiles } from '../workspace/other-files';
+import { Repo } from '../../../test/support/repo';
+import { layoutOf } from '../../workspace/layout';
+import { OtherFiles } from '../../workspace/other-files';
 import { findRunner } from './runners';
 
 test.each([
