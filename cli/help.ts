@@ -1,6 +1,6 @@
 import { Help, type Command } from 'commander';
 import { UsageError } from '../core/base/errors';
-import { quote } from '../core/base/prose';
+import { listed, quote } from '../core/base/prose';
 import { print } from './output';
 
 /** In the order of use. With the rest of the first page, they fit a screen of 24 by 80. */
@@ -40,6 +40,13 @@ function requireSubcommand(parent: Command, name: string): Command {
   if (found) return found;
   // What follows a command that has none beneath it is that command's arguments.
   if (parent.commands.length === 0) return parent;
+  if (parent.parent)
+    throw new UsageError(
+      `${quote(parent.name())} has no command ${quote(name)}. It has ${listed(
+        parent.commands.map((each) => each.name()),
+        Infinity,
+      )}.`,
+    );
   throw new UsageError(`There is no command ${quote(name)}. See "specrill help --all".`);
 }
 

@@ -11,8 +11,8 @@ const HELP = 'See "specrill --help" for the commands.';
 /** What `specrill` with no command prints: where the project stands, and what is next. */
 export async function printStanding(json: boolean): Promise<void> {
   const status = await dispatch('status', {}, caller());
-  const { open, waiting } =
-    status.flow_exists || status.formats ? await loadWork() : { open: [], waiting: 0 };
+  const hasProject = status.flow_exists || Boolean(status.formats);
+  const { open, waiting } = hasProject ? await loadWork() : { open: [], waiting: 0 };
   const { step } = await dispatch('next', {}, caller());
   if (json) return printJson({ success: true, ...status, open, waiting, step });
 
@@ -23,8 +23,9 @@ export async function printStanding(json: boolean): Promise<void> {
     .slice(0, MAX_SPECS);
   const more = open.length - shown.length;
   const parts = [
-    renderStatus(status) +
-      (waiting > 0 ? `\nInbox: ${counted(waiting, 'item')} (see "specrill inbox")` : ''),
+    hasProject &&
+      renderStatus(status) +
+        (waiting > 0 ? `\nInbox: ${counted(waiting, 'item')} (see "specrill inbox")` : ''),
     shown.length > 0 &&
       renderList(shown, []) + (more > 0 ? `\nAnd ${more} more (see "specrill specs")` : ''),
     renderNextStep(step),

@@ -46,7 +46,7 @@ export async function explainFlowOnly(
   return new Refusal(
     'flow-only',
     `This command needs a .flow folder, and this project ${names ? `keeps its specs in the format of ${names}` : 'has none'}.`,
-    'See "specrill next" for what can be done here.',
+    'See "specrill next" for what can be done here, or run "specrill init" to add the folder.',
   );
 }
 

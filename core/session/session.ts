@@ -57,6 +57,12 @@ export function openSession(caller: Caller): Session {
   const cwd = path.resolve(caller.cwd);
   if (!findStats(cwd)) throw new UsageError(`${cwd} does not exist.`);
   const root = caller.everyFormat ? findAnyRoot(cwd) : findRoot(cwd);
+  if (!root && caller.everyFormat)
+    throw new Refusal(
+      'no-project',
+      `There are no specs in ${cwd} or above it: no .flow or .Knowledge folder, and no Kiro, Spec Kit or OpenSpec project.`,
+      'Run "specrill init" to start one.',
+    );
   if (!root)
     throw new Refusal(
       'no-project',

@@ -9,6 +9,7 @@ import { describeStatus } from '../specs/status';
 import type { TaskEntry } from '../specs/task-entry';
 import type { Place } from '../workspace/source-file';
 import { nested } from './anchor-prose';
+import { renderListedTestsWanted } from './anchor-tests';
 import { howToTick } from './listed-steps';
 
 /** More than this of criteria that the task does not cite are left for the agent to read in their files. */
@@ -26,9 +27,12 @@ export function renderListedAnchor(task: Task, entry: TaskEntry, git: string): s
       nested(lines.join('\n'), 2),
       task.progress.status !== 'done' && !task.isParent && howToTick(task),
     ),
-    Criteria: renderCriteria(
-      spec,
-      spec.links.filter((link) => link.task && [task, ...subtasks].includes(link.task)),
+    Criteria: paragraphs(
+      renderCriteria(
+        spec,
+        spec.links.filter((link) => link.task && [task, ...subtasks].includes(link.task)),
+      ),
+      markdownText(renderListedTestsWanted(task)),
     ),
     Spec: paragraphs(
       `${markdownText(spec.title)}, in the format of ${spec.dialect.name}. Read what the task needs of:`,

@@ -21,7 +21,7 @@ import { MANIFEST_FILE, runsFolder } from '../workspace/layout';
 import { renderGaps } from './anchor-gaps';
 import { renderAtRisk } from './anchor-impact';
 import { renderAnchor, type AnchorSection } from './anchor-markdown';
-import { renderTestsWanted } from './anchor-tests';
+import { renderListedTestsWanted, renderTestsWanted } from './anchor-tests';
 
 export type { AnchorSection };
 
@@ -144,7 +144,7 @@ async function listedAnchor(task: Task, entry: TaskEntry, ofGit: readonly Anchor
     spec: spec.id,
     sections: [...own, ...ofGit],
     dependencies: dependenciesOf(task),
-    tests_wanted: '',
+    tests_wanted: renderListedTestsWanted(task),
     markdown: renderListedAnchor(task, entry, status),
   };
 }

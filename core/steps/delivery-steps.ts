@@ -40,7 +40,7 @@ export function deliveryStep(standing: Standing, decision: Decision): Step {
     return makeStep(
       'close',
       'person',
-      `The work on ${id} is established, and needs no merge.`,
+      `The work on ${id} is established${base === undefined ? '' : `, and is in ${base}`}.`,
       close(id),
     );
   if (branch === undefined)

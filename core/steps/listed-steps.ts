@@ -1,4 +1,5 @@
-import { excerpt } from '../base/prose';
+import { excerpt, listed } from '../base/prose';
+import { coverageOf } from '../specs/coverage';
 import { findTickObstacle, lineOf, describePlace, nextListedTask } from '../specs/listed-tasks';
 import type { Project, Spec, Task } from '../specs/project';
 import { waitingIn } from '../specs/questions/waiting';
@@ -15,13 +16,23 @@ export async function loadListedStep(spec: Spec): Promise<Step> {
   return { ...step, spec: spec.id };
 }
 
-export const nothingLeft = ({ specs }: Project): Step =>
-  makeStep(
-    'done',
-    'person',
-    specs.length > 0 ? 'No spec has a task left to work on.' : 'There are no specs yet.',
-    CHECK,
-  );
+export function nothingLeft({ specs }: Project): Step {
+  if (specs.length === 0) return makeStep('done', 'person', 'There are no specs yet.', CHECK);
+  const lacking = specs.filter((spec) => uncitedIn(spec).length > 0);
+  const reason = ['No spec has a task left to work on.', ...lacking.slice(0, 3).map(sayUncited)];
+  return makeStep('done', 'person', reason.join(' '), CHECK);
+}
+
+/** A criterion that is added after the last tick has no task, and `check` is silent on a finished spec. */
+const uncitedIn = (spec: Spec): string[] =>
+  spec.supports('coverage') && !spec.supports('records') && spec.links.some(({ task }) => task)
+    ? coverageOf(spec).flatMap(({ criterion, state }) =>
+        state === 'unplanned' ? criterion.id : [],
+      )
+    : [];
+
+const sayUncited = (spec: Spec): string =>
+  `No task of ${spec.id} cites ${listed(uncitedIn(spec), 3)}: add one to ${spec.startingFiles.list} if that is still to be built.`;
 
 function questionStep(spec: Spec): Step | undefined {
   const { question } = waitingIn(spec)[0] ?? {};
@@ -34,7 +45,10 @@ function questionStep(spec: Spec): Step | undefined {
 
 function buildStep(spec: Spec): Step {
   const { id, body, tasks } = spec;
-  if (!spec.isOpen) return makeStep('done', 'person', `${id} has no work left.`, show(id));
+  if (!spec.isOpen) {
+    const reason = uncitedIn(spec).length > 0 ? sayUncited(spec) : `${id} has no work left.`;
+    return makeStep('done', 'person', reason, show(id));
+  }
   const task = nextListedTask(spec);
   if (task) return workStep(task);
   const stuck = tasks.find((each) => !isSettled(each) && !each.isParent && !each.entry?.isOptional);

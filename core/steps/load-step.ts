@@ -39,7 +39,7 @@ export async function loadStep(
   const step = hasFlow
     ? await loadFlowStep(session, project, { ...request, from: own })
     : undefined;
-  if (step && step !== CREATE_SPEC) return step;
+  if (step && step.name !== 'create-spec') return step;
   const listed = pickListedSpec(from.filter((spec) => !spec.supports('records')));
   return listed ? loadListedStep(listed) : (step ?? nothingLeft(project));
 }
@@ -66,7 +66,10 @@ async function loadFlowStep(
     ),
   };
   const picked = 'id' in from ? from : pickSpec(from, here);
-  if (!picked) return CREATE_SPEC;
+  if (!picked)
+    return project.specs.length > 0
+      ? CREATE_SPEC
+      : { ...CREATE_SPEC, reason: 'There are no specs yet.' };
   const spec = here.running?.startsWith(`${picked.id}.`) ? picked : firstAwaited(picked);
   const standing = await loadStanding(session, await withLanding(session, spec), here, known);
   const step = findStep(standing);

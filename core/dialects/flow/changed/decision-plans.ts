@@ -1,11 +1,12 @@
 import { isRecord, unique } from '../../../base/collections';
 import { excerpt, listed } from '../../../base/prose';
-import { markdownText } from '../../../formats/markdown-text';
+import { codeSpan, markdownText } from '../../../formats/markdown-text';
 import type { Change } from '../../../specs/changed/changed';
 import { tasksSatisfying } from '../../../specs/coverage';
 import type { Criterion } from '../../../specs/criteria/criterion';
 import type { Spec } from '../../../specs/project';
 import { isDone } from '../../../specs/status';
+import { listedPathsOf } from '../../../specs/task-paths';
 import { fieldsOf, type Fields } from '../../../store/record-write';
 import type { Write } from '../../../store/write';
 import { fieldsForNewWork } from '../lifecycle/reopen';
@@ -41,6 +42,7 @@ export function planReopenCriterion(
         ...unique(changes.map(({ before }) => `- Before: ${markdownText(before)}`)),
         `- Now: ${markdownText(criterion.text)}`,
       ].join('\n'),
+      ...touchesOf(changes),
     ].join('\n\n'),
     acceptance: `- [ ] ${criterion.id} holds as it is now worded, and its tests say so.`,
   };
@@ -48,6 +50,18 @@ export function planReopenCriterion(
   const fields = { ...fieldsForNewWork(spec), ...withDecision(spec, criterion, by, number) };
   const sidecar = updateSpec(spec, by.now, fields);
   return { id, writes: [...writes.filter(({ path }) => path !== sidecar.path), sidecar] };
+}
+
+/** The new task starts with the paths of the finished ones, without which no run could begin. */
+function touchesOf(changes: readonly Change[]): string[] {
+  const paths = changes.flatMap(({ task: { body } }) => {
+    const all = body ? listedPathsOf(body) : [];
+    const touches = all.filter(({ list }) => list === 'touches');
+    return (touches.length > 0 ? touches : all).map(({ path }) => path);
+  });
+  // A bare name in the brackets is read as a path even without a dot or a slash.
+  const written = unique(paths).map((path) => (/^[\w-]+$/.test(path) ? path : codeSpan(path)));
+  return written.length > 0 ? [`**Touches:** [${written.join(', ')}]`] : [];
 }
 
 function withDecision(spec: Spec, { id, text }: Criterion, by: Decider, added?: number): Fields {
