@@ -37,6 +37,14 @@ test.for(['\r\n', '\r'])('reads %j as a line feed', (ending) => {
   expect(casesIn(`<testcase name="a">${failure}</testcase>`)[0]?.failure).toBe('No\nat cart.js');
 });
 
+test("leaves out Node 24's wrapper around an error", () => {
+  const body = `\n[Error [ERR_TEST_FAILURE]: No [x]] {\n  code: 'ERR_TEST_FAILURE',\n  failureType: 'testCodeFailure',\n  cause: Error: No [x]\n}`;
+  const [read] = casesIn(
+    `<testcase name="a"><failure message="No [x]">${body}</failure></testcase>`,
+  );
+  expect(read?.failure).toMatch(/^No \[x\]\n {2}cause: /);
+});
+
 test('a Go test that both failed and passed was retried, unless nothing else failed the command', () => {
   const twice =
     '<testcase classname="pkg" name="TestA"><failure/></testcase><testcase classname="pkg" name="TestA"/>';

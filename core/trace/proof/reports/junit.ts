@@ -96,6 +96,8 @@ function failureText({ message, text }: { message: string; text: string }): stri
     stripVTControlCharacters(part.slice(0, 2 * MAX_FAILURE))
       // node:test escapes a quotation mark twice.
       .replaceAll('&quot;', '"')
+      // It also wraps the error in one of its own, whose brackets close after the message.
+      .replace(/\] \{\n +code: 'ERR_TEST_FAILURE',\n +failureType: '\w+',/, '')
       .replace(/^\s*\[?Error \[ERR_TEST_FAILURE\]: /, '')
       .replace(/^(?:=== (?:RUN|PAUSE|CONT|NAME)|\s*--- FAIL:) .*\n?/gm, '')
       .trim(),
