@@ -1,11 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import JSZip from 'jszip';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
 import { LAMP } from '../support/lamp';
 import { PACKAGE, Repo } from '../support/repo';
-import { vsce } from '../support/vsix';
+import { packExtension, vsce } from '../support/vsix';
 
 const packed = () => vsce('ls', '--no-dependencies').trim().split('\n');
 
@@ -18,6 +19,22 @@ test('the package holds every file that the manifest names, and no source or nod
     expect.arrayContaining([...named, 'dist/server.js', 'docs/rules/rid-gap.md', 'LICENSE']),
   );
   expect(files.filter((file) => /node_modules|\.ts$|\.map$|^examples/.test(file))).toEqual([]);
+});
+
+test("the extension's page has its pictures at the origin's address, without the origin's token", async () => {
+  const file = new Repo().path('specrill.vsix');
+  const origin = new Repo();
+  origin.git('init', '-q');
+  origin.git('remote', 'add', 'origin', 'https://me:secret@github.com/example/specrill.git');
+  packExtension(file, { ...process.env, GIT_DIR: origin.path('.git') });
+  const archive = await JSZip.loadAsync(fs.readFileSync(file));
+  const page = (await archive.file('extension/readme.md')?.async('string')) ?? '';
+  const raw = 'https://raw.githubusercontent.com/example/specrill/HEAD/';
+  expect([...page.matchAll(/!\[.*\]\((.*)\)/g)].map(([, url]) => url)).toEqual(
+    ['broken-link', 'proof', 'overview'].map((name) => `${raw}docs/images/${name}.png`),
+  );
+  expect(page).toContain('(https://github.com/example/specrill/tree/HEAD/docs/tutorial.md)');
+  expect(page).not.toContain('secret');
 });
 
 test('the packed CLI runs with no node_modules near it', () => {
