@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { once } from '../base/memo';
 
 // What Specrill reads of flow-next's `.flow/config.json`. Other keys are kept, and not looked at.
 
@@ -20,11 +21,11 @@ const names = () => text().transform((value) => value?.split(/[\s,]+/).filter(Bo
 const oneOf = <const Name extends string>(known: readonly Name[]) =>
   z.string().trim().toLowerCase().pipe(z.enum(known));
 
-/** Built on first use, since most commands never read the file. */
-export const configSchema = z.lazy(() =>
-  z.object({
-    artifacts: z.object({ html: z.object({ enabled: z.boolean() }) }),
-    evidence: z
+/** Each is built on first use, since most commands read one section or none. */
+export const SECTIONS = {
+  artifacts: once(() => z.object({ html: z.object({ enabled: z.boolean() }) })),
+  evidence: once(() =>
+    z
       .object({
         persist: z
           .unknown()
@@ -33,22 +34,28 @@ export const configSchema = z.lazy(() =>
         dir: text(),
       })
       .prefault({}),
-    memory: z.object({ enabled: z.boolean() }),
-    pilot: z.object({
+  ),
+  memory: once(() => z.object({ enabled: z.boolean() })),
+  pilot: once(() =>
+    z.object({
       autonomy: text(),
       gateClasses: z.union([z.string().transform((one) => [one]), z.array(z.string())]),
     }),
-    pipeline: z.object({ qa: text() }),
-    review: z.object({
+  ),
+  pipeline: once(() => z.object({ qa: text() })),
+  review: once(() =>
+    z.object({
       backend: text(),
       maxIterations: z.coerce.number('expected a number').min(1),
     }),
-    spec: z.object({ approval: z.enum(['local', 'pr']) }),
-    land: landSchema(),
-    tracker: trackerSchema(),
-  }),
-);
-export type Config = z.infer<typeof configSchema>;
+  ),
+  spec: once(() => z.object({ approval: z.enum(['local', 'pr']) })),
+  land: once(() => landSchema()),
+  tracker: once(trackerSchema),
+};
+export type Config = {
+  [Name in keyof typeof SECTIONS]: z.infer<ReturnType<(typeof SECTIONS)[Name]>>;
+};
 
 const landSchema = () =>
   z.object({

@@ -9,7 +9,7 @@ import { loadFile } from '../workspace/loose-files';
 import { recordReader } from '../workspace/records';
 import { Snapshot } from '../workspace/snapshot';
 import type { SourceFile } from '../workspace/source-file';
-import { configSchema, type Config } from './config-schema';
+import { SECTIONS, type Config } from './config-schema';
 
 // flow-next's own settings, `.flow/config.json`.
 
@@ -87,19 +87,35 @@ export interface ParsedConfig {
   readonly problems: readonly { readonly key: string; readonly message: string }[];
 }
 
+/** A section is checked when it is first read. */
 export function parseConfig(stored: Fields): ParsedConfig {
   const written = merged(DEFAULTS, stored);
-  const { data, error } = configSchema.safeParse(written, { jitless: true });
-  if (data) return { config: data, problems: [] };
+  const config = {} as Config;
+  const sections = Object.entries(SECTIONS).map(([name, schema]) => {
+    const parsed = once(() => parseSection(written, name, schema()));
+    Object.defineProperty(config, name, { enumerable: true, get: () => parsed().value });
+    return parsed;
+  });
+  return {
+    config,
+    get problems() {
+      return sections.flatMap((parsed) => parsed().problems);
+    },
+  };
+}
+
+function parseSection(written: Fields, name: string, schema: z.ZodType) {
+  const { data, error } = schema.safeParse(written[name], { jitless: true });
+  if (!error) return { value: data, problems: [] };
   const problems = error.issues.map(({ path, message }) => ({
-    key: path.filter((name) => typeof name === 'string').join('.'),
+    key: [name, ...path].filter((part) => typeof part === 'string').join('.'),
     message,
   }));
   const usable = problems.reduce(
     (fields, { key }) => withValue(fields, key, defaultValue(key)),
     written,
   );
-  return { config: configSchema.parse(usable), problems };
+  return { value: schema.parse(usable[name]), problems };
 }
 
 /** For a section in which a default could lift a gate, or send data to the wrong place. */

@@ -9,14 +9,16 @@ import { loadFile, loadFolder } from '../workspace/loose-files';
 
 export const ACTIONS = ['triaged', 'advanced', 'asked', 'blocked', 'needs-human'] as const;
 
-const rowSchema = z.object({
-  tick: z.int().default(1),
-  id: z.string(),
-  action: z.string(),
-  stage: z.string().nullable().default(null),
-  costTokens: z.number().nullable().default(null),
-  timestamp: z.string().refine((text) => !Number.isNaN(Date.parse(text))),
-});
+const rowSchema = z.lazy(() =>
+  z.object({
+    tick: z.int().default(1),
+    id: z.string(),
+    action: z.string(),
+    stage: z.string().nullable().default(null),
+    costTokens: z.number().nullable().default(null),
+    timestamp: z.string().refine((text) => !Number.isNaN(Date.parse(text))),
+  }),
+);
 export type PilotRow = z.infer<typeof rowSchema>;
 
 /** Oldest first. */
