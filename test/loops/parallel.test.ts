@@ -155,6 +155,15 @@ test("a worker that fails keeps its work tree, and the other's work is merged", 
   expect((await crew.run(UNREVIEWED)).fields?.reason).toContain('newer Specrill');
 });
 
+test('a worker that fails before it writes anything is not reported as merged', async () => {
+  const shell = `[ $SUBJECT != ${ONE} ] || exit 1; ${WRITE}`;
+  const { output } = await (await Crew.of(PAIR)).will({ work: { shell } }).run(UNREVIEWED);
+  expect(output.match(/^.*merged.*$/gim)).toEqual([
+    `${ONE} is not done. Only its records were merged.`,
+    `Merged ${TWO}.`,
+  ]);
+});
+
 test('in a project below the top, tasks that pass alone and fail together are held until mended', async () => {
   const crew = await Crew.of(PAIR);
   const { repo } = crew;

@@ -131,8 +131,14 @@ async function concludeMerge(
     .filter(Boolean);
   if (files.length === 0) {
     await tick.tools.git('commit', '--quiet', '--message', `Merge ${workTree.task}`);
-    tick.say(`Merged ${workTree.task}.`);
-    return saveTaskWorkTree(layout, { ...workTree, state: 'merged' });
+    const merged = saveTaskWorkTree(layout, { ...workTree, state: 'merged' });
+    const { progress } = requireTask((await readSpec(tick, id)).project, workTree.task);
+    tick.say(
+      progress.status === 'done'
+        ? `Merged ${workTree.task}.`
+        : `${workTree.task} is not done. Only its records were merged.`,
+    );
+    return merged;
   }
   // Aborting a person's merge would throw away what they have resolved so far.
   if (workTree.state !== 'merging')
