@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Locator, Page } from 'playwright-core';
 import { expect, inject, test, vi } from 'vitest';
 
@@ -47,14 +48,25 @@ export function exampleRepo(): Repo {
   return repo;
 }
 
+/** VS Code shows no toast for a fourth notification within this time. A test is quicker than a person. */
+const TOAST_BURST_MS = 800;
+
 export class Workbench {
+  private toastSeenAt = -Infinity;
+
   constructor(readonly page: Page) {}
 
   /** Waits until the text is visible inside what the selector matches. */
   async see(selector: string, text: string | RegExp = ''): Promise<Locator> {
     const found = this.page.locator(selector).filter({ hasText: text, visible: true }).first();
     await found.waitFor();
+    if (selector.includes('.notification-toast')) this.toastSeenAt = performance.now();
     return found;
+  }
+
+  /** Nothing on the page shows when a burst is over, so this alone waits on a timer. */
+  private letToastsPass(): Promise<void> {
+    return sleep(Math.max(0, this.toastSeenAt + TOAST_BURST_MS - performance.now()));
   }
 
   /** The palette lists the commands that were there when it opened, so it is opened until this one is. */
@@ -67,13 +79,15 @@ export class Workbench {
     const isOffered = async () => {
       if (await this.input.isVisible()) await this.page.keyboard.press('Escape');
       await this.page.keyboard.press('F1');
-      await this.input.fill(`>${title}`);
+      // A terminal that is still opening takes the focus away, which closes the palette.
+      await this.input.fill(`>${title}`, { timeout: 5000 });
       return row.waitFor({ timeout: 2000 }).then(
         () => true,
         () => false,
       );
     };
-    await expect.poll(isOffered).toBe(true);
+    await this.letToastsPass();
+    await expect.poll(isOffered, { timeout: 90_000 }).toBe(true);
     await row.click();
   }
 
