@@ -186,5 +186,7 @@ async function run(editor: Workbench, title: string, choice?: string): Promise<v
 }
 
 async function press(editor: Workbench, text: string | RegExp, button: string): Promise<void> {
-  await (await editor.see(TOAST, text)).getByRole('button', { name: button }).click();
+  const toast = await editor.see(TOAST, text);
+  await editor.letToastsPass();
+  await toast.getByRole('button', { name: button }).click();
 }

@@ -65,7 +65,7 @@ export class Workbench {
   }
 
   /** Nothing on the page shows when a burst is over, so this alone waits on a timer. */
-  private letToastsPass(): Promise<void> {
+  letToastsPass(): Promise<void> {
     return sleep(Math.max(0, this.toastSeenAt + TOAST_BURST_MS - performance.now()));
   }
 
