@@ -80,6 +80,23 @@ const DIFFERENCES: readonly {
     ),
   })),
   {
+    name: 'a reset takes the reason for the block out of the Done summary',
+    command: 'task reset',
+    change: (writes, before) => {
+      const file = '.flow/tasks/fn-1-cafe-lamp.2.md';
+      return { ...writes, [file]: before[file]?.replace(/Blocked:\n.*\n/, 'TBD\n\n') ?? null };
+    },
+  },
+  {
+    name: 'it notes that the block was lifted, for a clone whose runtime state still has it',
+    command: 'task reset',
+    change: edited(
+      '.flow/tasks/fn-1-cafe-lamp.2.json',
+      '  "updated_at"',
+      '  "unblocked_at": "<time>",\n  "updated_at"',
+    ),
+  },
+  {
     name: 'a branch name that is the old id follows the title',
     command: 'spec set-title',
     change: edited(
