@@ -13,7 +13,7 @@ journey('the example is navigated, followed across work trees and filtered', asy
     '\n\n## Boundaries',
     '\n- **R5:** SUPERSEDED by R4\n\n## Boundaries',
   );
-  const agent = new Repo().write('agent', '#!/bin/sh\nprintf %s "$2" > "$1"\n');
+  const agent = new Repo().write('agent', '#!/bin/sh\nprintf %s "$2" > "$1"\nread -r _\n');
   fs.chmodSync(agent.path('agent'), 0o755);
   const editor = await open(repo, {
     file: TASK,

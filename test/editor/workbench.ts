@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Locator, Page } from 'playwright-core';
-import { expect, inject, test, vi } from 'vitest';
+import { inject, test, vi } from 'vitest';
 
 import { outside } from '../support/isolate';
 import { PACKAGE, Repo } from '../support/repo';
@@ -76,19 +76,16 @@ export class Workbench {
       .locator('.quick-input-list .monaco-list-row:has(.highlight)')
       .filter({ hasText: title })
       .first();
-    const isOffered = async () => {
+    // A terminal that opens or ends takes the focus away, which closes the palette at any step.
+    const tryOnce = async () => {
       if (await this.input.isVisible()) await this.page.keyboard.press('Escape');
       await this.page.keyboard.press('F1');
-      // A terminal that is still opening takes the focus away, which closes the palette.
       await this.input.fill(`>${title}`, { timeout: 5000 });
-      return row.waitFor({ timeout: 2000 }).then(
-        () => true,
-        () => false,
-      );
+      await row.waitFor({ timeout: 2000 });
+      await row.click({ timeout: 15_000 });
     };
     await this.letToastsPass();
-    await expect.poll(isOffered, { timeout: 90_000 }).toBe(true);
-    await row.click();
+    await vi.waitFor(tryOnce, 90_000);
   }
 
   async pick(label: string): Promise<void> {
