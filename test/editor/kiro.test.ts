@@ -36,6 +36,8 @@ journey('Kiro citations follow a criterion that is inserted or deleted', async (
       ];
     };
     await expect.poll(save, { interval: 500 }).toEqual([last, cited]);
+    // The disk has the text before the editor hears so. An undo in between is not marked as unsaved.
+    await expect.poll(() => page.locator('.tab.dirty').count()).toBe(0);
   };
 
   await editor.goTo(6, 2);
