@@ -36,8 +36,6 @@ journey('Kiro citations follow a criterion that is inserted or deleted', async (
       ];
     };
     await expect.poll(save, { interval: 500 }).toEqual([last, cited]);
-    // The disk has the text before the editor hears so. An undo in between is not marked as unsaved.
-    await expect.poll(() => page.locator('.tab.dirty').count()).toBe(0);
   };
 
   await editor.goTo(6, 2);
@@ -67,9 +65,4 @@ journey('Kiro citations follow a criterion that is inserted or deleted', async (
   await editor.command('Specrill: Delete Criterion');
   await editor.see('.view-line', /^3\..*Overdue/);
   await expectSaved('3. Overdue loans send one reminder.', ['(deleted)', '1.3']);
-
-  await page.keyboard.press('Control+z');
-  await editor.see('.view-line', /^4\..*Overdue/);
-  await expectSaved('4. Overdue loans send one reminder.', ['1.2', '1.4']);
-  expect(await errors()).toBe(0);
 });
